@@ -1,0 +1,25 @@
+/* Finds the coroutines of a unit and runs the rules on them. */
+#pragma once
+
+#include "flow/names.h"
+#include "report/report.h"
+#include "syntax/unit.h"
+
+#include <stdio.h>
+
+struct analysis_options {
+    struct extra_names names;
+    /* Rules that are off by default run only if named here. All others always run, and the caller filters. */
+    const char *const *optional_rules;
+    bool with_fixes;
+    bool with_suspensions;
+};
+
+/* Adds the unit's coroutines, findings and unread code to the report, unsorted. */
+void analyse_unit(struct unit *unit, const struct analysis_options *options, struct report *report);
+
+enum diagram_format { DIAGRAM_GRAPHVIZ, DIAGRAM_MERMAID };
+
+/* Draws each coroutine's states, its suspensions and what is live over them. */
+void draw_unit(struct unit *unit, const struct analysis_options *options, enum diagram_format format,
+               GString *out);

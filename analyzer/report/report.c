@@ -1,0 +1,79 @@
+#include "report/report.h"
+
+#include "base/arena.h"
+
+static GArray *owned_array(struct report *report, guint element_size)
+{
+    return arena_own(report->arena, g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
+}
+
+struct report *report_new(void)
+{
+    struct arena *arena = arena_new();
+    struct report *report = ARENA_NEW(arena, struct report);
+    report->arena = arena;
+    report->findings = arena_list(arena);
+    report->coroutines = arena_list(arena);
+    report->incomplete = arena_list(arena);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    arena_free(report->arena);
+}
+
+struct location report_locate(struct report *report, struct span span)
+{
+    return (struct location){
+        .file = arena_string(report->arena, span.source->path),
+        .begin = source_position(span.source, span.begin),
+        .end = source_position(span.source, span.end),
+    };
+}
+
+struct finding *report_add_finding(struct report *report, const char *rule, struct location location)
+{
+    struct finding *finding = ARENA_NEW(report->arena, struct finding);
+    finding->rule = arena_string(report->arena, rule);
+    finding->location = location;
+    finding->function = finding->subject = finding->message = finding->help = "";
+    finding->notes = owned_array(report, sizeof(struct note));
+    finding->fixes = arena_list(report->arena);
+    g_ptr_array_add(report->findings, finding);
+    return finding;
+}
+
+struct fix *report_add_fix(struct report *report, struct finding *finding, const char *title, bool is_unsafe)
+{
+    struct fix *fix = ARENA_NEW(report->arena, struct fix);
+    fix->title = arena_string(report->arena, title);
+    fix->is_unsafe = is_unsafe;
+    fix->edits = owned_array(report, sizeof(struct edit));
+    g_ptr_array_add(finding->fixes, fix);
+    return fix;
+}
+
+struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
+                                             const char *name, uint32_t points)
+{
+    struct coroutine_entry *entry = ARENA_NEW(report->arena, struct coroutine_entry);
+    entry->file = arena_string(report->arena, file);
+    entry->line = line;
+    entry->name = arena_string(report->arena, name);
+    entry->points = points;
+    entry->suspensions = owned_array(report, sizeof(struct suspension_entry));
+    g_ptr_array_add(report->coroutines, entry);
+    return entry;
+}
+
+void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
+                           bool in_coroutine)
+{
+    struct incomplete *entry = ARENA_NEW(report->arena, struct incomplete);
+    entry->file = arena_string(report->arena, file);
+    entry->line = line;
+    entry->reason = arena_string(report->arena, reason);
+    entry->in_coroutine = in_coroutine;
+    g_ptr_array_add(report->incomplete, entry);
+}

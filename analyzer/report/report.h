@@ -1,0 +1,87 @@
+/* The results of a run, in a form that outlives the trees and graphs they came from. */
+#pragma once
+
+#include "base/source.h"
+
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct location {
+    const char *file; /* a real path; formats shorten it */
+    struct position begin, end;
+};
+
+struct note {
+    struct location location;
+    const char *message;
+};
+
+/* Replaces a range of bytes. */
+struct edit {
+    const char *file;
+    uint32_t begin, end;
+    const char *text;
+};
+
+struct fix {
+    const char *title;
+    bool is_unsafe;
+    GArray *edits; /* struct edit */
+};
+
+struct finding {
+    const char *rule;
+    enum severity severity;
+    struct location location;
+    const char *function;
+    const char *subject; /* what it is about; with rule, file and function, a key that survives moved lines */
+    const char *message;
+    const char *label; /* a few words to stand under the marked code, or NULL */
+    const char *help;
+    GArray *notes;    /* struct note, in the order of events */
+    GPtrArray *fixes; /* struct fix, best first */
+    /* A compiler error that this finding explains, or NULL. Whoever drops the finding reports it as
+     * incomplete. */
+    const char *explained_error;
+};
+
+/* A suspension, and the locals whose values are read after it. */
+struct suspension_entry {
+    struct location location;
+    GPtrArray *live_names;
+};
+
+struct coroutine_entry {
+    const char *file;
+    uint32_t line;
+    const char *name;
+    uint32_t points;
+    GArray *suspensions; /* struct suspension_entry; filled only on request */
+};
+
+struct incomplete {
+    const char *file;
+    uint32_t line;
+    const char *reason;
+    bool in_coroutine; /* it fails the run even without --strict */
+};
+
+typedef struct report {
+    struct arena *arena; /* owns all below */
+    GPtrArray *findings;
+    GPtrArray *coroutines;
+    GPtrArray *incomplete;
+} Report;
+
+struct report *report_new(void);
+void report_free(struct report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+struct location report_locate(struct report *report, struct span span);
+
+/* Strings that callers store in these must be static or come from the report's arena. */
+struct finding *report_add_finding(struct report *report, const char *rule, struct location location);
+struct fix *report_add_fix(struct report *report, struct finding *finding, const char *title, bool is_unsafe);
+struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
+                                             const char *name, uint32_t points);
+void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
+                           bool in_coroutine);

@@ -1,0 +1,13 @@
+/* The SafeC front end. */
+#pragma once
+
+#include "syntax/unit.h"
+
+struct safec_request {
+    const char *path;
+    const char *const *flags; /* -I, -D and -U count; may be NULL */
+    GHashTable *overlays;     /* real path -> unsaved text; may be NULL */
+};
+
+/* Always gives a unit: what cannot be read is among its problems. */
+struct unit *safec_read_unit(const struct safec_request *request);

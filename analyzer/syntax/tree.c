@@ -1,0 +1,103 @@
+#include "syntax/tree.h"
+
+const struct type unknown_type = {.kind = TYPE_UNKNOWN};
+
+struct node *node_new(struct arena *arena, enum node_kind kind, struct span span)
+{
+    struct node *node = ARENA_NEW(arena, struct node);
+    node->kind = kind;
+    node->span = span;
+    node->type = &unknown_type;
+    return node;
+}
+
+void node_set_children(struct arena *arena, struct node *node, struct node *const *children, uint32_t count)
+{
+    struct node **copy = ARENA_ARRAY(arena, struct node *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        copy[i] = children[i];
+        if (copy[i]) {
+            copy[i]->parent = node;
+            copy[i]->index = i;
+        }
+    }
+    node->children = copy;
+    node->count = count;
+}
+
+struct node *node_child(const struct node *node, uint32_t index)
+{
+    return index < node->count ? node->children[index] : NULL;
+}
+
+static struct node *first_child_from(const struct node *node, uint32_t index)
+{
+    for (; index < node->count; index++) {
+        if (node->children[index])
+            return node->children[index];
+    }
+    return NULL;
+}
+
+struct node *node_next_sibling(const struct node *node)
+{
+    return node->parent ? first_child_from(node->parent, node->index + 1) : NULL;
+}
+
+uint32_t call_argument_count(const struct node *call)
+{
+    return call->count > 0 ? call->count - 1 : 0;
+}
+
+struct node *call_argument(const struct node *call, uint32_t index)
+{
+    return node_child(call, index + 1);
+}
+
+struct node *node_after(const struct node *node, const struct node *root)
+{
+    for (; node && node != root; node = node->parent) {
+        struct node *sibling = node_next_sibling(node);
+        if (sibling)
+            return sibling;
+    }
+    return NULL;
+}
+
+struct node *node_next(const struct node *node, const struct node *root)
+{
+    struct node *child = first_child_from(node, 0);
+    return child ? child : node_after(node, root);
+}
+
+bool node_is_within(const struct node *node, const struct node *ancestor)
+{
+    while (node && node != ancestor)
+        node = node->parent;
+    return node != NULL;
+}
+
+const struct node *node_ancestor(const struct node *node, enum node_kind kind)
+{
+    do
+        node = node->parent;
+    while (node && node->kind != kind);
+    return node;
+}
+
+bool node_is_loop(const struct node *node)
+{
+    return node->kind == NODE_WHILE || node->kind == NODE_DO || node->kind == NODE_FOR;
+}
+
+const struct node *strip_casts(const struct node *node)
+{
+    while (node && node->kind == NODE_CAST)
+        node = node_child(node, 0);
+    return node;
+}
+
+bool same_expansion(const struct node *a, const struct node *b)
+{
+    return a->expansion.source && span_equal(a->expansion, b->expansion);
+}

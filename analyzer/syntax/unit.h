@@ -1,0 +1,95 @@
+/* What a front end makes of one file: its functions and records, and what could not be read. */
+#pragma once
+
+#include "syntax/tree.h"
+
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_SAFEC };
+
+struct function {
+    const char *name;  /* without owner or namespace */
+    const char *owner; /* a method's struct */
+    const char *title; /* what users call it: Job::poll, or the name that they gave to a macro */
+    struct span span;  /* its name */
+    struct span extent;
+    const struct type *result;
+    struct variable **parameters; /* a method's `self` comes first */
+    uint32_t parameter_count;
+    bool is_method; /* it has `self` */
+    bool is_variadic;
+    bool never_returns;
+    bool is_checked; /* defined in the file or a project header that it includes, so findings may lie in it */
+    bool is_plain;   /* the front end saw nothing in it that a coroutine needs, so its body can stay unread */
+    bool is_damaged; /* an error may have removed statements from its body */
+
+    /* Read `body` through function_body(), which calls `read_body` once if it is set. */
+    struct node *body;
+    void (*read_body)(struct function *function);
+    void *origin; /* the front end's own */
+};
+
+struct field {
+    const char *name;
+    const struct type *type;
+    struct span span; /* its name */
+};
+
+struct record {
+    const char *name;
+    struct span span;   /* its name */
+    struct span braces; /* from { to } */
+    GPtrArray *fields;
+    GPtrArray *method_names; /* SafeC: the signatures that it lists */
+    bool is_editable;        /* typed by hand in a file of the project */
+};
+
+enum problem_kind {
+    PROBLEM_OTHER,
+    PROBLEM_DUPLICATE_POINT, /* the compiler met one resume label twice; `related` is the first */
+    PROBLEM_MISSING_LABEL,   /* a goto to `subject`, which no label bears */
+};
+
+/* Code that could not be read. */
+struct problem {
+    enum problem_kind kind;
+    struct span span;   /* empty: the file as a whole */
+    const char *reason; /* the cause, then the remedy */
+    struct function *function;
+    bool in_coroutine; /* it is, or shows signs of being, part of a coroutine */
+    struct span related;
+    const char *subject;
+};
+
+typedef struct unit {
+    struct arena *arena; /* owns all below */
+    const char *path;
+    enum language language;
+    GPtrArray *functions; /* every definition seen, the rest of a SafeC package included */
+    GPtrArray *problems;
+    GHashTable *records; /* name -> struct record; read through unit_record() */
+    struct record *(*read_record)(struct unit *unit, const char *name);
+    void *origin; /* the front end's own */
+
+    /* What the result depends on, as real paths. */
+    GPtrArray *inputs;        /* files read */
+    GPtrArray *absent_inputs; /* files looked for and not found */
+    GPtrArray *listed_folders;
+
+    /* SafeC: a manifest that governs the file and leaves `compat_preprocessor` off, or empty. */
+    struct span manifest_without_compat;
+    /* SafeC: the file belongs to a package, all of whose files were read. */
+    bool has_whole_package;
+} Unit;
+
+struct unit *unit_new(const char *path, enum language language);
+void unit_free(struct unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+/* Hands the source to the unit, which frees it. */
+const struct source *unit_adopt_source(struct unit *unit, struct source *source);
+struct problem *unit_add_problem(struct unit *unit, struct span span, bool in_coroutine, const char *format,
+                                 ...) G_GNUC_PRINTF(4, 5);
+
+/* NULL for a function that is only declared. */
+const struct node *function_body(struct function *function);
+const struct record *unit_record(struct unit *unit, const char *name);
+const struct field *record_field(const struct record *record, const char *name);

@@ -1,0 +1,19 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../reference)
+target_link_libraries(test_support PUBLIC analyzer PkgConfig::CHECK)
+target_compile_definitions(test_support PUBLIC
+  PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
+  COROLINT_PROGRAM="${PROJECT_BINARY_DIR}/corolint"
+  C_COMPILER="${CMAKE_C_COMPILER}")
+
+# Each test_NAME.c is a program that defines test_suite().
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_executable(${name} ${suite})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
