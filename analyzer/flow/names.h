@@ -1,7 +1,7 @@
 /* What functions and types mean, where structure cannot tell: built-in tables, extended by the config. */
 #pragma once
 
-#include <glib.h>
+#include "syntax/tree.h"
 
 /* A name is `function`, or `Type::method` where the receiver's type matters. Any of the lists may be NULL. */
 struct extra_names {
@@ -12,3 +12,33 @@ struct extra_names {
     GStrv keeping_calls; /* they hold on to their pointer arguments */
     GStrv streams;       /* types that may be awaited again */
 };
+
+enum meaning {
+    MEANS_BLOCKING,
+    MEANS_LOCK,
+    MEANS_TRY_LOCK, /* it holds the lock if it returns zero */
+    MEANS_UNLOCK,
+    MEANS_LOCK_GUARD, /* a type that holds a lock while it lives */
+    MEANS_FREEING,
+    MEANS_KEEPING,
+    MEANS_LETTING_GO, /* it undoes a keeping call on the same pointer */
+    MEANS_STREAM,
+    MEANS_NEVER_RETURNING,
+    MEANS_UNWINDING,
+    MEANS_STACK_MEMORY,
+    MEANS_SAVING_CONTEXT,
+    MEANS_RESTORING_CONTEXT,
+    MEANS_RUNNING, /* it polls a future to completion */
+    MEANS_SPAWNING,
+    MEANS_AWAITING_TASK, /* it returns once spawned tasks have finished */
+    MEANS_POLLING,
+    MEANS_DROPPING,
+    MEANS_RESETTING,
+    MEANS_REPLACING, /* it overwrites what its first argument points to */
+    MEANS_COUNT,
+};
+
+/* `extra` and `owner` may be NULL. */
+bool name_means(const struct extra_names *extra, enum meaning meaning, const char *owner, const char *name);
+/* False for a node that is not a call by name. */
+bool call_means(const struct extra_names *extra, enum meaning meaning, const struct node *call);

@@ -20,6 +20,7 @@ struct function {
     bool is_checked; /* defined in the file or a project header that it includes, so findings may lie in it */
     bool is_plain;   /* the front end saw nothing in it that a coroutine needs, so its body can stay unread */
     bool is_damaged; /* an error may have removed statements from its body */
+    bool is_in_doubt; /* its text looks like a coroutine, in a file with errors elsewhere */
 
     /* Read `body` through function_body(), which calls `read_body` once if it is set. */
     struct node *body;
@@ -44,6 +45,7 @@ struct record {
 
 enum problem_kind {
     PROBLEM_OTHER,
+    PROBLEM_MISSING_HEADER,  /* it may define a macro that any coroutine of the file uses */
     PROBLEM_DUPLICATE_POINT, /* the compiler met one resume label twice; `related` is the first */
     PROBLEM_MISSING_LABEL,   /* a goto to `subject`, which no label bears */
 };

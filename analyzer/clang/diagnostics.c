@@ -1,0 +1,194 @@
+/* Compiler errors, as code that could not be read. */
+#include "clang/reader.h"
+
+#include "base/each.h"
+#include "syntax/words.h"
+
+#include <string.h>
+
+/* clang reports these after it has built the whole function, so nothing is missing from the tree. */
+static const char *const harmless_beginnings[] = {
+    "cannot jump from",
+    "indirect goto in function with no address-of-label",
+    "non-void function",
+    "void function",
+    NULL,
+};
+
+struct errors {
+    struct reader *reader;
+    GHashTable *blamed; /* the functions and files that already have a problem */
+};
+
+static bool is_error(CXDiagnostic diagnostic)
+{
+    if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+        return false;
+    /* An error with an option is a warning that was promoted. */
+    CXString option = clang_getDiagnosticOption(diagnostic, NULL);
+    CXString message = clang_getDiagnosticSpelling(diagnostic);
+    bool is_harmless = g_str_has_prefix(clang_getCString(option), "-W");
+    for (const char *const *beginning = harmless_beginnings; *beginning; beginning++)
+        is_harmless |= g_str_has_prefix(clang_getCString(message), *beginning);
+    clang_disposeString(option);
+    clang_disposeString(message);
+    return !is_harmless;
+}
+
+bool has_errors(CXTranslationUnit parsed)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parsed);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        if (is_error(clang_getDiagnosticInSet(all, i)))
+            return true;
+    }
+    return false;
+}
+
+static struct function *function_around(const struct unit *unit, struct span span)
+{
+    struct function *innermost = NULL;
+    struct span start = {span.source, span.begin, span.begin};
+    FOR_EACH(struct function *, function, unit->functions) {
+        if (span_contains(function->extent, start))
+            innermost = function;
+    }
+    return innermost;
+}
+
+static const char *quoted_part(struct reader *reader, const char *message)
+{
+    const char *open = strchr(message, '\'');
+    return open ? arena_printf(reader->arena, "%.*s", (int)strcspn(open + 1, "'"), open + 1) : "";
+}
+
+static struct span earlier_definition(struct reader *reader, CXDiagnostic diagnostic)
+{
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        if (g_str_has_prefix(keep_string(reader, clang_getDiagnosticSpelling(note)), "previous"))
+            return word_span(reader, clang_getDiagnosticLocation(note));
+    }
+    return (struct span){0};
+}
+
+static struct span whole_file(const struct source *source)
+{
+    return (struct span){source, 0, source ? source->length : 0};
+}
+
+static struct span main_text(struct reader *reader)
+{
+    return whole_file(source_of(reader, clang_getFile(reader->parsed, reader->unit->path)));
+}
+
+/* The macro call that yields a label. Its number may be an argument, which clang then points at. */
+static struct span label_maker(struct reader *reader, CXSourceLocation location)
+{
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+    return is_from_macro(location) ? word_span(reader, location)
+                                   : macro_call_at(source_of(reader, file), offset);
+}
+
+/* Errors that a rule can explain. They do not hide the function's other errors. */
+static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, const char *message,
+                              struct function *function)
+{
+    struct span call = label_maker(reader, clang_getDiagnosticLocation(diagnostic));
+    bool is_duplicate = (g_str_has_prefix(message, "duplicate case value") ||
+                         g_str_has_prefix(message, "redefinition of label")) &&
+                        is_suspension_macro(reader, call);
+    if (!is_duplicate && !g_str_has_prefix(message, "use of undeclared label"))
+        return false;
+    struct problem *problem =
+        unit_add_problem(reader->unit, call, is_duplicate || shows_coroutine_signs(reader, function->extent),
+                         "'%s' does not compile: %s; correct its resume points", function->title, message);
+    problem->kind = is_duplicate ? PROBLEM_DUPLICATE_POINT : PROBLEM_MISSING_LABEL;
+    problem->function = function;
+    problem->subject = quoted_part(reader, message);
+    problem->related = earlier_definition(reader, diagnostic);
+    return true;
+}
+
+static void add_function_error(struct errors *errors, CXDiagnostic diagnostic, const char *message,
+                               struct function *function)
+{
+    struct reader *reader = errors->reader;
+    function->is_damaged = true;
+    if (add_point_problem(reader, diagnostic, message, function) ||
+        !g_hash_table_add(errors->blamed, function))
+        return;
+    struct problem *problem = unit_add_problem(
+        reader->unit, word_span(reader, clang_getDiagnosticLocation(diagnostic)),
+        shows_coroutine_signs(reader, function->extent),
+        "'%s' does not compile: %s; correct the code, or give the file's compiler flags with -p or after --",
+        function->title, message);
+    problem->function = function;
+}
+
+/* Whether a coroutine may have vanished with its whole function. */
+static bool has_signs_outside_functions(struct reader *reader, struct span text)
+{
+    FOR_EACH(const struct function *, function, reader->unit->functions) {
+        if (function->extent.source != text.source || function->extent.begin < text.begin)
+            continue;
+        if (calls_coroutine_macros(reader, (struct span){text.source, text.begin, function->extent.begin}))
+            return true;
+        text.begin = function->extent.end;
+    }
+    return calls_coroutine_macros(reader, text);
+}
+
+/* Any name in the file may be a macro of the missing header, so any coroutine in it is in doubt. */
+static void add_missing_header(struct reader *reader, struct span span, const char *message)
+{
+    struct problem *problem = unit_add_problem(
+        reader->unit, span, calls_coroutine_macros(reader, main_text(reader)),
+        "the header '%s' was not found; install or generate it, or give its folder with -p or `-- -I DIR`",
+        quoted_part(reader, message));
+    problem->kind = PROBLEM_MISSING_HEADER;
+}
+
+static void add_error(struct errors *errors, CXDiagnostic diagnostic)
+{
+    struct reader *reader = errors->reader;
+    const char *message = keep_string(reader, clang_getDiagnosticSpelling(diagnostic));
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    struct span span = word_span(reader, location);
+    struct function *function = function_around(reader->unit, span);
+    if (strstr(message, "' file not found")) {
+        add_missing_header(reader, span, message);
+    } else if (function) {
+        add_function_error(errors, diagnostic, message, function);
+    } else if (g_hash_table_add(errors->blamed, (void *)span.source)) {
+        bool is_own = span.source && !clang_Location_isInSystemHeader(location);
+        unit_add_problem(
+            reader->unit, span, is_own && has_signs_outside_functions(reader, whole_file(span.source)),
+            "%s; correct the code, or give the file's compiler flags with -p or after --", message);
+    }
+}
+
+/* An error elsewhere, in a struct or a macro, can empty a function without any error inside it. */
+static void doubt_functions(struct reader *reader)
+{
+    FOR_EACH(struct function *, function, reader->unit->functions) {
+        function->is_in_doubt = !function->is_damaged && calls_coroutine_macros(reader, function->extent);
+        function->is_plain &= !function->is_in_doubt;
+    }
+}
+
+void read_diagnostics(struct reader *reader)
+{
+    g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
+    struct errors errors = {reader, blamed};
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(reader->parsed);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        if (is_error(diagnostic))
+            add_error(&errors, diagnostic);
+    }
+    doubt_functions(reader);
+}

@@ -1,0 +1,143 @@
+/* Lists a translation unit's functions, and sets aside those that cannot matter. */
+#include "clang/read.h"
+
+#include "flow/names.h"
+#include "clang/reader.h"
+
+struct survey {
+    struct reader *reader;
+    struct function *function;
+};
+
+static void add_function(struct reader *reader, CXCursor cursor);
+static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData reader);
+
+static bool is_record_kind(enum CXCursorKind kind)
+{
+    return kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
+           kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+static bool is_telling_call(const char *name)
+{
+    static const enum meaning meanings[] = {MEANS_SAVING_CONTEXT, MEANS_RUNNING, MEANS_SPAWNING,
+                                            MEANS_POLLING};
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
+        if (name_means(NULL, meanings[i], NULL, name))
+            return true;
+    }
+    return is_marker_name(name);
+}
+
+/* A library's begin macro that is left as a call was never defined: its header is not included. */
+static void survey_call(const struct survey *survey, CXCursor call)
+{
+    CXString spelling = clang_getCursorSpelling(call);
+    const char *name = clang_getCString(spelling);
+    struct function *function = survey->function;
+    if (is_telling_call(name))
+        function->is_plain = false;
+    if (is_known_begin_name(name) && !function->is_damaged && !survey->reader->has_errors &&
+        clang_getCursorType(clang_getCursorReferenced(call)).kind == CXType_FunctionNoProto) {
+        struct problem *problem =
+            unit_add_problem(survey->reader->unit, cursor_span(survey->reader, call), true,
+                             "the macro '%s' is not defined; include its header", name);
+        problem->function = function;
+        function->is_damaged = true;
+    }
+    clang_disposeString(spelling);
+}
+
+static enum CXChildVisitResult survey_body(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    const struct survey *survey = data;
+    if (cursor.kind == CXCursor_SwitchStmt || cursor.kind == CXCursor_IndirectGotoStmt ||
+        cursor.kind == CXCursor_LabelStmt) {
+        survey->function->is_plain = false;
+    } else if (cursor.kind == CXCursor_CallExpr) {
+        survey_call(survey, cursor);
+    } else if (cursor.kind == CXCursor_LambdaExpr) {
+        add_function(survey->reader, cursor);
+        return CXChildVisit_Continue;
+    } else if (is_record_kind(cursor.kind)) {
+        clang_visitChildren(cursor, find_functions, survey->reader);
+        return CXChildVisit_Continue;
+    }
+    return CXChildVisit_Recurse;
+}
+
+static void add_function(struct reader *reader, CXCursor cursor)
+{
+    struct function *function = read_function(reader, cursor);
+    if (function->is_checked || !function->span.source)
+        return;
+    function->is_checked = true;
+    function->is_plain = true;
+    g_ptr_array_add(reader->unit->functions, function);
+    clang_visitChildren(cursor, survey_body, &(struct survey){reader, function});
+}
+
+static enum CXChildVisitResult find_lambdas(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                            CXClientData reader)
+{
+    if (cursor.kind == CXCursor_LambdaExpr) {
+        add_function(reader, cursor);
+        return CXChildVisit_Continue;
+    }
+    return CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                              CXClientData data)
+{
+    struct reader *reader = data;
+    bool is_cxx = reader->unit->language == LANGUAGE_CXX;
+    bool is_container = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+                        cursor.kind == CXCursor_FriendDecl || cursor.kind == CXCursor_VarDecl ||
+                        cursor.kind == CXCursor_FieldDecl || is_record_kind(cursor.kind);
+    bool is_definition = is_function_kind(cursor.kind) && clang_isCursorDefinition(cursor);
+    if (!is_definition && !(is_cxx && is_container))
+        return CXChildVisit_Continue;
+    if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (is_definition)
+        add_function(reader, cursor);
+    else if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl)
+        clang_visitChildren(cursor, find_lambdas, reader);
+    else
+        return CXChildVisit_Recurse;
+    return CXChildVisit_Continue;
+}
+
+static void note_input(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
+                       CXClientData data)
+{
+    struct reader *reader = data;
+    const char *path = keep_string(reader, clang_File_tryGetRealPathName(file));
+    g_ptr_array_add(reader->unit->inputs,
+                    (void *)(*path ? path : keep_string(reader, clang_getFileName(file))));
+}
+
+void c_read_unit(CXTranslationUnit parsed, struct unit *unit)
+{
+    struct arena *arena = unit->arena;
+    struct reader *reader = ARENA_NEW(arena, struct reader);
+    *reader = (struct reader){
+        .parsed = parsed,
+        .unit = unit,
+        .arena = arena,
+        .sources = arena_table(arena, NULL, NULL),
+        .sources_by_path = arena_table(arena, g_str_hash, g_str_equal),
+        .types = arena_table(arena, NULL, NULL),
+        .variables = arena_table(arena, cursor_hash, cursor_equal),
+        .functions = arena_table(arena, cursor_hash, cursor_equal),
+        .record_cursors = arena_table(arena, g_str_hash, g_str_equal),
+        .has_errors = has_errors(parsed),
+    };
+    unit->origin = reader;
+    unit->read_record = read_record;
+    clang_getInclusions(parsed, note_input, reader);
+    clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_functions, reader);
+    if (reader->has_errors)
+        read_diagnostics(reader);
+}

@@ -1,0 +1,108 @@
+/* What the parts of the C front end share. */
+#pragma once
+
+#include "syntax/unit.h"
+
+#include <clang-c/Index.h>
+
+struct reader {
+    CXTranslationUnit parsed;
+    struct unit *unit;
+    struct arena *arena;
+    GHashTable *sources;         /* CXFile -> source */
+    GHashTable *sources_by_path; /* one file may have several CXFiles */
+    GHashTable *types;           /* canonical type -> type */
+    GHashTable *variables;       /* cursor -> variable */
+    GHashTable *functions;       /* cursor -> function */
+    GHashTable *record_cursors;  /* name -> cursor */
+    GHashTable *macros;          /* name -> struct macro; filled on first use */
+    struct span last_macro_call;
+    bool has_errors;
+};
+
+/* The origin of a function. */
+struct definition {
+    struct reader *reader;
+    CXCursor cursor;
+};
+
+/* The state of reading one function's body. */
+struct body {
+    struct reader *reader;
+    struct function *function;
+    GArray *labels;
+    unsigned depth;
+};
+
+/* cursors.c */
+guint cursor_hash(const void *cursor);
+gboolean cursor_equal(const void *a, const void *b);
+CXCursor *keep_cursor(struct reader *reader, CXCursor cursor);
+const char *keep_string(struct reader *reader, CXString string);
+GArray *child_cursors(CXCursor parent);
+/* The null cursor if there is none. */
+CXCursor last_expression_child(CXCursor parent);
+#define CURSOR_AT(array, index) g_array_index(array, CXCursor, index)
+
+/* spans.c */
+const struct source *source_of(struct reader *reader, CXFile file);
+/* The word at a location, or the macro call that yields it. */
+struct span word_span(struct reader *reader, CXSourceLocation location);
+struct span cursor_span(struct reader *reader, CXCursor cursor);
+/* The text from where a token is really written, which may be a macro's definition. */
+struct span spelled_text(struct reader *reader, CXSourceLocation location);
+bool is_from_macro(CXSourceLocation location);
+struct node *node_at(struct reader *reader, enum node_kind kind, CXCursor cursor);
+
+/* types.c */
+const struct type *read_type(struct reader *reader, CXType type);
+const struct type *pointer_to(struct reader *reader, const struct type *target);
+bool is_reference(CXType type);
+struct record *read_record(struct unit *unit, const char *name);
+
+/* declarations.c */
+struct variable *read_variable(struct reader *reader, CXCursor declaration);
+struct function *read_function(struct reader *reader, CXCursor declaration);
+bool is_function_kind(enum CXCursorKind kind);
+
+/* statements.c */
+void read_body(struct function *function);
+struct node *read_statement(struct body *body, CXCursor cursor);
+/* The unique name of the label that a goto or && refers to; NULL if it does not exist. */
+const char *read_label_use(struct body *body, CXCursor user);
+/* Counts a level of nesting. Past the limit it marks the function as damaged and returns false. */
+bool descend(struct body *body, CXCursor cursor);
+
+/* control.c: if, switch and the loops */
+struct node *read_control(struct body *body, CXCursor cursor);
+
+/* expressions.c */
+struct node *read_expression(struct body *body, CXCursor cursor);
+/* A node that stands where `child` does, with that one child. */
+struct node *wrap_node(struct reader *reader, enum node_kind kind, struct node *child,
+                       const struct type *type);
+struct node *address_of(struct reader *reader, struct node *object);
+struct node *dereference(struct reader *reader, struct node *pointer);
+struct node *read_this(struct body *body, CXCursor cursor);
+bool evaluate_integer(CXCursor cursor, int64_t *value);
+
+/* calls.c */
+struct node *read_call(struct body *body, CXCursor cursor);
+
+/* markers.c */
+bool is_marker_name(const char *name);
+/* The ASYNC_* statement that a marker call of the reference header stands for, or else the call itself. */
+struct node *read_marker(struct reader *reader, struct node *call, CXCursor cursor);
+
+/* signs.c */
+bool is_known_begin_name(const char *name);
+/* Whether the macro called at `call` makes a resume label and stores its value. */
+bool is_suspension_macro(struct reader *reader, struct span call);
+/* Whether text that did not compile looks like part of a coroutine. */
+bool shows_coroutine_signs(struct reader *reader, struct span text);
+/* The same by macros alone, for text that may have compiled: an ordinary state machine shows no sign. */
+bool calls_coroutine_macros(struct reader *reader, struct span text);
+
+/* diagnostics.c */
+bool has_errors(CXTranslationUnit parsed);
+void read_diagnostics(struct reader *reader);
