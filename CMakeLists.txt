@@ -10,27 +10,47 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(COROLINT_TESTS "Build the test suites" ON)
+option(COROLINT_WERROR "Treat compiler warnings as errors" ${COROLINT_TESTS})
 option(COROLINT_SANITIZE "Build with ASan and UBSan" OFF)
 
-add_compile_options(-Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototypes -Wshadow)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${COROLINT_WERROR})
+add_compile_options(-Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow)
 add_compile_definitions(_GNU_SOURCE COROLINT_VERSION="${PROJECT_VERSION}")
 if(COROLINT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 jansson yaml-0.1)
+find_package(PkgConfig)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "pkg-config is missing. Install the package pkgconf.")
+endif()
 
-set(LLVM_ROOT /usr/lib/llvm-19 CACHE PATH "The LLVM installation that holds libclang")
-find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${LLVM_ROOT}/include NO_DEFAULT_PATH REQUIRED)
-find_library(LIBCLANG_LIBRARY clang PATHS ${LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
+# Makes the target PkgConfig::NAME, or stops with the remedy.
+macro(require_library name remedy)
+  pkg_check_modules(${name} IMPORTED_TARGET ${ARGN})
+  if(NOT ${name}_FOUND)
+    message(FATAL_ERROR "A library is missing. On Debian or Ubuntu, ${remedy}.")
+  endif()
+endmacro()
+
+require_library(LIBS "install libglib2.0-dev, libjansson-dev and libyaml-dev"
+  glib-2.0>=2.74 gio-2.0 jansson yaml-0.1)
+include(scripts/cmake/libclang.cmake)
+
+# The program looks for the reference headers beside itself.
+file(GLOB reference_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/analyzer/reference
+  analyzer/reference/std/async/*.h)
+foreach(header IN LISTS reference_headers)
+  configure_file(analyzer/reference/${header} include/${header} COPYONLY)
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS analyzer/*/*.c rules/*.c)
 list(FILTER sources EXCLUDE REGEX "/analyzer/(tests/[^/]*|cli/main\\.c)$")
 add_library(analyzer STATIC ${sources})
 target_include_directories(analyzer PUBLIC analyzer .)
 target_include_directories(analyzer SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
+target_compile_definitions(analyzer PRIVATE LIBCLANG_RESOURCE_DIR="${LIBCLANG_RESOURCE_DIR}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBS ${LIBCLANG_LIBRARY})
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/cli/main.c)

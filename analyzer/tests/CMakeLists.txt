@@ -1,4 +1,4 @@
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+require_library(CHECK "install check, or leave the tests out with -DCOROLINT_TESTS=OFF" check)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})

@@ -1,0 +1,108 @@
+# shellcheck shell=bash
+# Finding, installing and building: shared by the scripts in this folder.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+cores=$(nproc)
+
+say() {
+    printf 'corolint: %s\n' "$*" >&2
+}
+
+# Exit 1 means findings, so every failure of the set-up is 2.
+die() {
+    say "$@"
+    exit 2
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) && return
+    printf '%s\n' "$output" >&2
+    return 1
+}
+
+is_present() {
+    local kind=$1 names
+    read -ra names <<<"$2"
+    case $kind in
+    command) command -v "${names[@]}" ;;
+    library) pkg-config --exists "${names[@]}" ;;
+    header) cc -E -include "$2" -x c /dev/null ;;
+    path) test -e "$2" ;;
+    # A wrong LLVM_ROOT is for CMake to explain: no package mends it.
+    libclang) [[ -n ${LLVM_ROOT:-} ]] || cmake -P "$root/scripts/cmake/libclang.cmake" ;;
+    esac &>/dev/null
+}
+
+# missing_packages JOB...: prints the packages that those jobs of packages.txt lack, one a line.
+missing_packages() {
+    local job package kind names
+    while read -r job package kind names; do
+        if [[ -n $job && " $* " == *" $job "* ]] && ! is_present "$kind" "$names"; then
+            printf '%s\n' "$package"
+        fi
+    done <"$root/scripts/packages.txt"
+}
+
+die_for_packages() {
+    say "some packages are missing. On Debian or Ubuntu, install them with:"
+    printf '    sudo apt-get install %s\n' "$*" >&2
+    die "on another system, install their equivalents: see $root/docs/install.md"
+}
+
+install_packages() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+    command -v apt-get >/dev/null || die_for_packages "$@"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die_for_packages "$@"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing $*"
+    # One unreachable source fails the update, although the others may hold all that is needed.
+    quietly "${apt[@]}" update || true
+    quietly "${apt[@]}" install --yes --no-install-recommends "$@" || die_for_packages "$@"
+}
+
+# install_missing JOB...
+install_missing() {
+    local packages
+    mapfile -t packages < <(missing_packages "$@")
+    ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
+}
+
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+    local folder=$1 options=("${@:2}")
+    if [[ ! -e $folder/CMakeCache.txt ]]; then
+        command -v ninja >/dev/null && options+=(-G Ninja)
+    elif ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt"; then
+        say "$folder was made for a checkout in another place; starting it afresh"
+        options+=(--fresh)
+    fi
+    [[ -z ${LLVM_ROOT:-} ]] || options+=("-DLLVM_ROOT=$LLVM_ROOT")
+    quietly cmake -S "$root" -B "$folder" "${options[@]}" || die "CMake could not configure $folder"
+}
+
+# Whether the program in FOLDER is newer than its sources. It starts no build tool, so it is instant.
+is_built() {
+    local stamp=$1/built.stamp
+    [[ -x $1/corolint && -e $stamp && -z ${LLVM_ROOT:+$(grep -LxF "$LLVM_ROOT" "$stamp")} ]] &&
+        [[ -z $(find "$root"/{CMakeLists.txt,analyzer,rules,scripts/cmake} -newer "$stamp" -print -quit) ]]
+}
+
+# build_program FOLDER: builds the program alone. Two runs at once take turns.
+build_program() (
+    local folder=$1 options=()
+    mkdir -p "$folder" || die "cannot make $folder; use a checkout that you can write to"
+    exec 9>"$folder/build.lock"
+    flock 9
+    is_built "$folder" && return
+    say "building in $folder"
+    # The stamp is older than any edit made during the build.
+    printf '%s\n' "${LLVM_ROOT:-}" >"$folder/building.stamp"
+    grep -qsx 'CHECK_FOUND:INTERNAL=1' "$folder/CMakeCache.txt" || options+=(-DCOROLINT_TESTS=OFF)
+    configure "$folder" "${options[@]}"
+    quietly cmake --build "$folder" --parallel "$cores" --target corolint || die "the build failed"
+    mv "$folder/building.stamp" "$folder/built.stamp"
+)
