@@ -1,0 +1,25 @@
+#include "cli/commands.h"
+
+static enum exit_code print(const char *text)
+{
+    g_autoptr(GString) copy = g_string_new(text);
+    return console_print(copy, EXIT_CLEAN);
+}
+
+static enum exit_code dispatch(const struct options *options)
+{
+    if (options->help)
+        return print(options->help);
+    if (options->version)
+        return print("corolint " COROLINT_VERSION "\n");
+    return command_check(options);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    console_prepare();
+    g_set_prgname("corolint");
+    g_auto(Options) options = {0};
+    g_autoptr(GError) error = NULL;
+    return (int)(options_parse(&options, argv, &error) ? dispatch(&options) : console_fail(error));
+}

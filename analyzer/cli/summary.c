@@ -1,0 +1,77 @@
+#include "cli/summary.h"
+
+#include "base/each.h"
+#include "cli/console.h"
+#include "output/terminal.h"
+#include "project/paths.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* Unread code outside coroutines is common without flags, and must not bury the findings. */
+enum { MOST_WARNINGS = 5 };
+
+const char *plural(guint count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void write_incomplete(struct output *output, const struct incomplete *entry, bool fails)
+{
+    enum severity severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
+    paint(output, severity_style(severity), "%s[incomplete]", severity_name(severity));
+    paint(output, STYLE_STRONG, ": %s:%u", path_shorten(output->folder, entry->file), entry->line);
+    paint(output, STYLE_PLAIN, ": %s", entry->reason);
+    end_line(output);
+}
+
+bool print_incomplete(const struct report *report, const struct options *options)
+{
+    g_autofree char *here = real_path(".");
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct output output = {.text = text, .folder = here, .colour = wants_colour(STDERR_FILENO)};
+    guint warnings = 0;
+    FOR_EACH(const struct incomplete *, entry, report->incomplete) {
+        bool fails = incomplete_fails(entry, options->strict);
+        warnings += !fails;
+        if (fails || options->verbose || warnings <= MOST_WARNINGS)
+            write_incomplete(&output, entry, fails);
+    }
+    fputs(text->str, stderr);
+    if (!options->verbose && warnings > MOST_WARNINGS)
+        console_say("%u more place%s outside coroutines could not be read; --verbose lists all",
+                    warnings - MOST_WARNINGS, plural(warnings - MOST_WARNINGS));
+    return warnings < report->incomplete->len;
+}
+
+static void append_count(GString *line, guint count, const char *what)
+{
+    if (count > 0)
+        g_string_append_printf(line, ", %u %s", count, what);
+}
+
+void print_summary(const struct report *report, const struct tally *tally, const struct options *options)
+{
+    guint failing = 0;
+    FOR_EACH(const struct incomplete *, entry, report->incomplete)
+        failing += incomplete_fails(entry, options->strict);
+    guint findings = report->findings->len;
+    guint coroutines = report->coroutines->len;
+
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%u coroutine%s in %u file%s", coroutines, plural(coroutines), tally->files,
+                    plural(tally->files));
+    if (tally->excluded > 0)
+        g_string_append_printf(line, " (%u more excluded)", tally->excluded);
+    if (findings > 0)
+        g_string_append_printf(line, ": %u finding%s", findings, plural(findings));
+    else
+        g_string_append(line, ": no findings");
+    append_count(line, tally->fixed, options->diff ? "fixed by the patch" : "fixed");
+    append_count(line, tally->suppressed, "suppressed");
+    append_count(line, tally->baselined, "in the baseline");
+    append_count(line, tally->older, "not new");
+    if (failing > 0)
+        g_string_append_printf(line, "; %u place%s could not be analysed", failing, plural(failing));
+    console_say("%s", line->str);
+}

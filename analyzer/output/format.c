@@ -1,0 +1,35 @@
+#include "output/format.h"
+
+#include "project/failure.h"
+
+static const struct format formats[] = {
+    {.name = "text", .write = write_text},
+    {.name = "gcc", .write = write_gcc},
+    {.name = "json", .write = write_json, .shows_fixes = true},
+};
+
+const struct format *format_find(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(formats) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (g_str_equal(formats[i].name, name))
+            return &formats[i];
+        names[i] = formats[i].name;
+    }
+    g_autofree char *suggestion = suggest_name(name, names);
+    g_autofree char *all = g_strjoinv(", ", (char **)names);
+    set_failure(error, "unknown format '%s'; %s (the formats are %s)", name, suggestion, all);
+    return NULL;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {
+        [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
+    return names[severity];
+}
+
+bool incomplete_fails(const struct incomplete *entry, bool strict)
+{
+    return strict || entry->in_coroutine;
+}

@@ -1,0 +1,13 @@
+/* Finds the source files that the paths on a command line stand for. */
+#pragma once
+
+#include "report/report.h"
+
+/*
+ * Real paths, sorted, each once. A named file is always taken, even if it is missing. A folder gives its
+ * regular source files, less those that git ignores; one that cannot be listed is added to `unread`.
+ */
+GPtrArray *find_source_files(const char *const *paths, struct report *unread);
+
+/* Orders a list of strings by their bytes. */
+void sort_paths(GPtrArray *paths);
