@@ -7,6 +7,7 @@ target_link_libraries(test_support PUBLIC analyzer PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC
   PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
   COROLINT_PROGRAM="${PROJECT_BINARY_DIR}/corolint"
+  REFERENCE_HEADERS="${PROJECT_BINARY_DIR}/include"
   C_COMPILER="${CMAKE_C_COMPILER}")
 
 # Each test_NAME.c is a program that defines test_suite().
