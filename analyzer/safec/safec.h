@@ -11,3 +11,8 @@ struct safec_request {
 
 /* Always gives a unit: what cannot be read is among its problems. */
 struct unit *safec_read_unit(const struct safec_request *request);
+
+/* Tells a SafeC header from a C or C++ one. A header that is valid in both is not SafeC's. */
+bool safec_is_header(const struct source *source);
+/* Scala scripts share the extension .sc. */
+bool safec_is_scala_script(const struct source *source);
