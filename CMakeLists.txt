@@ -51,6 +51,7 @@ add_library(analyzer STATIC ${sources})
 target_include_directories(analyzer PUBLIC analyzer .)
 target_include_directories(analyzer SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(analyzer PRIVATE LIBCLANG_RESOURCE_DIR="${LIBCLANG_RESOURCE_DIR}")
+target_compile_definitions(analyzer PRIVATE LIBCLANG_LIBRARY="${LIBCLANG_LIBRARY}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBS ${LIBCLANG_LIBRARY})
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/cli/main.c)

@@ -1,0 +1,220 @@
+#include "run/cache.h"
+
+#include "base/limits.h"
+#include "run/dependencies.h"
+#include "run/wire.h"
+
+#include <glib/gstdio.h>
+
+/*
+ * An entry is a checksum in hex, then the two fingerprints, the dependencies and the report.
+ * The first digit of its name is that of its folder. Each folder has an equal share of the size limit, so a
+ * run need only trim those that it wrote to.
+ */
+#define ENTRY_TYPE "(ssay" WIRE_REPORT_TYPE ")"
+enum { CHECKSUM_LENGTH = 32, SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
+
+static const char *const header_path_variables[] = {
+    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "SAFEC_HOME",
+};
+
+struct cache {
+    char *folder;
+    GChecksum *setting; /* what all keys share */
+    struct timespec opened;
+    struct survey *survey;
+    bool is_written[SHARDS];
+};
+
+static void add_text(GChecksum *sum, const char *text)
+{
+    g_checksum_update(sum, (const guchar *)(text ? text : ""), text ? (gssize)strlen(text) + 1 : 1);
+}
+
+static bool add_build(GChecksum *sum, const char *path)
+{
+    GStatBuf file;
+    if (g_stat(path, &file) != 0)
+        return false;
+    const gint64 marks[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    g_checksum_update(sum, (const guchar *)marks, sizeof marks);
+    return true;
+}
+
+struct cache *cache_open(const struct loader_options *options)
+{
+    g_autoptr(GChecksum) setting = g_checksum_new(G_CHECKSUM_SHA256);
+    if (!add_build(setting, "/proc/self/exe"))
+        return NULL;
+    add_build(setting, LIBCLANG_LIBRARY);
+    add_text(setting, COROLINT_VERSION);
+    g_autofree char *working_folder = g_get_current_dir();
+    add_text(setting, working_folder);
+    add_text(setting, options->database_folder);
+    for (size_t i = 0; i < G_N_ELEMENTS(header_path_variables); i++)
+        add_text(setting, g_getenv(header_path_variables[i]));
+
+    struct cache *cache = g_new0(struct cache, 1);
+    cache->folder = g_build_filename(g_get_user_cache_dir(), "corolint", "reports", NULL);
+    cache->setting = g_steal_pointer(&setting);
+    cache->opened = file_clock_now();
+    cache->survey = survey_new();
+    return cache;
+}
+
+void cache_close(struct cache *cache)
+{
+    for (unsigned shard = 0; shard < SHARDS; shard++) {
+        if (!cache->is_written[shard])
+            continue;
+        g_autofree char *folder = g_strdup_printf("%s/%x", cache->folder, shard);
+        cache_trim(folder, LIMIT_CACHE_BYTES / SHARDS);
+    }
+    survey_free(cache->survey);
+    g_checksum_free(cache->setting);
+    g_free(cache->folder);
+    g_free(cache);
+}
+
+void cache_look_again(struct cache *cache)
+{
+    survey_free(cache->survey);
+    cache->survey = survey_new();
+}
+
+static char *key_of(const struct cache *cache, const char *path, GVariant *job)
+{
+    g_autoptr(GChecksum) sum = g_checksum_copy(cache->setting);
+    g_autofree char *real = real_path(path);
+    add_text(sum, real);
+    g_checksum_update(sum, g_variant_get_data(job), (gssize)g_variant_get_size(job));
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static char *entry_path(const struct cache *cache, const char *key)
+{
+    return g_strdup_printf("%s/%c/%s", cache->folder, key[0], key);
+}
+
+/* It covers the key, so that an entry under another's name counts as corrupt. */
+static char *checksum_of(const char *key, const void *bytes, size_t size)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    add_text(sum, key);
+    g_checksum_update(sum, bytes, (gssize)size);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static GVariant *read_entry(const struct cache *cache, const char *key)
+{
+    g_autofree char *path = entry_path(cache, key);
+    GStatBuf file;
+    if (g_stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size > LIMIT_CACHE_BYTES / SHARDS)
+        return NULL;
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || size <= CHECKSUM_LENGTH)
+        return NULL;
+    const char *body = bytes + CHECKSUM_LENGTH;
+    g_autofree char *checksum = checksum_of(key, body, size - CHECKSUM_LENGTH);
+    if (memcmp(checksum, bytes, CHECKSUM_LENGTH) != 0)
+        return NULL;
+    /* Trimming goes by this time. */
+    if (cache->opened.tv_sec - file.st_mtime > SECONDS_PER_DAY)
+        g_utime(path, NULL);
+    return g_variant_ref_sink(g_variant_new_from_data(
+        G_VARIANT_TYPE(ENTRY_TYPE), body, size - CHECKSUM_LENGTH, TRUE, g_free, g_steal_pointer(&bytes)));
+}
+
+static void write_entry(struct cache *cache, const char *key, GVariant *packed_dependencies, GVariant *report)
+{
+    g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    /* A file that changed during the run may have been read in either state. */
+    if (!survey_is_settled(cache->survey, dependencies, cache->opened))
+        return;
+    g_autofree char *status_print = survey_status_print(cache->survey, dependencies);
+    g_autofree char *content_print = survey_content_print(cache->survey, dependencies);
+    g_autoptr(GVariant) entry =
+        g_variant_ref_sink(g_variant_new("(ss**)", status_print, content_print, packed_dependencies, report));
+    g_autofree char *checksum = checksum_of(key, g_variant_get_data(entry), g_variant_get_size(entry));
+    g_autoptr(GString) bytes = g_string_new(checksum);
+    g_string_append_len(bytes, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));
+
+    g_autofree char *path = entry_path(cache, key);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool *is_written = &cache->is_written[g_ascii_xdigit_value(key[0])];
+    if (!*is_written && g_mkdir_with_parents(folder, S_IRWXU) != 0)
+        return;
+    *is_written = true;
+    /* With nothing to replace, GLib does not wait for the disk. */
+    g_remove(path);
+    g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             S_IRUSR | S_IWUSR, NULL);
+}
+
+GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job)
+{
+    g_autofree char *key = key_of(cache, path, job);
+    g_autoptr(GVariant) entry = read_entry(cache, key);
+    if (!entry)
+        return NULL;
+    const char *old_status, *old_content;
+    g_autoptr(GVariant) packed_dependencies = NULL;
+    g_autoptr(GVariant) report = NULL;
+    g_variant_get(entry, "(&s&s**)", &old_status, &old_content, &packed_dependencies, &report);
+    g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    g_autofree char *status = survey_status_print(cache->survey, dependencies);
+    if (strcmp(status, old_status) == 0)
+        return g_steal_pointer(&report);
+    g_autofree char *content = survey_content_print(cache->survey, dependencies);
+    if (strcmp(content, old_content) != 0)
+        return NULL;
+    write_entry(cache, key, packed_dependencies, report);
+    return g_steal_pointer(&report);
+}
+
+void cache_store_result(struct cache *cache, const char *path, GVariant *job, GVariant *result)
+{
+    g_autofree char *key = key_of(cache, path, job);
+    g_autoptr(GVariant) report = NULL;
+    g_autoptr(GVariant) dependencies = NULL;
+    g_variant_get(result, "(**)", &report, &dependencies);
+    write_entry(cache, key, dependencies, report);
+}
+
+struct stored_file {
+    char *path;
+    gint64 used, size;
+};
+
+static int newest_first(const void *a, const void *b)
+{
+    gint64 first = ((const struct stored_file *)a)->used;
+    gint64 second = ((const struct stored_file *)b)->used;
+    return (first < second) - (first > second);
+}
+
+void cache_trim(const char *folder, gint64 limit)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct stored_file));
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+        if (g_lstat(path, &status) != 0)
+            continue;
+        struct stored_file file = {g_steal_pointer(&path), status.st_mtime,
+                                   MAX(status.st_size, status.st_blocks * BLOCK_BYTES)};
+        g_array_append_val(files, file);
+    }
+    g_array_sort(files, newest_first);
+    gint64 total = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = &g_array_index(files, struct stored_file, i);
+        total += file->size;
+        if (total > limit)
+            g_remove(file->path);
+        g_free(file->path);
+    }
+}

@@ -1,0 +1,20 @@
+/* Reports kept between runs, a file for each job. Whatever goes wrong with an entry, it is only a miss. */
+#pragma once
+
+#include "run/run.h"
+
+typedef struct cache Cache;
+
+/* Call it before anything that results depend on is read. NULL if the program cannot tell its own build. */
+struct cache *cache_open(const struct loader_options *options);
+void cache_close(struct cache *cache);
+
+/* Forgets what it has seen of the disk. */
+void cache_look_again(struct cache *cache);
+
+/* A job is given as wire_pack_job() packs it, and a result or report as a worker does. */
+GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job);
+void cache_store_result(struct cache *cache, const char *path, GVariant *job, GVariant *result);
+
+/* Removes the entries used longest ago from a folder, until the rest take no more than that many bytes. */
+void cache_trim(const char *folder, gint64 limit);

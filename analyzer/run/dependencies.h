@@ -1,0 +1,26 @@
+/* What a result depends on, and fingerprints that tell whether any of it has changed. */
+#pragma once
+
+#include "syntax/unit.h"
+
+#include <time.h>
+
+/* A list of paths, each after a letter for its role and before a NUL. */
+GBytes *dependencies_of(const struct unit *unit);
+
+/* Looks at each path once, so it is a picture of one moment. */
+typedef struct survey Survey;
+
+struct survey *survey_new(void);
+void survey_free(struct survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+/* From sizes, times and inodes: quick, but a checkout or a `touch` changes it. */
+char *survey_status_print(struct survey *survey, GBytes *dependencies);
+/* From the bytes of files and the names in folders. */
+char *survey_content_print(struct survey *survey, GBytes *dependencies);
+
+/* The clock that file systems use. */
+struct timespec file_clock_now(void);
+/* Whether all of them are now as they have been since before that time. */
+bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct timespec since);

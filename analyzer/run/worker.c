@@ -1,0 +1,145 @@
+#include "run/worker.h"
+
+#include "base/arena.h"
+#include "run/dependencies.h"
+#include "run/wire.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static GVariant *analyse_job(struct loader *loader, GVariant *packed)
+{
+    struct arena *arena = arena_new();
+    struct job job = wire_unpack_job(packed, arena);
+    struct unit *unit = loader_load(loader, &job.load);
+    g_autoptr(Report) report = report_new();
+    analyse_unit(unit, &job.analysis, report);
+    g_autoptr(GBytes) dependencies = dependencies_of(unit);
+    GVariant *result = g_variant_new("(**)", wire_pack_report(report),
+                                     g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, dependencies, TRUE));
+    unit_free(unit);
+    arena_free(arena);
+    return g_variant_ref_sink(result);
+}
+
+/* The child dies with its parent, leaves no core file, and keeps off the parent's input and output. */
+static void isolate(pid_t parent)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(EXIT_FAILURE);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nothing < 0)
+        _exit(EXIT_FAILURE);
+    dup2(nothing, STDIN_FILENO);
+    dup2(nothing, STDOUT_FILENO);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static _Noreturn void serve(int socket, struct loader *loader)
+{
+    for (;;) {
+        g_autoptr(GVariant) job = wire_receive(socket, WIRE_JOB_TYPE);
+        g_autoptr(GVariant) result = job ? analyse_job(loader, job) : NULL;
+        if (!result || !wire_send(socket, result))
+            _exit(EXIT_SUCCESS);
+    }
+}
+
+bool worker_start(struct worker *worker, struct loader *loader)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        /* Above the standard streams, in case the program was started with one of them closed. */
+        int socket = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(ends[1]);
+        isolate(parent);
+        serve(socket, loader);
+    }
+    int cause = errno;
+    if (pid > 0)
+        *worker = (struct worker){.pid = pid, .socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    close(ends[0]);
+    close(ends[1]);
+    errno = cause;
+    return pid > 0;
+}
+
+static gint64 processor_time(const struct worker *worker)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(worker->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
+
+void worker_submit(struct worker *worker, GVariant *job)
+{
+    worker->time_at_submit = worker->time_at_last_look = processor_time(worker);
+    worker->stalled_looks = 0;
+    wire_send(worker->socket, job);
+}
+
+GVariant *worker_collect(struct worker *worker)
+{
+    GVariant *result = wire_receive(worker->socket, WIRE_RESULT_TYPE);
+    worker->jobs_done += result != NULL;
+    return result;
+}
+
+unsigned worker_resident_mib(const struct worker *worker)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", (int)worker->pid);
+    g_autofree char *pages = NULL;
+    const char *resident = g_file_get_contents(path, &pages, NULL, NULL) ? strchr(pages, ' ') : NULL;
+    return resident ? (unsigned)((g_ascii_strtoull(resident, NULL, 10) * (guint64)getpagesize()) >> 20) : 0;
+}
+
+/* Processor time and a count of looks, unlike the wall clock, stand still on a busy or suspended machine. */
+char *worker_overrun(struct worker *worker, const struct worker_limits *limits)
+{
+    gint64 used = processor_time(worker);
+    worker->stalled_looks = used == worker->time_at_last_look ? worker->stalled_looks + 1 : 0;
+    worker->time_at_last_look = used;
+    if (worker_resident_mib(worker) > limits->memory_mib)
+        return g_strdup_printf("reading the file takes more than the limit of %u MiB of memory; look for a "
+                               "macro or an #include that expands without end, or exclude the file",
+                               limits->memory_mib);
+    if (used - worker->time_at_submit > (gint64)limits->processor_seconds * G_USEC_PER_SEC)
+        return g_strdup_printf("reading the file takes more than the limit of %u s; look for a macro or an "
+                               "#include that expands without end, or exclude the file",
+                               limits->processor_seconds);
+    if (worker->stalled_looks >= limits->stalled_seconds * (1000 / WORKER_LOOK_MILLISECONDS))
+        return g_strdup_printf("reading the file stood still for %u s; check that it includes no pipe or "
+                               "device, and that its disk answers",
+                               limits->stalled_seconds);
+    return NULL;
+}
+
+int worker_kill(struct worker *worker)
+{
+    int status = 0;
+    if (worker->pid == 0)
+        return status;
+    kill(worker->pid, SIGKILL);
+    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    close(worker->socket);
+    *worker = (struct worker){0};
+    return status;
+}
