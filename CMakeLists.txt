@@ -54,10 +54,9 @@ target_compile_definitions(analyzer PRIVATE LIBCLANG_RESOURCE_DIR="${LIBCLANG_RE
 target_compile_definitions(analyzer PRIVATE LIBCLANG_LIBRARY="${LIBCLANG_LIBRARY}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBS ${LIBCLANG_LIBRARY})
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/cli/main.c)
-  add_executable(corolint analyzer/cli/main.c)
-  target_link_libraries(corolint PRIVATE analyzer)
-endif()
+add_executable(corolint analyzer/cli/main.c)
+target_link_libraries(corolint PRIVATE analyzer)
+include(scripts/cmake/install.cmake)
 
 if(COROLINT_TESTS)
   enable_testing()

@@ -74,11 +74,10 @@ install_missing() {
 # configure FOLDER [CMAKE OPTION...]
 configure() {
     local folder=$1 options=("${@:2}")
-    if [[ ! -e $folder/CMakeCache.txt ]]; then
-        command -v ninja >/dev/null && options+=(-G Ninja)
-    elif ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt"; then
-        say "$folder was made for a checkout in another place; starting it afresh"
+    if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt"; then
+        # The folder is new, or the checkout has moved.
         options+=(--fresh)
+        command -v ninja >/dev/null && options+=(-G Ninja)
     fi
     [[ -z ${LLVM_ROOT:-} ]] || options+=("-DLLVM_ROOT=$LLVM_ROOT")
     quietly cmake -S "$root" -B "$folder" "${options[@]}" || die "CMake could not configure $folder"

@@ -13,6 +13,8 @@ function(try_llvm_root root)
     return()
   endif()
   list(GET libraries 0 library)
+  # Debian's is a link into a system folder, for which the program needs no run path.
+  file(REAL_PATH "${library}" library)
   list(FILTER builtins INCLUDE REGEX "/clang/[0-9]+/include/stddef.h$")
   list(SORT builtins COMPARE NATURAL)
   list(POP_BACK builtins newest)
