@@ -45,7 +45,7 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
 
     /* Asking for a position copies the file's text, which system headers are not worth. */
     CXSourceLocation location = clang_getCursorLocation(declaration);
-    if (variable->storage != STORAGE_GLOBAL && !clang_Location_isInSystemHeader(location)) {
+    if (variable->storage != STORAGE_GLOBAL && !is_foreign(reader, location)) {
         variable->span = word_span(reader, location);
         variable->from_macro = is_from_macro(location);
     }

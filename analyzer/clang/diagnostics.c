@@ -164,7 +164,7 @@ static void add_error(struct errors *errors, CXDiagnostic diagnostic)
     } else if (function) {
         add_function_error(errors, diagnostic, message, function);
     } else if (g_hash_table_add(errors->blamed, (void *)span.source)) {
-        bool is_own = span.source && !clang_Location_isInSystemHeader(location);
+        bool is_own = span.source && !is_foreign(reader, location);
         unit_add_problem(
             reader->unit, span, is_own && has_signs_outside_functions(reader, whole_file(span.source)),
             "%s; correct the code, or give the file's compiler flags with -p or after --", message);

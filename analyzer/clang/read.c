@@ -98,7 +98,7 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent G
     bool is_definition = is_function_kind(cursor.kind) && clang_isCursorDefinition(cursor);
     if (!is_definition && !(is_cxx && is_container))
         return CXChildVisit_Continue;
-    if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    if (is_foreign(reader, clang_getCursorLocation(cursor)))
         return CXChildVisit_Continue;
     if (is_definition)
         add_function(reader, cursor);
@@ -109,21 +109,13 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent G
     return CXChildVisit_Continue;
 }
 
-static void note_input(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
-                       CXClientData data)
-{
-    struct reader *reader = data;
-    const char *path = keep_string(reader, clang_File_tryGetRealPathName(file));
-    g_ptr_array_add(reader->unit->inputs,
-                    (void *)(*path ? path : keep_string(reader, clang_getFileName(file))));
-}
-
 void c_read_unit(CXTranslationUnit parsed, struct unit *unit)
 {
     struct arena *arena = unit->arena;
     struct reader *reader = ARENA_NEW(arena, struct reader);
     *reader = (struct reader){
         .parsed = parsed,
+        .own_file = clang_getFile(parsed, unit->path),
         .unit = unit,
         .arena = arena,
         .sources = arena_table(arena, NULL, NULL),
@@ -136,7 +128,6 @@ void c_read_unit(CXTranslationUnit parsed, struct unit *unit)
     };
     unit->origin = reader;
     unit->read_record = read_record;
-    clang_getInclusions(parsed, note_input, reader);
     clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_functions, reader);
     if (reader->has_errors)
         read_diagnostics(reader);

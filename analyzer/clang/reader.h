@@ -7,6 +7,7 @@
 
 struct reader {
     CXTranslationUnit parsed;
+    CXFile own_file; /* the unit's, which may be a header that the main file includes */
     struct unit *unit;
     struct arena *arena;
     GHashTable *sources;         /* CXFile -> source */
@@ -52,6 +53,8 @@ struct span cursor_span(struct reader *reader, CXCursor cursor);
 /* The text from where a token is really written, which may be a macro's definition. */
 struct span spelled_text(struct reader *reader, CXSourceLocation location);
 bool is_from_macro(CXSourceLocation location);
+/* In a system header other than the unit's own file. */
+bool is_foreign(const struct reader *reader, CXSourceLocation location);
 struct node *node_at(struct reader *reader, enum node_kind kind, CXCursor cursor);
 
 /* types.c */

@@ -54,6 +54,12 @@ bool is_from_macro(CXSourceLocation location)
     return !same_spot(locate(clang_getSpellingLocation, location), locate(clang_getFileLocation, location));
 }
 
+bool is_foreign(const struct reader *reader, CXSourceLocation location)
+{
+    return clang_Location_isInSystemHeader(location) &&
+           !clang_File_isEqual(locate(clang_getExpansionLocation, location).file, reader->own_file);
+}
+
 /*
  * For a token of a macro's body, the call of that macro as the user typed it.
  * For a token that the user typed as an argument, the outermost call around it.

@@ -1,67 +1,185 @@
 #include "engine/load.h"
 
-#include "clang/read.h"
+#include "base/each.h"
+#include "engine/load_header.h"
+#include "engine/load_warm.h"
+#include "flags/glance.h"
+#include "flags/paths.h"
 #include "safec/safec.h"
+#include "clang/read.h"
+
+#include <stdio.h>
 
 struct loader {
-    CXIndex index;
+    struct parser *parser;
+    struct databases *databases;
+    struct disk *disk;
+    struct projects *projects;
+    struct warm *warm; /* NULL unless parses are kept */
+    bool is_verbose;
 };
+
+static void look_at_disk(struct loader *loader)
+{
+    g_clear_pointer(&loader->projects, projects_free);
+    g_clear_pointer(&loader->disk, disk_free);
+    loader->disk = disk_new();
+    loader->projects = projects_new(loader->disk);
+}
 
 struct loader *loader_new(const struct loader_options *options, GError **error)
 {
-    (void)options;
-    (void)error;
+    struct databases *databases = databases_new(options->database_folder, error);
+    if (!databases)
+        return NULL;
     struct loader *loader = g_new0(struct loader, 1);
-    loader->index = clang_createIndex(0, 0);
+    loader->databases = databases;
+    loader->parser = parser_new(options->keep_warm);
+    loader->warm = options->keep_warm ? warm_new() : NULL;
+    loader->is_verbose = options->verbose;
+    look_at_disk(loader);
     return loader;
 }
 
 void loader_free(struct loader *loader)
 {
-    clang_disposeIndex(loader->index);
+    g_clear_pointer(&loader->warm, warm_free);
+    parser_free(loader->parser);
+    projects_free(loader->projects);
+    disk_free(loader->disk);
+    databases_free(loader->databases);
     g_free(loader);
 }
 
-static bool is_cxx_path(const char *path)
+static struct parse *parse_anew(const struct loading *loading, const struct source *source,
+                                const struct flags *stated, enum knowledge knowledge)
 {
-    return g_regex_match_simple("\\.(cpp|cc|cxx|hpp|ino)$", path, 0, 0);
+    if (!is_main_file_path(source->path) && knowledge != KNOWN_EXACTLY)
+        return parse_header(loading, source, stated, knowledge);
+    g_autoptr(Flags) flags = flags_copy(stated);
+    if (flags->dialect == DIALECT_UNKNOWN)
+        flags->dialect = dialect_of_path(source->path);
+    return parse_with_repairs(loading, source->path, flags, knowledge);
 }
 
-static void parse(struct loader *loader, const struct load_request *request, const struct source *source,
-                  struct unit *unit)
+static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
+                                        const struct source *source)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "-x", unit->language == LANGUAGE_CXX ? "c++" : "c", "-ferror-limit=0",
-                            "-D__COROLINT__", NULL);
-    if (request->flags)
-        g_strv_builder_addv(builder, (const char **)request->flags);
-    g_auto(GStrv) flags = g_strv_builder_end(builder);
-    struct CXUnsavedFile text = {source->path, source->text, source->length};
-    CXTranslationUnit parsed = clang_parseTranslationUnit(
-        loader->index, source->path, (const char *const *)flags, (int)g_strv_length(flags), &text, 1,
-        CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing);
-    if (!parsed) {
-        unit_add_problem(unit, (struct span){0}, true, "libclang could not parse the file; check its flags");
+    enum knowledge knowledge = KNOWN_NOTHING;
+    g_autoptr(Flags) stated = stated_flags(loading, source->path, &knowledge);
+    struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;
+    if (parse)
+        return parse;
+    parse = parse_anew(loading, source, stated, knowledge);
+    if (loader->warm)
+        warm_keep(loader->warm, source, stated, parse);
+    else
+        arena_own(loading->unit->arena, parse, (GDestroyNotify)parse_free);
+    return parse;
+}
+
+/* The file through which a header is read answers for its own code, when it is checked itself. */
+static void confine_to_header(struct unit *unit, const char *includer)
+{
+    FOR_EACH(struct function *, function, unit->functions)
+        function->is_checked &= g_str_equal(function->span.source->path, unit->path);
+    for (guint i = unit->problems->len; i-- > 0;) {
+        const struct problem *problem = unit->problems->pdata[i];
+        bool is_includers = problem->span.source && g_str_equal(problem->span.source->path, includer);
+        if (problem->function ? !problem->function->is_checked
+                              : is_includers && problem->kind != PROBLEM_MISSING_HEADER)
+            g_ptr_array_remove_index(unit->problems, i);
+    }
+}
+
+static void read_c_unit(struct loader *loader, const struct loading *loading, const struct source *source)
+{
+    struct unit *unit = loading->unit;
+    const struct parse *parse = parse_source(loader, loading, source);
+    unit->language = parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+    g_autofree char *heading = g_strdup_printf("parsed %s as %s with: -D__COROLINT__", parse->path,
+                                               unit->language == LANGUAGE_CXX ? "C++" : "C");
+    if (parse->flags->kept->len > 0)
+        loading_log_flags(loading, heading, parse->flags->kept);
+    else
+        loading_log(loading, "%s", heading);
+    if (!parse->parsed) {
+        unit_add_problem(unit, (struct span){0}, true,
+                         "libclang could not parse the file; check the flags that --verbose shows");
         return;
     }
-    c_read_unit(arena_own(unit->arena, parsed, (GDestroyNotify)clang_disposeTranslationUnit), unit);
+    c_read_unit(parse->parsed, unit);
+    if (!g_str_equal(parse->path, unit->path))
+        confine_to_header(unit, parse->path);
+}
+
+/* One write, so that the logs of parallel workers do not mix. */
+static void print_log(const char *path, const GString *log)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *whole = g_strdup_printf("corolint: %s\n%s", path, log->str);
+    for (const char *at = whole; *at; at++) {
+        if (*at == '\n')
+            g_string_append(text, at[1] ? "\n  " : "\n");
+        else if (g_ascii_iscntrl(*at))
+            g_string_append_printf(text, "\\x%02x", *at);
+        else
+            g_string_append_c(text, *at);
+    }
+    fputs(text->str, stderr);
+}
+
+static struct unit *load_c(struct loader *loader, const struct load_request *request,
+                           const struct source *source)
+{
+    /* A loader that stays warm outlives what it saw on the disk. */
+    if (loader->warm)
+        look_at_disk(loader);
+    struct unit *unit = unit_new(request->path, LANGUAGE_C);
+    disk_begin(loader->disk, unit, request->overlays);
+    disk_depend_on_file(loader->disk, source->path);
+    g_autoptr(GString) log = loader->is_verbose ? g_string_new(NULL) : NULL;
+    struct loading loading = {loader->parser, loader->databases, loader->projects,  loader->disk,
+                              unit,           request->flags,    request->overlays, log};
+    if (is_header_path(source->path) && !request->strict && !may_define_functions(source))
+        loading_log(&loading, "not parsed, as it defines no function");
+    else
+        read_c_unit(loader, &loading, source);
+    if (log)
+        print_log(request->path, log);
+    return unit;
+}
+
+static bool has_safec_extension(const char *path)
+{
+    return g_str_has_suffix(path, ".sc") || g_str_has_suffix(path, ".scx");
+}
+
+static struct unit *load_safec(const struct load_request *request)
+{
+    return safec_read_unit(&(struct safec_request){request->path, request->flags, request->overlays});
 }
 
 struct unit *loader_load(struct loader *loader, const struct load_request *request)
 {
-    if (g_str_has_suffix(request->path, ".sc"))
-        return safec_read_unit(&(struct safec_request){request->path, request->flags, request->overlays});
-    struct unit *unit = unit_new(request->path, is_cxx_path(request->path) ? LANGUAGE_CXX : LANGUAGE_C);
+    if (has_safec_extension(request->path))
+        return load_safec(request);
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(request->path, request->overlays, &error);
-    if (source)
-        parse(loader, request, source, unit);
-    else
+    if (!source) {
+        struct unit *unit = unit_new(request->path, LANGUAGE_C);
         unit_add_problem(unit, (struct span){0}, true, "%s", error->message);
-    return unit;
+        return unit;
+    }
+    if (g_str_has_suffix(request->path, ".h") && safec_is_header(source))
+        return load_safec(request);
+    return load_c(loader, request, source);
 }
 
 bool is_source_path(const char *path)
 {
-    return is_cxx_path(path) || g_regex_match_simple("\\.(c|h|sc)$", path, 0, 0);
+    if (!g_str_has_suffix(path, ".sc"))
+        return has_safec_extension(path) || is_main_file_path(path) || is_header_path(path);
+    g_autoptr(Source) source = source_read(path, NULL, NULL);
+    return !source || !safec_is_scala_script(source);
 }

@@ -1,0 +1,43 @@
+/* Runs libclang on one file with given flags, and sums up how that went. */
+#pragma once
+
+#include "flags/flags.h"
+#include "flags/project.h"
+
+#include <clang-c/Index.h>
+
+struct parser;
+
+/* A place where the preprocessor gave up: at a header that it did not find, or else at an #error. */
+struct obstacle {
+    char *file;
+    uint32_t offset;
+    char *header;
+    bool is_quoted;
+};
+
+typedef struct parse {
+    CXTranslationUnit parsed; /* NULL if libclang refused the file */
+    char *path;
+    struct flags *flags;
+    GPtrArray *obstacles;
+    unsigned missing_headers;
+    unsigned errors;
+    unsigned undeclared_calls;
+    bool has_bad_flags;
+    bool lacks_new_keywords; /* it may be written to a newer standard */
+} Parse;
+
+/* With `keeps_warm`, parser_reparse() precompiles the headers at the top of a file, in memory. */
+struct parser *parser_new(bool keeps_warm);
+void parser_free(struct parser *parser);
+
+/* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. */
+struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
+                           GHashTable *overlays);
+void parser_reparse(struct parse *parse, GHashTable *overlays);
+void parse_free(struct parse *parse);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
+
+/* Whether libclang takes these flags, tried on an empty file. */
+bool parser_accepts(struct parser *parser, const struct flags *flags);

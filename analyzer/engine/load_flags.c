@@ -1,0 +1,246 @@
+#include "engine/load_flags.h"
+
+#include "base/each.h"
+#include "flags/paths.h"
+#include "flags/switches.h"
+#include "clang/parse_inputs.h"
+
+#include <glob.h>
+#include <string.h>
+
+/* Each retry gets one level further into headers that were hidden behind missing ones. */
+enum { MOST_RETRIES = 12 };
+
+struct repair {
+    const struct loading *loading;
+    struct parse *best;
+    gsize best_log_length;
+};
+
+void loading_log(const struct loading *loading, const char *format, ...)
+{
+    if (!loading->log)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(loading->log, format, arguments);
+    va_end(arguments);
+    g_string_append_c(loading->log, '\n');
+}
+
+void loading_log_flags(const struct loading *loading, const char *heading, const GPtrArray *flags)
+{
+    if (!loading->log || flags->len == 0)
+        return;
+    g_autoptr(GString) line = g_string_new(heading);
+    FOR_EACH(const char *, flag, flags)
+        g_string_append_printf(line, " %s", flag);
+    loading_log(loading, "%s", line->str);
+}
+
+struct flags *stated_flags(const struct loading *loading, const char *path, enum knowledge *knowledge)
+{
+    struct flags *flags = flags_new();
+    const struct database *database = databases_find(loading->databases, loading->disk, path, loading->unit);
+    const char *donor = database ? database_add_flags(database, path, flags) : NULL;
+    bool is_own = g_strcmp0(donor, path) == 0;
+    if (is_own)
+        loading_log(loading, "flags from %s", database_path(database));
+    else if (donor)
+        loading_log(loading, "flags borrowed from %s, the nearest entry of %s", donor,
+                    database_path(database));
+    else
+        loading_log(loading, "no compilation database has flags for it");
+
+    g_autofree char *folder = g_get_current_dir();
+    flags_add_arguments(flags, loading->given_flags, folder);
+    FOR_EACH(const char *, response_file, flags->response_files) {
+        if (disk_has(loading->disk, "/", response_file))
+            disk_depend_on_file(loading->disk, response_file);
+    }
+    loading_log_flags(loading, "left out, as not needed for parsing:", flags->dropped);
+
+    g_autoptr(GPtrArray) folders = flags_search_path(flags, true);
+    *knowledge = folders->len > 0 ? KNOWN_IN_PART : KNOWN_NOTHING;
+    if (is_own && g_str_has_suffix(database_path(database), ".json"))
+        *knowledge = KNOWN_EXACTLY;
+    return flags;
+}
+
+bool parse_is_better(const struct parse *parse, const struct parse *other)
+{
+    if (parse->missing_headers != other->missing_headers)
+        return parse->missing_headers < other->missing_headers;
+    if (parse->errors != other->errors)
+        return parse->errors < other->errors;
+    return parse->undeclared_calls < other->undeclared_calls;
+}
+
+static struct parse *parse_and_note(const struct loading *loading, const char *path,
+                                    const struct flags *flags)
+{
+    struct parse *parse = parser_parse(loading->parser, path, flags, loading->overlays);
+    parse_note_inputs(parse, loading->disk);
+    return parse;
+}
+
+/* Takes the outcome of other flags, or else forgets them along with what the log says about them. */
+static bool settle(struct repair *repair, struct parse *parse, bool takes_it)
+{
+    GString *log = repair->loading->log;
+    parse_free(takes_it ? repair->best : parse);
+    if (takes_it)
+        repair->best = parse;
+    if (log && takes_it)
+        repair->best_log_length = log->len;
+    else if (log)
+        g_string_truncate(log, repair->best_log_length);
+    return takes_it;
+}
+
+static bool try_flags(struct repair *repair, const struct flags *flags)
+{
+    struct parse *parse = parse_and_note(repair->loading, repair->best->path, flags);
+    return settle(repair, parse, parse_is_better(parse, repair->best));
+}
+
+/* The target goes first, since it decides which of the other flags are valid. */
+static void drop_refused_flags(struct repair *repair)
+{
+    const struct loading *loading = repair->loading;
+    const struct flags *all = repair->best->flags;
+    g_autoptr(Flags) accepted = flags_new();
+    g_autoptr(GPtrArray) refused = g_ptr_array_new();
+    accepted->dialect = all->dialect;
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_EACH(char *, flag, all->kept) {
+            if (flag_is_portable(flag) || g_str_has_prefix(flag, "--target=") != (pass == 0))
+                continue;
+            if (flags_add(accepted, flag, "") && !parser_accepts(loading->parser, accepted)) {
+                g_ptr_array_remove_index(accepted->kept, accepted->kept->len - 1);
+                g_ptr_array_add(refused, flag);
+            }
+        }
+    }
+    FOR_EACH(const char *, flag, all->kept) {
+        if (flag_is_portable(flag))
+            g_ptr_array_add(accepted->kept, g_strdup(flag));
+    }
+    loading_log_flags(loading, "left out, as libclang refuses them:", refused);
+    struct parse *parse = parse_and_note(loading, repair->best->path, accepted);
+    settle(repair, parse, parse->parsed != NULL);
+}
+
+static void add_host_library(struct flags *flags)
+{
+    glob_t multiarch;
+    if (glob("/usr/include/*-linux-*/bits", 0, NULL, &multiarch) == 0) {
+        g_autofree char *folder = g_path_get_dirname(multiarch.gl_pathv[0]);
+        flags_add(flags, "-idirafter", folder);
+        globfree(&multiarch);
+    }
+    flags_add(flags, "-idirafter", "/usr/include");
+}
+
+/* The build's own C library may not be installed here. */
+static void fall_back_on_host(struct repair *repair)
+{
+    g_autoptr(Flags) mixed = flags_copy(repair->best->flags);
+    g_autoptr(Flags) host = flags_copy(mixed);
+    for (guint i = host->kept->len; i-- > 0;) {
+        if (flag_is_for_target(host->kept->pdata[i]))
+            g_ptr_array_remove_index(host->kept, i);
+    }
+    if (host->kept->len == mixed->kept->len)
+        return;
+    if (flags_value(mixed, "--target=") && !strstr(flags_value(mixed, "--target="), "-linux")) {
+        add_host_library(mixed);
+        loading_log(repair->loading, "the target lacks headers, so the host's C library stands in");
+        if (try_flags(repair, mixed) && repair->best->errors == 0)
+            return;
+    }
+    loading_log(repair->loading, "the target lacks headers, so the file is parsed for the host");
+    try_flags(repair, host);
+}
+
+/* A header that is found may bring new errors to light, and is still a step ahead. */
+static bool find_missing_headers(struct repair *repair)
+{
+    const struct loading *loading = repair->loading;
+    g_autoptr(Flags) flags = flags_copy(repair->best->flags);
+    struct guess guess = {loading->projects, repair->best->path, flags, loading->log};
+    bool has_found = false;
+    FOR_EACH(const struct obstacle *, obstacle, repair->best->obstacles) {
+        struct inclusion inclusion = {obstacle->header, obstacle->is_quoted, false};
+        has_found |= obstacle->header && guess_folder_of(&guess, obstacle->file, &inclusion);
+    }
+    return has_found && settle(repair, parse_and_note(loading, guess.path, flags), true);
+}
+
+static void find_all_headers(struct repair *repair)
+{
+    for (int retry = 0; retry < MOST_RETRIES && find_missing_headers(repair); retry++)
+        continue;
+}
+
+static bool get_past_errors(struct repair *repair)
+{
+    const struct loading *loading = repair->loading;
+    g_autoptr(Flags) flags = flags_copy(repair->best->flags);
+    struct guess guess = {loading->projects, repair->best->path, flags, loading->log};
+    bool has_guessed = false;
+    FOR_EACH(const struct obstacle *, obstacle, repair->best->obstacles)
+        has_guessed |= !obstacle->header && guess_switch_past_error(&guess, obstacle->file, obstacle->offset);
+    if (!has_guessed)
+        return false;
+    struct repair trial = {loading, parse_and_note(loading, guess.path, flags), 0};
+    find_all_headers(&trial);
+    return settle(repair, trial.best, parse_is_better(trial.best, repair->best));
+}
+
+static void try_newer_standard(struct repair *repair)
+{
+    g_autoptr(Flags) flags = flags_copy(repair->best->flags);
+    const char *standard = flags->dialect == DIALECT_CXX ? "gnu++23" : "gnu23";
+    flags_add(flags, "-std=", standard);
+    loading_log(repair->loading, "added -std=%s, for the keywords that it uses", standard);
+    struct parse *parse = parse_and_note(repair->loading, repair->best->path, flags);
+    settle(repair, parse, parse->errors == 0);
+}
+
+static void guess_flags(struct repair *repair)
+{
+    find_all_headers(repair);
+    for (int retry = 0; retry < MOST_RETRIES && get_past_errors(repair); retry++)
+        continue;
+    const struct parse *best = repair->best;
+    if (best->lacks_new_keywords && best->missing_headers == 0 && !flags_value(best->flags, "-std="))
+        try_newer_standard(repair);
+}
+
+/* Arduino's tools put this header ahead of every sketch. */
+static void add_sketch_header(const struct loading *loading, struct flags *flags)
+{
+    g_autoptr(GPtrArray) folders = flags_search_path(flags, false);
+    if (disk_search(loading->disk, folders, "Arduino.h"))
+        flags_add(flags, "-include", "Arduino.h");
+}
+
+struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
+                                 enum knowledge knowledge)
+{
+    g_autoptr(Flags) flags = flags_copy(stated);
+    if (g_str_has_suffix(path, ".ino"))
+        add_sketch_header(loading, flags);
+    if (knowledge == KNOWN_NOTHING)
+        guess_folders_ahead(&(struct guess){loading->projects, path, flags, loading->log});
+    struct repair repair = {loading, parse_and_note(loading, path, flags),
+                            loading->log ? loading->log->len : 0};
+    if (repair.best->has_bad_flags)
+        drop_refused_flags(&repair);
+    if (repair.best->parsed && repair.best->missing_headers > 0)
+        fall_back_on_host(&repair);
+    if (knowledge != KNOWN_EXACTLY)
+        guess_flags(&repair);
+    return repair.best;
+}

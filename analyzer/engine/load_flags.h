@@ -1,0 +1,29 @@
+/* Parses a C or C++ file, and mends its flags until nothing more is gained. */
+#pragma once
+
+#include "flags/lookup.h"
+#include "clang/parse.h"
+
+/* What one load works with. */
+struct loading {
+    struct parser *parser;
+    struct databases *databases;
+    struct projects *projects;
+    struct disk *disk;
+    struct unit *unit;
+    const char *const *given_flags;
+    GHashTable *overlays;
+    GString *log; /* for --verbose; may be NULL */
+};
+
+/* How much is known about a file's flags, and so how much may be guessed. */
+enum knowledge { KNOWN_NOTHING, KNOWN_IN_PART, KNOWN_EXACTLY };
+
+/* Those of the file's database, then the given ones. The dialect stays unknown unless they settle it. */
+struct flags *stated_flags(const struct loading *loading, const char *path, enum knowledge *knowledge);
+struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
+                                 enum knowledge knowledge);
+
+bool parse_is_better(const struct parse *parse, const struct parse *other);
+void loading_log(const struct loading *loading, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void loading_log_flags(const struct loading *loading, const char *heading, const GPtrArray *flags);

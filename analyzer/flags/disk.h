@@ -1,0 +1,26 @@
+/* Looks at files for the loader. It remembers what it saw, and notes it as what the unit depends on. */
+#pragma once
+
+#include "syntax/unit.h"
+
+struct disk;
+
+struct disk *disk_new(void);
+void disk_free(struct disk *disk);
+
+/* From here on, dependencies go to `unit`, and `overlays` (may be NULL) stand in for saved files. */
+void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays);
+
+/* Paths are absolute. One that does not exist becomes an absent input, or its first missing folder does. */
+bool disk_has(struct disk *disk, const char *folder, const char *name);
+/* The first of the folders that has `name`, or NULL. */
+const char *disk_search(struct disk *disk, const GPtrArray *folders, const char *name);
+/* The file's text, or NULL. The caller notes the dependency, since it may remember what it read. */
+struct source *disk_read(struct disk *disk, const char *path, GError **error);
+/* Lives as long as the disk. */
+const char *disk_real_path(struct disk *disk, const char *path);
+/* The sorted names in a folder; those of folders end in a slash. Lives as long as the disk. */
+const GPtrArray *disk_list(struct disk *disk, const char *folder);
+
+void disk_depend_on_file(struct disk *disk, const char *path);
+void disk_depend_on_listings(struct disk *disk, const GPtrArray *folders);

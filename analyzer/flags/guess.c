@@ -1,0 +1,178 @@
+#include "flags/guess.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "flags/paths.h"
+#include "flags/ports.h"
+
+#include <string.h>
+
+/* A project's own copies of these are for another target. */
+static const char *const standard_headers[] = {
+    "assert.h", "ctype.h",  "errno.h",   "fcntl.h",  "float.h",   "inttypes.h", "limits.h", "locale.h",
+    "math.h",   "setjmp.h", "signal.h",  "stdarg.h", "stdbool.h", "stddef.h",   "stdint.h", "stdio.h",
+    "stdlib.h", "string.h", "strings.h", "time.h",   "unistd.h",  "wchar.h",    NULL};
+
+/* What makes one folder better than another, weightiest first. */
+enum merit { NOT_FOREIGN, NEAR_FILE, NEAR_INCLUDER, IS_HOST, NEAR_CHOSEN, SHALLOW, MERIT_COUNT };
+
+struct walk {
+    const struct guess *guess;
+    const char *root;
+    GHashTable *visited;
+    GPtrArray *quoted_path, *angled_path;
+};
+
+static int nearness_to_chosen(const struct walk *walk, const char *candidate)
+{
+    unsigned nearness = 0;
+    FOR_EACH(const char *, folder, walk->quoted_path) {
+        g_autofree char *inside = g_strconcat(folder, "/", NULL);
+        nearness = MAX(nearness, shared_folders(candidate, inside));
+    }
+    return (int)nearness;
+}
+
+static void rate(const struct walk *walk, const char *includer, const char *candidate, int *merits)
+{
+    const char *path = walk->guess->path;
+    /* Only where the candidate's path leaves the file's does it say anything. */
+    const char *own_part = candidate;
+    for (unsigned shared = shared_folders(candidate, path); shared > 0; shared--)
+        own_part = strchr(own_part, '/') + 1;
+    g_autofree char *folder = g_path_get_dirname(own_part);
+    g_auto(GStrv) words = name_words(folder);
+    int preference = host_preference(words);
+    merits[NOT_FOREIGN] = preference >= 0;
+    merits[NEAR_FILE] = (int)shared_folders(candidate, path);
+    merits[NEAR_INCLUDER] = (int)shared_folders(candidate, includer);
+    merits[IS_HOST] = preference;
+    merits[NEAR_CHOSEN] = nearness_to_chosen(walk, candidate);
+    merits[SHALLOW] = -(int)folder_count(candidate);
+}
+
+static bool is_better(const int *merits, const int *best)
+{
+    size_t i = 0;
+    while (i < MERIT_COUNT - 1 && merits[i] == best[i])
+        i++;
+    return merits[i] > best[i];
+}
+
+/* The folder from which `name` leads to `candidate`, or NULL. */
+static char *folder_for(const char *candidate, const char *name)
+{
+    while (g_str_has_prefix(name, "./"))
+        name += 2;
+    size_t length = strlen(candidate) - strlen(name) - 1;
+    bool matches =
+        strlen(candidate) > strlen(name) + 1 && g_str_has_suffix(candidate, name) && candidate[length] == '/';
+    return matches ? g_strndup(candidate, length) : NULL;
+}
+
+static char *best_folder(const struct walk *walk, const char *includer, const char *name)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    const GPtrArray *candidates = project_files_named(walk->guess->projects, walk->root, base);
+    char *best = NULL;
+    int best_merits[MERIT_COUNT] = {0};
+    for (guint i = 0; candidates && i < candidates->len; i++) {
+        g_autofree char *folder = folder_for(candidates->pdata[i], name);
+        int merits[MERIT_COUNT] = {0};
+        if (folder && candidates->len > 1)
+            rate(walk, includer, candidates->pdata[i], merits);
+        if (folder && (!best || is_better(merits, best_merits))) {
+            g_free(best);
+            best = g_steal_pointer(&folder);
+            memcpy(best_merits, merits, sizeof merits);
+        }
+    }
+    return best;
+}
+
+static void update_paths(struct walk *walk)
+{
+    g_clear_pointer(&walk->quoted_path, g_ptr_array_unref);
+    g_clear_pointer(&walk->angled_path, g_ptr_array_unref);
+    walk->quoted_path = flags_search_path(walk->guess->flags, true);
+    walk->angled_path = flags_search_path(walk->guess->flags, false);
+}
+
+/* A folder for a "name" goes on the path of quoted names alone, where it hides no system header. */
+static bool add_folder(struct walk *walk, const char *includer, const struct inclusion *inclusion)
+{
+    const struct guess *guess = walk->guess;
+    g_autofree char *folder = best_folder(walk, includer, inclusion->name);
+    const char *option = inclusion->is_quoted ? "-iquote" : "-I";
+    if (!folder || !flags_add(guess->flags, option, folder))
+        return false;
+    if (guess->log)
+        g_string_append_printf(guess->log, "added %s%s, which has '%s'\n", option, folder, inclusion->name);
+    update_paths(walk);
+    return true;
+}
+
+static char *resolve(const struct walk *walk, const char *includer, const struct inclusion *inclusion)
+{
+    struct disk *disk = projects_disk(walk->guess->projects);
+    g_autofree char *home = g_path_get_dirname(includer);
+    const char *folder = home;
+    if (!inclusion->is_quoted || !disk_has(disk, home, inclusion->name))
+        folder =
+            disk_search(disk, inclusion->is_quoted ? walk->quoted_path : walk->angled_path, inclusion->name);
+    return folder ? g_canonicalize_filename(inclusion->name, folder) : NULL;
+}
+
+static void follow(struct walk *walk, const char *path, unsigned depth)
+{
+    if (!path || !g_hash_table_add(walk->visited, g_strdup(path)) || depth > LIMIT_INCLUDE_DEPTH ||
+        !is_inside(path, walk->root))
+        return;
+    FOR_EACH(const struct inclusion *, inclusion, project_inclusions(walk->guess->projects, path)) {
+        if (inclusion->is_conditional)
+            continue;
+        g_autofree char *found = resolve(walk, path, inclusion);
+        /* Whether the system has a <name> is for the compiler to say. */
+        if (!found && inclusion->is_quoted && !g_strv_contains(standard_headers, inclusion->name) &&
+            add_folder(walk, path, inclusion))
+            found = resolve(walk, path, inclusion);
+        follow(walk, found, depth + 1);
+    }
+}
+
+static struct walk begin_walk(const struct guess *guess)
+{
+    struct walk walk = {
+        .guess = guess,
+        .root = project_root(guess->projects, guess->path),
+        .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    update_paths(&walk);
+    return walk;
+}
+
+static void end_walk(struct walk *walk)
+{
+    g_hash_table_unref(walk->visited);
+    g_ptr_array_unref(walk->quoted_path);
+    g_ptr_array_unref(walk->angled_path);
+}
+
+void guess_folders_ahead(const struct guess *guess)
+{
+    struct walk walk = begin_walk(guess);
+    follow(&walk, guess->path, 0);
+    end_walk(&walk);
+}
+
+bool guess_folder_of(const struct guess *guess, const char *includer, const struct inclusion *inclusion)
+{
+    struct walk walk = begin_walk(guess);
+    /* A folder added since the parse may have it already. */
+    g_autofree char *known = resolve(&walk, includer, inclusion);
+    bool is_added = !known && add_folder(&walk, includer, inclusion);
+    g_autofree char *found = resolve(&walk, includer, inclusion);
+    follow(&walk, found, 0);
+    end_walk(&walk);
+    return is_added;
+}

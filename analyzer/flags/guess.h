@@ -1,0 +1,17 @@
+/* Finds the folders of headers that a file's flags do not lead to. The result depends on no other file's. */
+#pragma once
+
+#include "flags/flags.h"
+#include "flags/project.h"
+
+struct guess {
+    struct projects *projects;
+    const char *path; /* the file being parsed */
+    struct flags *flags;
+    GString *log; /* gains a line for each flag; may be NULL */
+};
+
+/* Follows the file's unconditional #include lines through the project, which saves most retries. */
+void guess_folders_ahead(const struct guess *guess);
+/* Adds the folder of a header that `includer` could not find. Returns whether it did. */
+bool guess_folder_of(const struct guess *guess, const char *includer, const struct inclusion *inclusion);

@@ -1,0 +1,17 @@
+/* What a path tells about a file, and how near two files are. */
+#pragma once
+
+#include "flags/flags.h"
+
+/* Unknown for a .h, which may be either, and for whatever is not C or C++. */
+enum dialect dialect_of_path(const char *path);
+/* A C or C++ file that is compiled on its own. */
+bool is_main_file_path(const char *path);
+bool is_header_path(const char *path);
+
+/* How many folders two absolute paths of files share. */
+unsigned shared_folders(const char *a, const char *b);
+unsigned folder_count(const char *path);
+/* Whether the names are the same but for their extensions. */
+bool same_stem(const char *a, const char *b);
+bool is_inside(const char *path, const char *folder);

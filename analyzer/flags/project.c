@@ -1,0 +1,204 @@
+#include "flags/project.h"
+
+#include "base/each.h"
+#include "flags/directives.h"
+#include "flags/paths.h"
+#include "syntax/words.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum {
+    MOST_FILES = 500000,
+    SOURCE_FOLDER_REACH = 2, /* how far above a file a mere include/ or src/ marks a project */
+};
+
+static const char *const version_control[] = {".git/HEAD", ".hg", ".svn", NULL};
+static const char *const project_files[] = {".git",           "README",      "README.md", "README.txt",
+                                            "LICENSE",        "LICENSE.md",  "LICENCE",   "COPYING",
+                                            "CMakeLists.txt", "meson.build", "Makefile",  "configure.ac",
+                                            "platformio.ini", "makefile",    NULL};
+static const char *const source_folders[] = {"include", "inc", "src", NULL};
+
+struct tree {
+    GPtrArray *folders;
+    GPtrArray *sources;
+    GHashTable *by_name;
+    unsigned file_count;
+};
+
+struct projects {
+    struct arena *arena;
+    struct disk *disk;
+    const char *working_folder;
+    GHashTable *trees;      /* root -> tree */
+    GHashTable *inclusions; /* path -> list */
+};
+
+struct projects *projects_new(struct disk *disk)
+{
+    struct arena *arena = arena_new();
+    struct projects *projects = ARENA_NEW(arena, struct projects);
+    *projects = (struct projects){
+        .arena = arena,
+        .disk = disk,
+        .working_folder = arena_own(arena, real_path("."), g_free),
+        .trees = arena_table(arena, g_str_hash, g_str_equal),
+        .inclusions = arena_table(arena, g_str_hash, g_str_equal),
+    };
+    return projects;
+}
+
+void projects_free(struct projects *projects)
+{
+    arena_free(projects->arena);
+}
+
+struct disk *projects_disk(const struct projects *projects)
+{
+    return projects->disk;
+}
+
+static bool has_any(struct disk *disk, const char *folder, const char *const *names)
+{
+    for (; *names; names++) {
+        if (disk_has(disk, folder, *names))
+            return true;
+    }
+    return false;
+}
+
+/* A home, /tmp or /usr/include holds many projects, whose headers must not mix. */
+static bool is_shared_folder(const char *folder)
+{
+    static const char *const shared[] = {"/",     "/usr",     "/usr/local",   "/usr/src",           "/opt",
+                                         "/home", "/usr/lib", "/usr/include", "/usr/local/include", NULL};
+    GStatBuf status;
+    return g_strv_contains(shared, folder) || g_str_equal(folder, g_get_home_dir()) ||
+           (g_stat(folder, &status) == 0 && (status.st_mode & S_ISVTX));
+}
+
+static const char *parent_of(struct projects *projects, const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    return arena_string(projects->arena, parent);
+}
+
+/* The checkout. Without one, the highest folder that looks like a project, or that the user stands in. */
+const char *project_root(struct projects *projects, const char *path)
+{
+    const char *root = parent_of(projects, path);
+    const char *folder = root;
+    for (unsigned height = 0; !is_shared_folder(folder); height++, folder = parent_of(projects, folder)) {
+        if (has_any(projects->disk, folder, version_control))
+            return folder;
+        if (g_str_equal(folder, projects->working_folder) || has_any(projects->disk, folder, project_files) ||
+            (height <= SOURCE_FOLDER_REACH && has_any(projects->disk, folder, source_folders)))
+            root = folder;
+    }
+    return root;
+}
+
+static void add_file(struct projects *projects, struct tree *tree, const char *path)
+{
+    const char *name = strrchr(path, '/') + 1;
+    GPtrArray *namesakes = g_hash_table_lookup(tree->by_name, name);
+    if (!namesakes) {
+        namesakes = arena_list(projects->arena);
+        g_hash_table_insert(tree->by_name, (void *)name, namesakes);
+    }
+    g_ptr_array_add(namesakes, (void *)path);
+    if (is_main_file_path(path) || is_header_path(path))
+        g_ptr_array_add(tree->sources, (void *)path);
+    tree->file_count++;
+}
+
+/* Breadth first, so that a tree too large to index loses its deepest files. */
+static void walk(struct projects *projects, struct tree *tree, bool descends)
+{
+    for (guint i = 0; i < tree->folders->len; i++) {
+        const char *folder = tree->folders->pdata[i];
+        FOR_EACH(const char *, name, disk_list(projects->disk, folder)) {
+            g_autofree char *path = g_canonicalize_filename(name, folder);
+            if (!g_str_has_suffix(name, "/"))
+                add_file(projects, tree, arena_string(projects->arena, path));
+            else if (descends && tree->file_count < MOST_FILES && !g_str_equal(name, "node_modules/"))
+                g_ptr_array_add(tree->folders, (void *)arena_string(projects->arena, path));
+        }
+    }
+}
+
+static const struct tree *tree_at(struct projects *projects, const char *root)
+{
+    struct tree *tree = g_hash_table_lookup(projects->trees, root);
+    if (!tree) {
+        tree = ARENA_NEW(projects->arena, struct tree);
+        tree->folders = arena_list(projects->arena);
+        tree->sources = arena_list(projects->arena);
+        tree->by_name = arena_table(projects->arena, g_str_hash, g_str_equal);
+        g_ptr_array_add(tree->folders, (void *)arena_string(projects->arena, root));
+        g_hash_table_insert(projects->trees, tree->folders->pdata[0], tree);
+        walk(projects, tree, !is_shared_folder(root));
+    }
+    disk_depend_on_listings(projects->disk, tree->folders);
+    return tree;
+}
+
+const GPtrArray *project_sources(struct projects *projects, const char *root)
+{
+    return tree_at(projects, root)->sources;
+}
+
+const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name)
+{
+    return g_hash_table_lookup(tree_at(projects, root)->by_name, name);
+}
+
+static bool is_guard(const struct directive *directive, struct span rest)
+{
+    struct directive next;
+    if (!next_directive(&rest, &next) || !word_is(next.name, "define"))
+        return false;
+    struct span condition = directive->rest;
+    for (struct span word; next_word(&condition, &word);) {
+        if (words_match(word, peek_word(next.rest)))
+            return true;
+    }
+    return false;
+}
+
+static void scan(struct projects *projects, const struct source *source, GPtrArray *inclusions)
+{
+    int depth = 0;
+    struct span text = text_from(source, 0);
+    bool is_first = true;
+    for (struct directive directive; next_directive(&text, &directive);) {
+        if (directive_opens_block(&directive)) {
+            depth += !(is_first && is_guard(&directive, text));
+            is_first = false;
+        } else if (word_is(directive.name, "endif")) {
+            depth = MAX(depth - 1, 0);
+        } else if (word_is(directive.name, "include")) {
+            struct inclusion *inclusion = ARENA_NEW(projects->arena, struct inclusion);
+            g_autofree char *name = header_name_in(directive.rest, &inclusion->is_quoted);
+            inclusion->name = arena_string(projects->arena, name);
+            inclusion->is_conditional = depth > 0;
+            if (name)
+                g_ptr_array_add(inclusions, inclusion);
+        }
+    }
+}
+
+const GPtrArray *project_inclusions(struct projects *projects, const char *path)
+{
+    disk_depend_on_file(projects->disk, path);
+    GPtrArray *inclusions = g_hash_table_lookup(projects->inclusions, path);
+    if (inclusions)
+        return inclusions;
+    inclusions = arena_list(projects->arena);
+    g_hash_table_insert(projects->inclusions, (void *)arena_string(projects->arena, path), inclusions);
+    g_autoptr(Source) source = disk_read(projects->disk, path, NULL);
+    if (source)
+        scan(projects, source, inclusions);
+    return inclusions;
+}

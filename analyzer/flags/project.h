@@ -1,0 +1,26 @@
+/* The tree of files around a source file, for what no compilation database tells. */
+#pragma once
+
+#include "flags/disk.h"
+
+struct inclusion {
+    const char *name;
+    bool is_quoted;
+    bool is_conditional; /* under an #if that is no include guard */
+};
+
+struct projects;
+
+/* All that is returned here lives as long as `projects`, which remembers it. */
+struct projects *projects_new(struct disk *disk);
+void projects_free(struct projects *projects);
+struct disk *projects_disk(const struct projects *projects);
+
+/* The top folder of the project that holds a file. */
+const char *project_root(struct projects *projects, const char *path);
+/* The C and C++ files below a root, sorted. */
+const GPtrArray *project_sources(struct projects *projects, const char *root);
+/* The files below a root that have this base name, or NULL. */
+const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name);
+/* The #include lines of a file, as struct inclusion. */
+const GPtrArray *project_inclusions(struct projects *projects, const char *path);
