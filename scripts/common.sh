@@ -14,11 +14,11 @@ die() {
     exit 2
 }
 
-# Runs a command, and shows its output only if it fails.
+# Runs a command, and shows its output only if it fails, less Ninja's progress lines.
 quietly() {
     local output
     output=$("$@" 2>&1 </dev/null) && return
-    printf '%s\n' "$output" >&2
+    printf '%s\n' "$output" | sed '\|^\[[0-9]*/[0-9]*\] |d' >&2
     return 1
 }
 
