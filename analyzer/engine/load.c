@@ -55,11 +55,14 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
                                 const struct flags *stated, enum knowledge knowledge)
 {
     if (!is_main_file_path(source->path) && knowledge != KNOWN_EXACTLY)
-        return parse_header(loading, source, stated, knowledge);
+        return parse_header(loading, source->path, stated, knowledge);
     g_autoptr(Flags) flags = flags_copy(stated);
     if (flags->dialect == DIALECT_UNKNOWN)
         flags->dialect = dialect_of_path(source->path);
-    return parse_with_repairs(loading, source->path, flags, knowledge);
+    struct parse *parse = parse_with_repairs(loading, source->path, flags, knowledge);
+    /* Some projects #include their .c files. */
+    bool may_be_fragment = parse->errors > 0 && parse->missing_headers == 0 && knowledge != KNOWN_EXACTLY;
+    return may_be_fragment ? parse_through_includer(loading, parse) : parse;
 }
 
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,

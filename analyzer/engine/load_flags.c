@@ -171,7 +171,7 @@ static bool find_missing_headers(struct repair *repair)
     struct guess guess = {loading->projects, repair->best->path, flags, loading->log};
     bool has_found = false;
     FOR_EACH(const struct obstacle *, obstacle, repair->best->obstacles) {
-        struct inclusion inclusion = {obstacle->header, obstacle->is_quoted, false};
+        struct inclusion inclusion = {.name = obstacle->header, .is_quoted = obstacle->is_quoted};
         has_found |= obstacle->header && guess_folder_of(&guess, obstacle->file, &inclusion);
     }
     return has_found && settle(repair, parse_and_note(loading, guess.path, flags), true);
@@ -232,8 +232,11 @@ struct parse *parse_with_repairs(const struct loading *loading, const char *path
     g_autoptr(Flags) flags = flags_copy(stated);
     if (g_str_has_suffix(path, ".ino"))
         add_sketch_header(loading, flags);
+    struct guess guess = {loading->projects, path, flags, loading->log};
+    if (knowledge != KNOWN_EXACTLY)
+        guess_implementation_switch(&guess);
     if (knowledge == KNOWN_NOTHING)
-        guess_folders_ahead(&(struct guess){loading->projects, path, flags, loading->log});
+        guess_folders_ahead(&guess);
     struct repair repair = {loading, parse_and_note(loading, path, flags),
                             loading->log ? loading->log->len : 0};
     if (repair.best->has_bad_flags)

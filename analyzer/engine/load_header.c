@@ -1,10 +1,11 @@
 #include "engine/load_header.h"
 
-#include "base/each.h"
 #include "flags/glance.h"
 #include "flags/includers.h"
 #include "flags/paths.h"
 #include "clang/parse_inputs.h"
+
+enum { DIRECT_INCLUDERS = 3, LONGEST_CHAIN = 3 };
 
 /* In C, a macro that was never defined passes for a call. */
 static bool is_flawless(const struct parse *parse)
@@ -47,23 +48,52 @@ static struct parse *keep_better(struct parse *best, struct parse *other, bool i
     return takes_other ? other : best;
 }
 
-struct parse *parse_header(const struct loading *loading, const struct source *header,
-                           const struct flags *stated, enum knowledge knowledge)
+struct detour {
+    const struct loading *loading;
+    const char *path;
+    enum dialect dialect;
+    struct parse *best;
+    GHashTable *tried;
+};
+
+static bool has_arrived(const struct detour *detour)
 {
-    const char *path = header->path;
+    return detour->best->errors == 0 && !g_str_equal(detour->best->path, detour->path);
+}
+
+/* An includer may be no more complete than the header, so its own includers are tried next. */
+static void try_includers(struct detour *detour, const char *header, unsigned wanted, unsigned chain)
+{
+    g_auto(Includers) includers = includers_of(detour->loading->projects, header);
+    for (const char *path; wanted > 0 && !has_arrived(detour) && (path = includers_next(&includers));) {
+        if (!g_hash_table_add(detour->tried, (void *)path))
+            continue;
+        wanted--;
+        struct parse *other = parse_includer(detour->loading, path, detour->dialect);
+        bool lacks_headers = other->missing_headers > 0;
+        detour->best = keep_better(detour->best, other, parse_includes(other, detour->path));
+        if (!has_arrived(detour) && !lacks_headers && chain < LONGEST_CHAIN)
+            try_includers(detour, path, 1, chain + 1);
+    }
+}
+
+struct parse *parse_through_includer(const struct loading *loading, struct parse *alone)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *path = g_strdup(alone->path);
+    g_hash_table_add(tried, path);
+    struct detour detour = {loading, path, alone->flags->dialect, alone, tried};
+    try_includers(&detour, path, DIRECT_INCLUDERS, 1);
+    return detour.best;
+}
+
+struct parse *parse_header(const struct loading *loading, const char *path, const struct flags *stated,
+                           enum knowledge knowledge)
+{
     enum dialect dialect = likely_dialect(loading, path, stated);
     struct parse *best = parse_as(loading, path, stated, knowledge, dialect);
-    if (is_flawless(best))
-        return best;
-
-    g_autoptr(GPtrArray) includers = find_includers(loading->projects, path);
-    FOR_EACH(const char *, includer, includers) {
-        struct parse *other = parse_includer(loading, includer, dialect);
-        best = keep_better(best, other, parse_includes(other, path));
-        if (best->errors == 0 && !g_str_equal(best->path, path))
-            return best;
-    }
-
+    if (!is_flawless(best))
+        best = parse_through_includer(loading, best);
     if (best->errors > 0 && stated->dialect == DIALECT_UNKNOWN && dialect_of_path(path) == DIALECT_UNKNOWN) {
         enum dialect other_dialect = dialect == DIALECT_C ? DIALECT_CXX : DIALECT_C;
         loading_log(loading, "trying it as %s", other_dialect == DIALECT_C ? "C" : "C++");

@@ -304,6 +304,16 @@ const char *flags_value(const struct flags *flags, const char *option)
     return value;
 }
 
+bool flags_settle_macro(const struct flags *flags, const char *name)
+{
+    FOR_EACH(const char *, flag, flags->kept) {
+        if ((flag[1] == 'D' || flag[1] == 'U') && g_str_has_prefix(flag + 2, name) &&
+            strcspn(flag + 2, "=(") == strlen(name))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *flags_search_path(const struct flags *flags, bool quoted)
 {
     static const char *const order[] = {"-iquote", "-I", "-isystem", "-idirafter"};

@@ -27,6 +27,8 @@ bool flags_add(struct flags *flags, const char *option, const char *value);
 
 /* The value of the last flag that begins with `option`, or NULL. */
 const char *flags_value(const struct flags *flags, const char *option);
+/* Whether a -D or -U names the macro. */
+bool flags_settle_macro(const struct flags *flags, const char *name);
 /* The folders that the flags name for `#include`, in the order of search. The strings are the flags' own. */
 GPtrArray *flags_search_path(const struct flags *flags, bool quoted);
 /* Whether a flag names a path or a macro, which every libclang accepts for every target. */

@@ -33,20 +33,24 @@ static int nearness_to_chosen(const struct walk *walk, const char *candidate)
     return (int)nearness;
 }
 
+/* Only the part of a candidate's path that differs from the file's says anything. */
+static enum preference port_preference(const struct walk *walk, const char *candidate)
+{
+    for (unsigned shared = shared_folders(candidate, walk->guess->path); shared > 0; shared--)
+        candidate = strchr(candidate, '/') + 1;
+    g_autofree char *folder = g_path_get_dirname(candidate);
+    g_auto(GStrv) words = name_words(folder);
+    return host_preference(words);
+}
+
 static void rate(const struct walk *walk, const char *includer, const char *candidate, int *merits)
 {
     const char *path = walk->guess->path;
-    /* Only where the candidate's path leaves the file's does it say anything. */
-    const char *own_part = candidate;
-    for (unsigned shared = shared_folders(candidate, path); shared > 0; shared--)
-        own_part = strchr(own_part, '/') + 1;
-    g_autofree char *folder = g_path_get_dirname(own_part);
-    g_auto(GStrv) words = name_words(folder);
-    int preference = host_preference(words);
-    merits[NOT_FOREIGN] = preference >= 0;
+    enum preference preference = port_preference(walk, candidate);
+    merits[NOT_FOREIGN] = preference != PREFER_OTHERS;
     merits[NEAR_FILE] = (int)shared_folders(candidate, path);
     merits[NEAR_INCLUDER] = (int)shared_folders(candidate, includer);
-    merits[IS_HOST] = preference;
+    merits[IS_HOST] = (int)preference;
     merits[NEAR_CHOSEN] = nearness_to_chosen(walk, candidate);
     merits[SHALLOW] = -(int)folder_count(candidate);
 }
@@ -123,19 +127,62 @@ static char *resolve(const struct walk *walk, const char *includer, const struct
     return folder ? g_canonicalize_filename(inclusion->name, folder) : NULL;
 }
 
+/* For `#include APP_CONF_PATH`: an app-conf.h or app_conf.h in the file's folder or one above it. */
+static char *add_optional_header(const struct walk *walk, const char *macro)
+{
+    const struct guess *guess = walk->guess;
+    g_auto(GStrv) words = name_words(macro);
+    guint count = g_strv_length(words);
+    if (count < 3 || flags_settle_macro(guess->flags, macro))
+        return NULL;
+    g_clear_pointer(&words[count - 1], g_free);
+    g_autofree char *folder = g_path_get_dirname(guess->path);
+    for (; strlen(folder) >= strlen(walk->root); *strrchr(folder, '/') = '\0') {
+        for (const char *const *joint = (const char *const[]){"-", "_", NULL}; *joint; joint++) {
+            g_autofree char *stem = g_strjoinv(*joint, words);
+            g_autofree char *path = g_strdup_printf("%s/%s.h", folder, stem);
+            if (strchr(path, '"') || !disk_has(projects_disk(guess->projects), "/", path))
+                continue;
+            g_autofree char *definition = g_strdup_printf("%s=\"%s\"", macro, path);
+            flags_add(guess->flags, "-D", definition);
+            if (guess->log)
+                g_string_append_printf(guess->log, "added -D%s, since the names match\n", definition);
+            return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
+
+/* Whether an #include under an #if is likely to be the one taken: it names a file of the host's port alone.
+ */
+static bool leads_to_host_port(const struct walk *walk, const char *name)
+{
+    const GPtrArray *candidates = project_files_named(walk->guess->projects, walk->root, name);
+    return candidates && candidates->len == 1 && port_preference(walk, candidates->pdata[0]) == PREFER_HOST;
+}
+
+static char *find_ahead(struct walk *walk, const char *includer, const struct inclusion *inclusion)
+{
+    if (inclusion->is_optional)
+        return add_optional_header(walk, inclusion->name);
+    char *found = resolve(walk, includer, inclusion);
+    if (inclusion->is_conditional && found)
+        g_clear_pointer(&found, g_free);
+    /* Whether the system has a <name> is for the compiler to say. */
+    else if (!found && inclusion->is_quoted && !g_strv_contains(standard_headers, inclusion->name) &&
+             (!inclusion->is_conditional || leads_to_host_port(walk, inclusion->name)) &&
+             add_folder(walk, includer, inclusion))
+        found = resolve(walk, includer, inclusion);
+    return found;
+}
+
 static void follow(struct walk *walk, const char *path, unsigned depth)
 {
     if (!path || !g_hash_table_add(walk->visited, g_strdup(path)) || depth > LIMIT_INCLUDE_DEPTH ||
         !is_inside(path, walk->root))
         return;
     FOR_EACH(const struct inclusion *, inclusion, project_inclusions(walk->guess->projects, path)) {
-        if (inclusion->is_conditional)
-            continue;
-        g_autofree char *found = resolve(walk, path, inclusion);
-        /* Whether the system has a <name> is for the compiler to say. */
-        if (!found && inclusion->is_quoted && !g_strv_contains(standard_headers, inclusion->name) &&
-            add_folder(walk, path, inclusion))
-            found = resolve(walk, path, inclusion);
+        g_autofree char *found = find_ahead(walk, path, inclusion);
         follow(walk, found, depth + 1);
     }
 }

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { DIRECT_INCLUDERS = 2, LONGEST_CHAIN = 3 };
-
 static int nearness(const char *header, const char *path)
 {
     unsigned shared = shared_folders(header, path);
@@ -39,37 +37,27 @@ static bool names_header(struct projects *projects, const char *path, const char
     return false;
 }
 
-/* Reads no more files than it must, since each one becomes an input. */
-static void add_includers(struct projects *projects, const char *header, guint wanted, GPtrArray *found)
+struct includers includers_of(struct projects *projects, const char *header)
 {
-    const GPtrArray *sources = project_sources(projects, project_root(projects, header));
-    g_autoptr(GPtrArray) order = g_ptr_array_sized_new(sources->len);
-    g_ptr_array_extend(order, (GPtrArray *)sources, NULL, NULL);
-    g_ptr_array_sort_with_data(order, nearest_first, (void *)header);
-    unsigned reach = 0;
-    FOR_EACH(char *, path, order) {
-        if (wanted == 0 || shared_folders(header, path) < reach)
-            break;
-        if (g_str_equal(path, header) || g_ptr_array_find(found, path, NULL) ||
-            !names_header(projects, path, header))
-            continue;
-        g_ptr_array_add(found, path);
-        reach = shared_folders(header, path);
-        wanted--;
-    }
+    GPtrArray *candidates = g_ptr_array_new();
+    FOR_EACH(char *, path, project_sources(projects, project_root(projects, header)))
+        g_ptr_array_add(candidates, path);
+    g_ptr_array_sort_with_data(candidates, nearest_first, (void *)header);
+    return (struct includers){projects, header, candidates, 0};
 }
 
-GPtrArray *find_includers(struct projects *projects, const char *header)
+const char *includers_next(struct includers *includers)
 {
-    GPtrArray *found = g_ptr_array_new();
-    add_includers(projects, header, DIRECT_INCLUDERS, found);
-    guint link = 0;
-    for (unsigned length = 1; length < LONGEST_CHAIN && link < found->len; length++) {
-        const char *includer = found->pdata[link];
-        if (is_main_file_path(includer))
-            break;
-        link = found->len;
-        add_includers(projects, includer, 1, found);
+    while (includers->next < includers->candidates->len) {
+        const char *path = includers->candidates->pdata[includers->next++];
+        if (!g_str_equal(path, includers->header) &&
+            names_header(includers->projects, path, includers->header))
+            return path;
     }
-    return found;
+    return NULL;
+}
+
+void includers_clear(struct includers *includers)
+{
+    g_ptr_array_unref(includers->candidates);
 }

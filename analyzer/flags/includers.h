@@ -3,8 +3,16 @@
 
 #include "flags/project.h"
 
-/*
- * Files of the project that include `header`, nearest first: a few that name it, then a few that name those.
- * Each may be a header itself. The caller frees the array but not the paths.
- */
-GPtrArray *find_includers(struct projects *projects, const char *header);
+/* Goes through the project nearest first, and reads no more files than it must: each becomes an input. */
+typedef struct includers {
+    struct projects *projects;
+    const char *header;
+    GPtrArray *candidates;
+    guint next;
+} Includers;
+
+struct includers includers_of(struct projects *projects, const char *header);
+/* The next file that names the header in an #include, or NULL. It may be a header itself. */
+const char *includers_next(struct includers *includers);
+void includers_clear(struct includers *includers);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Includers, includers_clear)

@@ -48,9 +48,11 @@ static bool has_any(char *const *words, const char *const *wanted)
     return false;
 }
 
-int host_preference(char *const *words)
+enum preference host_preference(char *const *words)
 {
     if (has_any(words, foreign_words))
-        return -1;
-    return has_any(words, host_words) ? 2 : has_any(words, neutral_words);
+        return PREFER_OTHERS;
+    if (has_any(words, host_words))
+        return PREFER_HOST;
+    return has_any(words, neutral_words) ? PREFER_GENERIC : PREFER_NONE;
 }

@@ -7,5 +7,12 @@
 GStrv name_words(const char *name);
 /* How many of `words` are among `others`. A word with a digit may also begin the other: nrf52 and nrf52dk. */
 int words_in_common(char *const *words, char *const *others);
-/* Above zero for the machine that corolint runs on, below zero for another system or a test's stand-in. */
-int host_preference(char *const *words);
+
+enum preference {
+    PREFER_OTHERS, /* another system, or a test's stand-in */
+    PREFER_NONE,
+    PREFER_GENERIC,
+    PREFER_HOST,
+};
+
+enum preference host_preference(char *const *words);

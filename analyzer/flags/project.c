@@ -167,24 +167,36 @@ static bool is_guard(const struct directive *directive, struct span rest)
     return false;
 }
 
+static struct inclusion *read_inclusion(struct projects *projects, const struct directive *directive,
+                                        const struct directive *previous)
+{
+    struct inclusion inclusion = {0};
+    struct span word = peek_word(directive->rest);
+    inclusion.is_optional = word_is(previous->name, "ifdef") && words_match(word, peek_word(previous->rest));
+    g_autofree char *name =
+        inclusion.is_optional ? span_text(word) : header_name_in(directive->rest, &inclusion.is_quoted);
+    if (!name)
+        return NULL;
+    inclusion.name = arena_string(projects->arena, name);
+    return memcpy(ARENA_NEW(projects->arena, struct inclusion), &inclusion, sizeof inclusion);
+}
+
 static void scan(struct projects *projects, const struct source *source, GPtrArray *inclusions)
 {
     int depth = 0;
     struct span text = text_from(source, 0);
     bool is_first = true;
-    for (struct directive directive; next_directive(&text, &directive);) {
-        if (directive_opens_block(&directive)) {
-            depth += !(is_first && is_guard(&directive, text));
-            is_first = false;
-        } else if (word_is(directive.name, "endif")) {
-            depth = MAX(depth - 1, 0);
-        } else if (word_is(directive.name, "include")) {
-            struct inclusion *inclusion = ARENA_NEW(projects->arena, struct inclusion);
-            g_autofree char *name = header_name_in(directive.rest, &inclusion->is_quoted);
-            inclusion->name = arena_string(projects->arena, name);
+    for (struct directive line, previous = {0}; next_directive(&text, &line); previous = line) {
+        struct inclusion *inclusion =
+            word_is(line.name, "include") ? read_inclusion(projects, &line, &previous) : NULL;
+        if (inclusion) {
             inclusion->is_conditional = depth > 0;
-            if (name)
-                g_ptr_array_add(inclusions, inclusion);
+            g_ptr_array_add(inclusions, inclusion);
+        } else if (directive_opens_block(&line)) {
+            depth += !(is_first && is_guard(&line, text));
+            is_first = false;
+        } else if (word_is(line.name, "endif")) {
+            depth = MAX(depth - 1, 0);
         }
     }
 }

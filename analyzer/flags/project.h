@@ -6,6 +6,7 @@
 struct inclusion {
     const char *name;
     bool is_quoted;
+    bool is_optional;    /* `#ifdef NAME`, then `#include NAME`: the name is that macro's */
     bool is_conditional; /* under an #if that is no include guard */
 };
 
