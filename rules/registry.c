@@ -1,6 +1,8 @@
 #include "rules/rule.h"
+#include "rules/unused_suppression.h"
 
 const struct rule *const all_rules[] = {
+    &rule_unused_suppression,
     NULL,
 };
 

@@ -1,67 +1,55 @@
-#include "base/each.h"
+/* The default command: checks the files and prints what it finds. */
 #include "cli/commands.h"
-#include "cli/summary.h"
-#include "engine/analyse.h"
-#include "engine/load.h"
+#include "cli/gate.h"
 #include "output/terminal.h"
-#include "project/merge.h"
-#include "project/walk.h"
+#include "project/paths.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
-static void drop_disabled(struct report *report, const struct options *options)
+static char *folder_for(const struct format *format)
 {
-    for (guint i = report->findings->len; i-- > 0;) {
-        const struct finding *finding = report->findings->pdata[i];
-        if (!g_strv_contains((const char *const *)options->disabled, finding->rule))
-            continue;
-        if (finding->explained_error)
-            report_add_incomplete(report, finding->location.file, finding->location.begin.line,
-                                  finding->explained_error, true);
-        g_ptr_array_remove_index(report->findings, i);
+    g_autofree char *here = real_path(".");
+    char *root = format->is_for_forge ? repository_root(here) : NULL;
+    return root ? root : g_steal_pointer(&here);
+}
+
+static enum exit_code print_findings(const struct format *format, const struct report *report,
+                                     const struct session *session)
+{
+    g_autofree char *folder = folder_for(format);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Texts) texts = texts_new(session->overlays);
+    struct output output = {text, folder, texts, wants_colour(STDOUT_FILENO), session->options->strict};
+    format->write(&output, report);
+    enum exit_code code = console_print(text, report->findings->len > 0 ? EXIT_FINDINGS : EXIT_CLEAN);
+    if (format->needs_log) {
+        g_string_truncate(text, 0);
+        output.colour = wants_colour(STDERR_FILENO);
+        write_log(&output, report);
+        fputs(text->str, stderr);
     }
+    return code;
+}
+
+static enum exit_code conclude(const struct report *report, const struct gate *gate, enum exit_code code)
+{
+    bool is_incomplete = print_incomplete(report, gate->session->options);
+    print_summary(report, &gate->tally, gate->session->options);
+    return is_incomplete ? EXIT_TROUBLE : code;
 }
 
 enum exit_code command_check(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
+    g_auto(Session) session = {0};
+    g_auto(Gate) gate = {0};
     const struct format *format = format_find(options->format ? options->format : "text", &error);
-    if (!format)
+    if (!format || !session_open(&session, options, &error) ||
+        !gate_open(&gate, &session, format->shows_fixes || options->fix || options->diff, &error))
         return console_fail(error);
-    g_autoptr(Loader) loader = loader_new(
-        &(struct loader_options){.database_folder = options->database_folder, .verbose = options->verbose},
-        &error);
-    if (!loader)
+    g_autoptr(Report) report = gate_run(&gate, session.overlays, &error);
+    if (!report)
         return console_fail(error);
-
-    g_autoptr(Merger) merger = merger_new();
-    g_autoptr(Report) unread = report_new();
-    const char *const everything[] = {".", NULL};
-    g_autoptr(GPtrArray) files =
-        find_source_files(*options->operands ? (const char *const *)options->operands : everything, unread);
-    merger_add(merger, unread, 0);
-    FOR_EACH(const char *, path, files) {
-        g_autoptr(Unit) unit =
-            loader_load(loader, &(struct load_request){.path = path,
-                                                       .flags = (const char *const *)options->flags,
-                                                       .strict = options->strict});
-        g_autoptr(Report) part = report_new();
-        analyse_unit(unit,
-                     &(struct analysis_options){.optional_rules = (const char *const *)options->enabled,
-                                                .with_fixes = format->shows_fixes},
-                     part);
-        drop_disabled(part, options);
-        merger_add(merger, part, path_at);
-    }
-    g_autoptr(Report) report = merger_finish(merger);
-
-    g_autofree char *here = real_path(".");
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Texts) texts = texts_new(NULL);
-    format->write(&(struct output){text, here, texts, wants_colour(STDOUT_FILENO), options->strict}, report);
-    enum exit_code code = console_print(text, report->findings->len > 0 ? EXIT_FINDINGS : EXIT_CLEAN);
-    if (print_incomplete(report, options))
-        code = EXIT_TROUBLE;
-    print_summary(report, &(struct tally){.files = files->len}, options);
-    return code;
+    return conclude(report, &gate, print_findings(format, report, &session));
 }

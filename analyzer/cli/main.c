@@ -12,7 +12,16 @@ static enum exit_code dispatch(const struct options *options)
         return print(options->help);
     if (options->version)
         return print("corolint " COROLINT_VERSION "\n");
-    return command_check(options);
+    switch (options->command) {
+    case COMMAND_RULES:
+        return command_rules(options);
+    case COMMAND_EXPLAIN:
+        return command_explain(options);
+    case COMMAND_GRAPH:
+        return command_graph(options);
+    default:
+        return command_check(options);
+    }
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)

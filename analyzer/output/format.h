@@ -17,6 +17,7 @@ struct format {
     void (*write)(struct output *output, const struct report *report);
     bool is_for_forge; /* its reader resolves paths from the top of the repository */
     bool shows_fixes;
+    bool needs_log; /* its reader shows only some findings, so stderr lists them all */
 };
 
 /* NULL for an unknown name; the error names the nearest. */
@@ -31,3 +32,6 @@ void write_json(struct output *output, const struct report *report);
 void write_sarif(struct output *output, const struct report *report);
 void write_github(struct output *output, const struct report *report);
 void write_gitlab(struct output *output, const struct report *report);
+
+/* One line for each finding, which no path or message can turn into a workflow command. */
+void write_log(struct output *output, const struct report *report);

@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* What git prints when run in `folder` with `input` (may be NULL). The error carries git's own words. */
-GBytes *git_run(const char *folder, const char *const *arguments, GBytes *input, GError **error);
+/* What git prints when run in `folder` with `input`. The error carries git's own words. */
+GBytes *git_run(const char *folder, const char *const *arguments, const char *input, GError **error);
 #define GIT_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* An answer of one line, without its ending. */

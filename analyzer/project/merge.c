@@ -7,7 +7,7 @@
 
 struct merger {
     struct report *report;
-    GTree *findings; /* struct finding -> its rank */
+    GTree *findings; /* sets of what the report holds */
     GTree *coroutines;
     GTree *incomplete;
 };
@@ -96,38 +96,37 @@ static void copy_fix(struct report *report, struct finding *finding, const struc
     }
 }
 
-static void copy_details(struct report *report, struct finding *copy, const struct finding *finding)
+static struct finding *copy_finding(struct report *report, const struct finding *finding)
 {
+    struct finding *copy =
+        report_add_finding(report, finding->rule, copy_location(report, finding->location));
     copy->severity = finding->severity;
-    copy->location = copy_location(report, finding->location);
     copy->function = arena_string(report->arena, finding->function);
     copy->subject = arena_string(report->arena, finding->subject);
     copy->message = arena_string(report->arena, finding->message);
     copy->label = arena_string(report->arena, finding->label);
     copy->help = arena_string(report->arena, finding->help);
     copy->explained_error = arena_string(report->arena, finding->explained_error);
-    g_array_set_size(copy->notes, 0);
     for (guint i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);
         struct note kept = {copy_location(report, note->location),
                             arena_string(report->arena, note->message)};
         g_array_append_val(copy->notes, kept);
     }
-    g_ptr_array_set_size(copy->fixes, 0);
     FOR_EACH(const struct fix *, fix, finding->fixes)
         copy_fix(report, copy, fix);
+    return copy;
 }
 
-static void add_finding(struct merger *merger, const struct finding *finding, guint rank)
+static void add_finding(struct merger *merger, const struct finding *finding)
 {
-    void *kept = NULL;
-    void *kept_rank = NULL;
-    if (!g_tree_lookup_extended(merger->findings, finding, &kept, &kept_rank))
-        kept = report_add_finding(merger->report, finding->rule, finding->location);
-    else if (GPOINTER_TO_UINT(kept_rank) <= rank)
-        return;
-    copy_details(merger->report, kept, finding);
-    g_tree_insert(merger->findings, kept, GUINT_TO_POINTER(rank));
+    struct finding *kept = g_tree_lookup(merger->findings, finding);
+    if (!kept) {
+        kept = copy_finding(merger->report, finding);
+        g_tree_insert(merger->findings, kept, kept);
+    } else if (!kept->explained_error) {
+        kept->explained_error = arena_string(merger->report->arena, finding->explained_error);
+    }
 }
 
 static void add_coroutine(struct merger *merger, const struct coroutine_entry *entry)
@@ -152,10 +151,10 @@ static void add_incomplete(struct merger *merger, const struct incomplete *entry
     kept->in_coroutine |= entry->in_coroutine;
 }
 
-void merger_add(struct merger *merger, const struct report *part, guint rank)
+void merger_add(struct merger *merger, const struct report *part)
 {
     FOR_EACH(const struct finding *, finding, part->findings)
-        add_finding(merger, finding, rank);
+        add_finding(merger, finding);
     FOR_EACH(const struct coroutine_entry *, entry, part->coroutines)
         add_coroutine(merger, entry);
     FOR_EACH(const struct incomplete *, entry, part->incomplete)

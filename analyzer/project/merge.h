@@ -9,8 +9,8 @@ struct merger *merger_new(void);
 void merger_free(struct merger *merger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Merger, merger_free)
 
-/* Copies what is new in `part`. Of two versions of a finding the lower `rank` wins, whichever came first. */
-void merger_add(struct merger *merger, const struct report *part, guint rank);
+/* Copies what is new in `part`. Of two versions of a finding the first wins. */
+void merger_add(struct merger *merger, const struct report *part);
 
 /* Gives up the joined report, sorted. */
 struct report *merger_finish(struct merger *merger);

@@ -99,9 +99,15 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-void sort_paths(GPtrArray *paths)
+GPtrArray *sorted_paths(GHashTable *set)
 {
-    g_ptr_array_sort(paths, compare_paths);
+    GPtrArray *sorted = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, set);
+    for (void *path = NULL; g_hash_table_iter_next(&iterator, &path, NULL);)
+        g_ptr_array_add(sorted, g_strdup(path));
+    g_ptr_array_sort(sorted, compare_paths);
+    return sorted;
 }
 
 GPtrArray *find_source_files(const char *const *paths, struct report *unread)
@@ -117,12 +123,5 @@ GPtrArray *find_source_files(const char *const *paths, struct report *unread)
         g_autoptr(GHashTable) ignored = new_path_set();
         walk_folder(&(struct walk){path, files, visited, ignored, unread}, path, true);
     }
-
-    GPtrArray *sorted = g_ptr_array_new_with_free_func(g_free);
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, files);
-    for (void *path = NULL; g_hash_table_iter_next(&iterator, &path, NULL);)
-        g_ptr_array_add(sorted, g_strdup(path));
-    sort_paths(sorted);
-    return sorted;
+    return sorted_paths(files);
 }

@@ -9,5 +9,5 @@
  */
 GPtrArray *find_source_files(const char *const *paths, struct report *unread);
 
-/* Orders a list of strings by their bytes. */
-void sort_paths(GPtrArray *paths);
+/* Copies of the paths in a set, ordered by their bytes. */
+GPtrArray *sorted_paths(GHashTable *set);

@@ -1,0 +1,24 @@
+/* Gives the findings that the user sees: those that neither the baseline nor the revision of --since has. */
+#pragma once
+
+#include "cli/session.h"
+#include "cli/summary.h"
+#include "project/known.h"
+
+typedef struct gate {
+    struct session *session;
+    bool with_fixes;
+    struct known *baseline;
+    struct snapshot *revision;
+    struct known *older; /* the findings at the revision */
+    bool has_run;
+    struct tally tally; /* of the first run */
+} Gate;
+
+/* Reads the baseline and the revision. `gate` must be zeroed, and cleared afterwards even on failure. */
+bool gate_open(struct gate *gate, struct session *session, bool with_fixes, GError **error);
+void gate_clear(struct gate *gate);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gate, gate_clear)
+
+/* Checks the session's files. The first run also mentions stale entries, or writes the new baseline. */
+struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error);

@@ -1,0 +1,85 @@
+#include "cli/since.h"
+
+#include "base/each.h"
+#include "cli/survey.h"
+#include "flags/paths.h"
+#include "project/walk.h"
+
+/* The files of a SafeC package see each other without an #include, so an added one must be blanked. */
+static void blank_added_safec(struct snapshot *revision, const GPtrArray *paths)
+{
+    FOR_EACH(const char *, path, paths) {
+        if (g_str_has_suffix(path, ".sc") && snapshot_lacks(revision, path))
+            g_hash_table_insert(revision->overlays, g_strdup(path), g_strdup(""));
+    }
+}
+
+/* Files that were checked then but are gone or renamed now. */
+static void add_former_files(GHashTable *chosen, const struct snapshot *revision)
+{
+    g_autoptr(GPtrArray) changed = sorted_paths(revision->overlays);
+    FOR_EACH(const char *, path, changed) {
+        if (!g_file_test(path, G_FILE_TEST_EXISTS) && is_source_path(path))
+            g_hash_table_add(chosen, g_strdup(path));
+    }
+}
+
+static void add_former_names(GHashTable *chosen, const struct snapshot *revision)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, revision->renamed);
+    void *present = NULL;
+    for (void *former = NULL; g_hash_table_iter_next(&iterator, &former, &present);) {
+        if (g_hash_table_contains(chosen, present))
+            g_hash_table_add(chosen, g_strdup(former));
+    }
+}
+
+/* A finding in a C file comes from checking that file. One in a header may come from any other. */
+static GPtrArray *files_to_compare(const struct session *session, const struct snapshot *revision,
+                                   const struct report *present)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(char *, path, session->files)
+        g_hash_table_add(checked, path);
+
+    g_autoptr(GHashTable) chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool needs_all = false;
+    FOR_EACH(const struct finding *, finding, present->findings) {
+        const char *file = finding->location.file;
+        if (snapshot_lacks(revision, file))
+            continue;
+        needs_all |= !is_main_file_path(file) || !g_hash_table_contains(checked, file);
+        if (is_source_path(file))
+            g_hash_table_add(chosen, g_strdup(file));
+    }
+    FOR_EACH(const char *, path, session->files) {
+        if (needs_all && !snapshot_lacks(revision, path))
+            g_hash_table_add(chosen, g_strdup(path));
+    }
+    if (needs_all)
+        add_former_files(chosen, revision);
+    add_former_names(chosen, revision);
+    return sorted_paths(chosen);
+}
+
+struct known *findings_at_revision(struct session *session, struct snapshot *revision,
+                                   const struct report *present, GError **error)
+{
+    g_autoptr(GPtrArray) files = files_to_compare(session, revision, present);
+    g_autoptr(GPtrArray) added = sorted_paths(revision->absent);
+    blank_added_safec(revision, added);
+    blank_added_safec(revision, session->files);
+
+    g_auto(Survey) survey = {0};
+    if (!survey_files(&survey, session,
+                      &(struct survey_request){files, revision->overlays, revision->renamed, false}, error))
+        return NULL;
+    struct known *known = known_new(session->repository);
+    g_autoptr(Texts) texts = texts_new(revision->overlays);
+    FOR_EACH(const struct finding *, finding, survey.report->findings) {
+        if (!snapshot_lacks(revision, finding->location.file))
+            known_add_finding(known, finding, texts);
+    }
+    return known;
+}

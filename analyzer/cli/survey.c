@@ -1,0 +1,87 @@
+#include "cli/survey.h"
+
+#include "base/arena.h"
+#include "base/each.h"
+#include "project/merge.h"
+#include "project/sift.h"
+#include "project/suppress.h"
+
+struct collector {
+    struct survey *survey;
+    struct configs *configs;
+    const struct survey_request *request;
+    struct merger *merger;
+    GError *error; /* the first */
+};
+
+static void follow_renames(struct report *report, GHashTable *renamed)
+{
+    FOR_EACH(struct finding *, finding, report->findings) {
+        const char *present = g_hash_table_lookup(renamed, finding->location.file);
+        if (present)
+            finding->location.file = arena_string(report->arena, present);
+    }
+}
+
+static void collect(size_t index, struct report *report, void *data)
+{
+    g_autoptr(Report) part = report;
+    struct collector *collector = data;
+    char *path = collector->request->files->pdata[index];
+    if (collector->request->renamed)
+        follow_renames(part, collector->request->renamed);
+    if (collector->error || !apply_choices(part, collector->configs, path, &collector->error))
+        return;
+    if (report_is_whole(part))
+        g_ptr_array_add(collector->survey->whole, path);
+    merger_add(collector->merger, part);
+}
+
+static GArray *jobs_for(struct session *session, const struct survey_request *request, GError **error)
+{
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    bool has_overlays = request->overlays && g_hash_table_size(request->overlays) > 0;
+    FOR_EACH(const char *, path, request->files) {
+        const struct config *config = configs_find(session->configs, path, error);
+        if (!config)
+            return NULL;
+        struct job job = {
+            .load = {.path = path,
+                     .flags = (const char *const *)config->flags,
+                     .overlays = has_overlays ? request->overlays : NULL,
+                     .strict = session->options->strict},
+            .analysis = config->analysis,
+        };
+        job.analysis.with_fixes = request->with_fixes;
+        g_array_append_val(jobs, job);
+    }
+    return g_steal_pointer(&jobs);
+}
+
+bool survey_files(struct survey *survey, struct session *session, const struct survey_request *request,
+                  GError **error)
+{
+    g_autoptr(GArray) jobs = jobs_for(session, request, error);
+    if (!jobs)
+        return false;
+    g_autoptr(Merger) merger = merger_new();
+    merger_add(merger, session->unread);
+    survey->whole = g_ptr_array_new();
+    struct collector collector = {survey, session->configs, request, merger, NULL};
+    runner_run(session->runner, (const struct job *)(void *)jobs->data, jobs->len, collect, &collector);
+    if (collector.error) {
+        g_propagate_error(error, collector.error);
+        return false;
+    }
+    survey->report = merger_finish(merger);
+    survey->suppressed =
+        apply_suppressions(survey->report, session->configs, survey->whole, request->overlays);
+    report_sort(survey->report);
+    return true;
+}
+
+void survey_clear(struct survey *survey)
+{
+    g_clear_pointer(&survey->report, report_free);
+    g_clear_pointer(&survey->whole, g_ptr_array_unref);
+}
