@@ -4,6 +4,6 @@
   entry: scripts/hooks/pre-commit-entry
   language: script
   # By name, since pre-commit's types take .sc for Scala. corolint passes over real Scala scripts.
-  files: '\.(c|h|cc|cpp|cxx|hh|hpp|hxx|ino|sc|scx)$'
+  files: '\.(c|h|C|cc|cpp|cxx|c\+\+|ino|hh|hpp|hxx|h\+\+|ipp|tpp|tcc|sc|scx)$'
   # One process uses all cores, and reports a finding in a shared header once.
   require_serial: true
