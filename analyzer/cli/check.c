@@ -1,6 +1,6 @@
 /* The default command: checks the files and prints what it finds. */
 #include "cli/commands.h"
-#include "cli/gate.h"
+#include "cli/repair.h"
 #include "output/terminal.h"
 #include "project/paths.h"
 
@@ -39,15 +39,28 @@ static enum exit_code conclude(const struct report *report, const struct gate *g
     return is_incomplete ? EXIT_TROUBLE : code;
 }
 
+static enum exit_code check_and_repair(struct gate *gate, const struct format *format)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(FixOutcome) outcome = repair_files(gate, &error);
+    if (!outcome)
+        return console_fail(error);
+    enum exit_code code = gate->session->options->diff
+                              ? print_patch(outcome)
+                              : print_findings(format, outcome->report, gate->session);
+    return conclude(outcome->report, gate, code);
+}
+
 enum exit_code command_check(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Session) session = {0};
     g_auto(Gate) gate = {0};
     const struct format *format = format_find(options->format ? options->format : "text", &error);
-    if (!format || !session_open(&session, options, &error) ||
-        !gate_open(&gate, &session, format->shows_fixes || options->fix || options->diff, &error))
+    if (!format || !session_open(&session, options, &error) || !gate_open(&gate, &session, &error))
         return console_fail(error);
+    if (options->fix || options->diff)
+        return check_and_repair(&gate, format);
     g_autoptr(Report) report = gate_run(&gate, session.overlays, &error);
     if (!report)
         return console_fail(error);

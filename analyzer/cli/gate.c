@@ -17,11 +17,10 @@ static struct known *baseline_to_renew(const char *path, GError **error)
     return is_new ? baseline_new(path) : baseline_read(path, error);
 }
 
-bool gate_open(struct gate *gate, struct session *session, bool with_fixes, GError **error)
+bool gate_open(struct gate *gate, struct session *session, GError **error)
 {
     const struct options *options = session->options;
     gate->session = session;
-    gate->with_fixes = with_fixes;
     gate->tally = (struct tally){.files = session->files->len, .excluded = session->excluded};
     if (options->baseline || options->new_baseline) {
         gate->baseline = options->baseline ? baseline_read(options->baseline, error)
@@ -60,8 +59,7 @@ struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error)
 {
     struct session *session = gate->session;
     g_auto(Survey) survey = {0};
-    if (!survey_files(&survey, session,
-                      &(struct survey_request){session->files, overlays, NULL, gate->with_fixes}, error) ||
+    if (!survey_files(&survey, session, &(struct survey_request){session->files, overlays, NULL}, error) ||
         (!gate->has_run && !prepare_comparisons(gate, &survey, error)))
         return NULL;
 

@@ -7,7 +7,6 @@
 
 typedef struct gate {
     struct session *session;
-    bool with_fixes;
     struct known *baseline;
     struct snapshot *revision;
     struct known *older; /* the findings at the revision */
@@ -16,7 +15,7 @@ typedef struct gate {
 } Gate;
 
 /* Reads the baseline and the revision. `gate` must be zeroed, and cleared afterwards even on failure. */
-bool gate_open(struct gate *gate, struct session *session, bool with_fixes, GError **error);
+bool gate_open(struct gate *gate, struct session *session, GError **error);
 void gate_clear(struct gate *gate);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gate, gate_clear)
 

@@ -73,7 +73,7 @@ struct known *findings_at_revision(struct session *session, struct snapshot *rev
 
     g_auto(Survey) survey = {0};
     if (!survey_files(&survey, session,
-                      &(struct survey_request){files, revision->overlays, revision->renamed, false}, error))
+                      &(struct survey_request){files, revision->overlays, revision->renamed}, error))
         return NULL;
     struct known *known = known_new(session->repository);
     g_autoptr(Texts) texts = texts_new(revision->overlays);

@@ -50,6 +50,23 @@ static void append_count(GString *line, guint count, const char *what)
         g_string_append_printf(line, ", %u %s", count, what);
 }
 
+static void append_fixable(GString *line, const struct report *report, const struct options *options)
+{
+    guint safe = 0;
+    guint unsafe = 0;
+    FOR_EACH(const struct finding *, finding, report->findings) {
+        bool has_safe_fix = false;
+        FOR_EACH(const struct fix *, fix, finding->fixes)
+            has_safe_fix |= !fix->is_unsafe;
+        safe += has_safe_fix;
+        unsafe += !has_safe_fix && finding->fixes->len > 0;
+    }
+    if (!options->fix && !options->diff)
+        append_count(line, safe, "fixable with --fix");
+    if (!options->unsafe_fixes)
+        append_count(line, unsafe, "fixable with --fix --unsafe-fixes");
+}
+
 void print_summary(const struct report *report, const struct tally *tally, const struct options *options)
 {
     guint failing = 0;
@@ -67,6 +84,7 @@ void print_summary(const struct report *report, const struct tally *tally, const
         g_string_append_printf(line, ": %u finding%s", findings, plural(findings));
     else
         g_string_append(line, ": no findings");
+    append_fixable(line, report, options);
     append_count(line, tally->fixed, options->diff ? "fixed by the patch" : "fixed");
     append_count(line, tally->suppressed, "suppressed");
     append_count(line, tally->baselined, "in the baseline");

@@ -52,7 +52,7 @@ static GArray *jobs_for(struct session *session, const struct survey_request *re
                      .strict = session->options->strict},
             .analysis = config->analysis,
         };
-        job.analysis.with_fixes = request->with_fixes;
+        job.analysis.with_fixes = true;
         g_array_append_val(jobs, job);
     }
     return g_steal_pointer(&jobs);
