@@ -1,9 +1,19 @@
 #include "cli/commands.h"
+#include "lsp/lsp.h"
 
 static enum exit_code print(const char *text)
 {
     g_autoptr(GString) copy = g_string_new(text);
     return console_print(copy, EXIT_CLEAN);
+}
+
+static enum exit_code serve_editor(const struct options *options)
+{
+    const struct overrides overrides = {(const char *const *)options->enabled,
+                                        (const char *const *)options->disabled,
+                                        (const char *const *)options->flags};
+    return (enum exit_code)lsp_serve(
+        &(struct lsp_options){options->database_folder, overrides, options->verbose});
 }
 
 static enum exit_code dispatch(const struct options *options)
@@ -19,6 +29,8 @@ static enum exit_code dispatch(const struct options *options)
         return command_explain(options);
     case COMMAND_GRAPH:
         return command_graph(options);
+    case COMMAND_LSP:
+        return serve_editor(options);
     default:
         return command_check(options);
     }

@@ -82,12 +82,15 @@ void cache_look_again(struct cache *cache)
     cache->survey = survey_new();
 }
 
-static char *key_of(const struct cache *cache, const char *path, GVariant *job)
+static char *key_of(const struct cache *cache, const struct job *job)
 {
     g_autoptr(GChecksum) sum = g_checksum_copy(cache->setting);
-    g_autofree char *real = real_path(path);
+    g_autofree char *real = real_path(job->load.path);
     add_text(sum, real);
-    g_checksum_update(sum, g_variant_get_data(job), (gssize)g_variant_get_size(job));
+    struct job saved = *job;
+    saved.load.overlays = NULL;
+    g_autoptr(GVariant) packed = g_variant_ref_sink(wire_pack_job(&saved));
+    g_checksum_update(sum, g_variant_get_data(packed), (gssize)g_variant_get_size(packed));
     return g_strdup(g_checksum_get_string(sum));
 }
 
@@ -153,9 +156,15 @@ static void write_entry(struct cache *cache, const char *key, GVariant *packed_d
                              S_IRUSR | S_IWUSR, NULL);
 }
 
-GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job)
+static bool reads_overlay(const struct job *job, GVariant *packed_dependencies)
 {
-    g_autofree char *key = key_of(cache, path, job);
+    g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    return job->load.overlays && dependencies_include_any(dependencies, job->load.overlays);
+}
+
+GVariant *cache_find_report(struct cache *cache, const struct job *job)
+{
+    g_autofree char *key = key_of(cache, job);
     g_autoptr(GVariant) entry = read_entry(cache, key);
     if (!entry)
         return NULL;
@@ -163,6 +172,8 @@ GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job
     g_autoptr(GVariant) packed_dependencies = NULL;
     g_autoptr(GVariant) report = NULL;
     g_variant_get(entry, "(&s&s**)", &old_status, &old_content, &packed_dependencies, &report);
+    if (reads_overlay(job, packed_dependencies))
+        return NULL;
     g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
     g_autofree char *status = survey_status_print(cache->survey, dependencies);
     if (strcmp(status, old_status) == 0)
@@ -174,13 +185,14 @@ GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job
     return g_steal_pointer(&report);
 }
 
-void cache_store_result(struct cache *cache, const char *path, GVariant *job, GVariant *result)
+void cache_store_result(struct cache *cache, const struct job *job, GVariant *result)
 {
-    g_autofree char *key = key_of(cache, path, job);
+    g_autofree char *key = key_of(cache, job);
     g_autoptr(GVariant) report = NULL;
     g_autoptr(GVariant) dependencies = NULL;
     g_variant_get(result, "(**)", &report, &dependencies);
-    write_entry(cache, key, dependencies, report);
+    if (!reads_overlay(job, dependencies))
+        write_entry(cache, key, dependencies, report);
 }
 
 struct stored_file {

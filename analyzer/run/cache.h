@@ -12,9 +12,9 @@ void cache_close(struct cache *cache);
 /* Forgets what it has seen of the disk. */
 void cache_look_again(struct cache *cache);
 
-/* A job is given as wire_pack_job() packs it, and a result or report as a worker does. */
-GVariant *cache_find_report(struct cache *cache, const char *path, GVariant *job);
-void cache_store_result(struct cache *cache, const char *path, GVariant *job, GVariant *result);
+/* Reports and results are packed as in run/wire.h. */
+GVariant *cache_find_report(struct cache *cache, const struct job *job);
+void cache_store_result(struct cache *cache, const struct job *job, GVariant *result);
 
 /* Removes the entries used longest ago from a folder, until the rest take no more than that many bytes. */
 void cache_trim(const char *folder, gint64 limit);

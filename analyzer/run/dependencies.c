@@ -54,6 +54,26 @@ static const char *next_entry(GBytes *dependencies, const char *entry)
     return size > 0 && list[size - 1] == '\0' && next < list + size && *next ? next : NULL;
 }
 
+bool dependencies_include_any(GBytes *dependencies, GHashTable *paths)
+{
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
+        if (g_hash_table_contains(paths, entry + 1))
+            return true;
+    }
+    return false;
+}
+
+GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added)
+{
+    GString *list = g_string_new(NULL);
+    for (const char *entry = NULL; dependencies && (entry = next_entry(dependencies, entry));) {
+        if (!g_str_equal(entry + 1, removed))
+            g_string_append_len(list, entry, (gssize)strlen(entry) + 1);
+    }
+    add_paths(list, ROLE_ABSENT, added);
+    return g_string_free_to_bytes(list);
+}
+
 static void sighting_free(void *data)
 {
     struct sighting *sighting = data;
@@ -107,6 +127,9 @@ static char *folder_digest(const char *path)
         return g_strdup("unreadable");
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));) {
+        /* No listing takes hidden names, and editors keep making them. */
+        if (name[0] == '.')
+            continue;
         g_autofree char *child = g_build_filename(path, name, NULL);
         g_autofree char *target = g_file_read_link(child, NULL);
         g_ptr_array_add(names, g_strconcat(name, "/", target, NULL));

@@ -8,6 +8,11 @@
 /* A list of paths, each after a letter for its role and before a NUL. */
 GBytes *dependencies_of(const struct unit *unit);
 
+/* Whether one of them is a key of the table. */
+bool dependencies_include_any(GBytes *dependencies, GHashTable *paths);
+/* The list (may be NULL) without one file, and with more that may or may not exist. */
+GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added);
+
 /* Looks at each path once, so it is a picture of one moment. */
 typedef struct survey Survey;
 

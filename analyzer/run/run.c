@@ -37,6 +37,7 @@ struct batch {
     GVariant **reports; /* those that wait for their turn */
     report_receiver *receive;
     void *data;
+    GBytes **dependencies; /* where to put those of the only job; may be NULL */
     struct progress progress;
     struct interrupts interrupts;
     gint64 next_look;
@@ -84,7 +85,7 @@ struct runner *runner_new(const struct runner_options *options, GError **error)
     return runner;
 }
 
-static void kill_workers(struct runner *runner)
+void runner_stop_workers(struct runner *runner)
 {
     for (unsigned i = 0; i < runner->slot_count; i++)
         worker_kill(&runner->slots[i].worker);
@@ -92,16 +93,10 @@ static void kill_workers(struct runner *runner)
 
 void runner_free(struct runner *runner)
 {
-    kill_workers(runner);
+    runner_stop_workers(runner);
     g_clear_pointer(&runner->cache, cache_close);
     g_clear_pointer(&runner->loader, loader_free);
     g_free(runner);
-}
-
-static struct cache *cache_for(const struct batch *batch, size_t index)
-{
-    GHashTable *overlays = batch->jobs[index].load.overlays;
-    return overlays && g_hash_table_size(overlays) > 0 ? NULL : batch->runner->cache;
 }
 
 /* Takes the report. */
@@ -136,13 +131,13 @@ static void start_next_job(struct batch *batch, struct slot *slot)
 {
     slot->index = batch->started++;
     const struct job *job = &batch->jobs[slot->index];
-    slot->job = g_variant_ref_sink(wire_pack_job(job));
-    struct cache *cache = cache_for(batch, slot->index);
-    GVariant *report = cache ? cache_find_report(cache, job->load.path, slot->job) : NULL;
-    if (report)
+    GVariant *report = batch->runner->cache ? cache_find_report(batch->runner->cache, job) : NULL;
+    if (report) {
         finish(batch, slot, report);
-    else
-        submit(batch, slot);
+        return;
+    }
+    slot->job = g_variant_ref_sink(wire_pack_job(job));
+    submit(batch, slot);
 }
 
 static void handle_death(struct batch *batch, struct slot *slot)
@@ -171,7 +166,10 @@ static void collect(struct batch *batch, struct slot *slot)
         return;
     }
     size_t index = slot->index;
-    g_autoptr(GVariant) job = g_variant_ref(slot->job);
+    if (batch->dependencies) {
+        g_autoptr(GVariant) dependencies = g_variant_get_child_value(result, 1);
+        *batch->dependencies = g_variant_get_data_as_bytes(dependencies);
+    }
     finish(batch, slot, g_variant_get_child_value(result, 0));
     /* What one file left behind must not count against the next. */
     if (worker_resident_mib(&slot->worker) > batch->runner->limits.memory_mib / 2)
@@ -179,8 +177,8 @@ static void collect(struct batch *batch, struct slot *slot)
     /* The worker gets its next job first, so as not to wait while this one is stored. */
     if (batch->started < batch->count)
         start_next_job(batch, slot);
-    if (cache_for(batch, index))
-        cache_store_result(batch->runner->cache, batch->jobs[index].load.path, job, result);
+    if (batch->runner->cache)
+        cache_store_result(batch->runner->cache, &batch->jobs[index], result);
 }
 
 static void enforce_limits(struct batch *batch)
@@ -237,40 +235,39 @@ static void end_if_interrupted(struct batch *batch)
 {
     if (!interrupts_are_pending(&batch->interrupts))
         return;
-    kill_workers(batch->runner);
+    runner_stop_workers(batch->runner);
     progress_erase(&batch->progress);
     interrupts_release(&batch->interrupts);
     exit(EXIT_FAILURE);
 }
 
+static void run_batch(struct batch *batch)
+{
+    struct runner *runner = batch->runner;
+    batch->reports = g_new0(GVariant *, batch->count);
+    batch->progress = progress_begin(batch->count, runner->show_progress);
+    batch->interrupts = interrupts_hold();
+    if (runner->cache)
+        cache_look_again(runner->cache);
+    while (batch->delivered < batch->count) {
+        struct slot *slot = batch->started < batch->count ? free_slot(runner) : NULL;
+        if (slot)
+            start_next_job(batch, slot);
+        if (batch->finished < batch->started)
+            tend_workers(batch, slot ? 0 : WORKER_LOOK_MILLISECONDS);
+        end_if_interrupted(batch);
+        deliver(batch);
+        progress_update(&batch->progress, batch->finished);
+    }
+    progress_erase(&batch->progress);
+    g_free(batch->reports);
+    interrupts_release(&batch->interrupts);
+}
+
 void runner_run(struct runner *runner, const struct job *jobs, size_t count, report_receiver *receive,
                 void *data)
 {
-    struct batch batch = {
-        .runner = runner,
-        .jobs = jobs,
-        .count = count,
-        .reports = g_new0(GVariant *, count),
-        .receive = receive,
-        .data = data,
-        .progress = progress_begin(count, runner->show_progress),
-        .interrupts = interrupts_hold(),
-    };
-    if (runner->cache)
-        cache_look_again(runner->cache);
-    while (batch.delivered < count) {
-        struct slot *slot = batch.started < count ? free_slot(runner) : NULL;
-        if (slot)
-            start_next_job(&batch, slot);
-        if (batch.finished < batch.started)
-            tend_workers(&batch, slot ? 0 : WORKER_LOOK_MILLISECONDS);
-        end_if_interrupted(&batch);
-        deliver(&batch);
-        progress_update(&batch.progress, batch.finished);
-    }
-    progress_erase(&batch.progress);
-    g_free(batch.reports);
-    interrupts_release(&batch.interrupts);
+    run_batch(&(struct batch){runner, jobs, count, .receive = receive, .data = data});
 }
 
 static void keep_report(size_t index G_GNUC_UNUSED, struct report *report, void *data)
@@ -278,9 +275,15 @@ static void keep_report(size_t index G_GNUC_UNUSED, struct report *report, void 
     *(struct report **)data = report;
 }
 
-struct report *runner_check(struct runner *runner, const struct job *job)
+struct report *runner_trace(struct runner *runner, const struct job *job, GBytes **dependencies)
 {
     struct report *report = NULL;
-    runner_run(runner, job, 1, keep_report, &report);
+    run_batch(&(struct batch){runner, job, 1, .receive = keep_report, .data = &report,
+                              .dependencies = dependencies});
     return report;
+}
+
+struct report *runner_check(struct runner *runner, const struct job *job)
+{
+    return runner_trace(runner, job, NULL);
 }

@@ -8,7 +8,7 @@
 typedef struct runner Runner;
 
 struct job {
-    struct load_request load; /* a job with overlays is never cached */
+    struct load_request load; /* a result that depends on an overlay is not cached */
     struct analysis_options analysis;
 };
 
@@ -41,3 +41,8 @@ void runner_run(struct runner *runner, const struct job *jobs, size_t count, rep
 
 /* The report of one job. */
 struct report *runner_check(struct runner *runner, const struct job *job);
+/* The same, and what it depends on (run/dependencies.h): NULL if it was cached or its worker died. */
+struct report *runner_trace(struct runner *runner, const struct job *job, GBytes **dependencies);
+
+/* The next job starts a new worker, which has seen nothing of the disk. */
+void runner_stop_workers(struct runner *runner);

@@ -1,0 +1,167 @@
+#include "lsp/actions.h"
+
+#include "base/each.h"
+#include "fix/apply.h"
+#include "lsp/diagnostics.h"
+#include "lsp/edits.h"
+#include "output/json_values.h"
+
+/* Each fix on offer costs a check, and a selection may span the whole file. */
+enum { MOST_FINDINGS_SERVED = 20 };
+
+static const char quick_fix_kind[] = "quickfix";
+
+static bool is_own(const struct document *document, const struct finding *finding)
+{
+    return g_str_equal(finding->location.file, document->source->path);
+}
+
+/* Findings in other files count in the verdict on a fix, but are not fixed from here. */
+static struct report *check_document(GHashTable *overlays, void *data)
+{
+    const struct action_request *request = data;
+    struct report *report =
+        workspace_check(request->workspace, request->document->source->path, overlays, NULL);
+    FOR_EACH(struct finding *, finding, report->findings) {
+        if (!is_own(request->document, finding))
+            g_ptr_array_set_size(finding->fixes, 0);
+    }
+    return report;
+}
+
+/* One fix, or all if `finding` is NULL. */
+static struct fix_outcome *try_fixes(const struct action_request *request, const struct finding *finding,
+                                     const struct fix *fix)
+{
+    g_autoptr(GHashTable) overlays = workspace_overlays(request->workspace, request->document);
+    const struct fix_request fixing = {
+        .check = check_document, .data = (void *)request, .overlays = overlays};
+    return finding ? fix_one(&fixing, request->document->report, finding, fix) : fix_all(&fixing);
+}
+
+static json_t *edit_of(const struct action_request *request, const GPtrArray *changes)
+{
+    return workspace_edit(request->workspace, request->document, changes, request->with_versions);
+}
+
+json_t *fix_all_edit(const struct action_request *request)
+{
+    g_autoptr(FixOutcome) outcome = try_fixes(request, NULL, NULL);
+    return edit_of(request, outcome->changes);
+}
+
+static json_t *quick_fix(const struct action_request *request, const struct finding *finding,
+                         const char *title, const GPtrArray *changes)
+{
+    return json_pack("{s:o, s:s, s:[o*], s:o}", "title", text_value(title), "kind", quick_fix_kind,
+                     "diagnostics", diagnostic_of(request->workspace, request->document, finding), "edit",
+                     edit_of(request, changes));
+}
+
+static void add_fixes(json_t *actions, const struct action_request *request, const struct finding *finding)
+{
+    bool has_preferred = false;
+    FOR_EACH(const struct fix *, fix, finding->fixes) {
+        g_autoptr(FixOutcome) outcome = try_fixes(request, finding, fix);
+        if (outcome->changes->len == 0)
+            continue;
+        g_autofree char *title = g_strconcat(fix->title, fix->is_unsafe ? " (unsafe)" : "", NULL);
+        title[0] = g_ascii_toupper(title[0]);
+        json_t *action = quick_fix(request, finding, title, outcome->changes);
+        json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
+        has_preferred |= !fix->is_unsafe;
+        json_array_append_new(actions, action);
+    }
+}
+
+/* `line` is 0 for the whole file. `offered` keeps two findings from giving the same action. */
+static void add_suppression(json_t *actions, const struct action_request *request,
+                            const struct finding *finding, uint32_t line, GHashTable *offered)
+{
+    if (!g_hash_table_add(offered, g_strdup_printf("%s %u", finding->rule, line)))
+        return;
+    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+    g_ptr_array_add(changes, suppression_change(request->document->source, finding->rule, line));
+    g_autofree char *title =
+        g_strdup_printf("Suppress %s %s", finding->rule, line > 0 ? "on this line" : "in this file");
+    json_array_append_new(actions, quick_fix(request, finding, title, changes));
+}
+
+static void add_fix_all(json_t *actions, const struct action_request *request, const char *kind)
+{
+    g_autoptr(json_t) action = json_pack("{s:s, s:s}", "title", "Fix all corolint findings", "kind", kind);
+    if (request->resolves_edits) {
+        const struct document *document = request->document;
+        json_object_set_new(action, "data",
+                            json_pack("{s:s, s:I}", "uri", document->uri, "version", document->version));
+    } else {
+        g_autoptr(FixOutcome) outcome = try_fixes(request, NULL, NULL);
+        if (outcome->changes->len == 0)
+            return;
+        json_object_set_new(action, "edit", edit_of(request, outcome->changes));
+    }
+    json_array_append(actions, action);
+}
+
+static bool has_safe_fix(const struct finding *finding)
+{
+    FOR_EACH(const struct fix *, fix, finding->fixes) {
+        if (!fix->is_unsafe)
+            return true;
+    }
+    return false;
+}
+
+/* A kind also stands for those below it: "source" for "source.fixAll". */
+static bool is_wanted(json_t *only, const char *kind)
+{
+    for (size_t i = 0; i < json_array_size(only); i++) {
+        const char *wanted = json_string_value(json_array_get(only, i));
+        size_t length = wanted ? strlen(wanted) : 0;
+        if (wanted && g_str_has_prefix(kind, wanted) && (length == 0 || !kind[length] || kind[length] == '.'))
+            return true;
+    }
+    return json_array_size(only) == 0;
+}
+
+static GPtrArray *findings_on_lines(const struct document *document, struct span span)
+{
+    uint32_t first = source_position(span.source, span.begin).line;
+    uint32_t last = source_position(span.source, span.end).line;
+    GPtrArray *found = g_ptr_array_new();
+    FOR_EACH(struct finding *, finding, document->report->findings) {
+        if (is_own(document, finding) && finding->location.begin.line <= last &&
+            finding->location.end.line >= first && found->len < MOST_FINDINGS_SERVED)
+            g_ptr_array_add(found, finding);
+    }
+    return found;
+}
+
+json_t *actions_at(const struct action_request *request, struct span span, json_t *only)
+{
+    json_t *actions = json_array();
+    g_autoptr(GPtrArray) near = findings_on_lines(request->document, span);
+    if (!is_wanted(only, quick_fix_kind))
+        g_ptr_array_set_size(near, 0);
+    FOR_EACH(const struct finding *, finding, near)
+        add_fixes(actions, request, finding);
+
+    guint fixable = 0;
+    FOR_EACH(const struct finding *, finding, request->document->report->findings)
+        fixable += is_own(request->document, finding) && has_safe_fix(finding);
+    /* Editors that name the kinds they want keep source actions out of the menu at a finding. */
+    if (fixable > 0 && is_wanted(only, FIX_ALL_KIND))
+        add_fix_all(actions, request, FIX_ALL_KIND);
+    else if (fixable > 1 && json_array_size(actions) > 0)
+        add_fix_all(actions, request, quick_fix_kind);
+
+    g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH(const struct finding *, finding, near) {
+        /* Silence would not make the code compile. */
+        if (finding->explained_error)
+            continue;
+        add_suppression(actions, request, finding, finding->location.begin.line, offered);
+        add_suppression(actions, request, finding, 0, offered);
+    }
+    return actions;
+}

@@ -1,0 +1,105 @@
+#include "lsp/document.h"
+
+#include "engine/load.h"
+#include "project/paths.h"
+
+static const char *extension_of_language(const char *id)
+{
+    static const char *const languages[][2] = {{"c", ".c"}, {"cpp", ".cpp"}, {"safec", ".sc"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        if (g_strcmp0(id, languages[i][0]) == 0)
+            return languages[i][1];
+    }
+    return NULL;
+}
+
+/* A buffer that was never saved is read as if it lay in the current folder. */
+static char *path_of_uri(const char *uri, const char *extension)
+{
+    char *path = g_filename_from_uri(uri, NULL, NULL);
+    if (path)
+        return path;
+    g_autofree char *name = g_strcanon(g_strdup(uri), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '-');
+    return g_strconcat(name, extension, NULL);
+}
+
+/* Text is a C string from here on, so a NUL becomes a space, which is as wide. */
+static char *text_of(json_t *string)
+{
+    size_t length = json_string_length(string);
+    char *text = g_memdup2(json_string_value(string), length + 1);
+    for (char *at = text; (at = memchr(at, '\0', length - (size_t)(at - text)));)
+        *at = ' ';
+    return text;
+}
+
+struct document *document_new(json_t *item)
+{
+    const char *uri = json_string_value(json_at(item, "uri"));
+    if (!uri || !json_is_string(json_at(item, "text")))
+        return NULL;
+    const char *extension = extension_of_language(json_string_value(json_at(item, "languageId")));
+    g_autofree char *path = path_of_uri(uri, extension);
+    g_autofree char *text = text_of(json_at(item, "text"));
+    struct document *document = g_new0(struct document, 1);
+    document->uri = g_strdup(uri);
+    document->version = json_integer_value(json_at(item, "version"));
+    document->source = source_new(path, text, (uint32_t)strlen(text));
+    document->is_code = extension || is_source_path(path);
+    return document;
+}
+
+void document_free(struct document *document)
+{
+    g_free(document->uri);
+    source_free(document->source);
+    g_clear_pointer(&document->report, report_free);
+    json_decref(document->diagnostics);
+    watch_clear(&document->watch);
+    g_free(document);
+}
+
+static bool apply_change(struct document *document, json_t *change)
+{
+    struct source *old = document->source;
+    struct span replaced = {old, 0, old->length};
+    json_t *range = json_at(change, "range");
+    if (!json_is_string(json_at(change, "text")) ||
+        (range && !json_is_null(range) && !view_span(document_view(document), range, &replaced)))
+        return false;
+    g_autofree char *inserted = text_of(json_at(change, "text"));
+    g_autoptr(GString) text = g_string_new_len(old->text, replaced.begin);
+    g_string_append(g_string_append(text, inserted), old->text + replaced.end);
+    document->source = source_new(old->path, text->str, (uint32_t)text->len);
+    source_free(old);
+    return true;
+}
+
+bool document_edit(struct document *document, json_t *changes)
+{
+    bool is_sound = json_is_array(changes);
+    for (size_t i = 0; i < json_array_size(changes); i++)
+        is_sound &= apply_change(document, json_array_get(changes, i));
+    return is_sound;
+}
+
+struct view document_view(const struct document *document)
+{
+    return (struct view){document->source, true};
+}
+
+char *document_uri_of(const struct document *document, const char *path)
+{
+    g_autofree char *folder = g_filename_from_uri(document->uri, NULL, NULL);
+    while (folder && !g_str_equal(folder, "/")) {
+        g_autofree char *child = folder;
+        folder = g_path_get_dirname(child);
+        g_autofree char *real_folder = real_path(folder);
+        const char *rest = path_below(real_folder, path);
+        if (rest) {
+            g_autofree char *spelled = g_build_filename(folder, rest, NULL);
+            return g_filename_to_uri(spelled, NULL, NULL);
+        }
+    }
+    return g_filename_to_uri(path, NULL, NULL);
+}
