@@ -2,11 +2,11 @@
 #include "base/each.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
-#include "engine/load.h"
 #include "project/config.h"
 #include "project/failure.h"
 #include "project/merge.h"
 #include "project/sift.h"
+#include "run/run.h"
 
 static bool read_format(const char *name, enum diagram_format *format, GError **error)
 {
@@ -16,26 +16,35 @@ static bool read_format(const char *name, enum diagram_format *format, GError **
     return FAIL(error, "a graph is drawn as graphviz or mermaid, not as '%s'", name);
 }
 
-static enum exit_code draw(struct unit *unit, const struct config *config, enum diagram_format format,
-                           const struct options *options)
+/* A worker reads the file first, so that one which crashes or hangs libclang gets a message. */
+static struct report *try_reading(const struct job *job, const struct options *options, GError **error)
 {
-    g_autoptr(Report) report = report_new();
-    analyse_unit(unit, &config->analysis, report);
+    g_autoptr(Runner) runner = runner_new(
+        &(struct runner_options){.loader.database_folder = options->database_folder, .workers = 1}, error);
+    if (!runner)
+        return NULL;
+    struct report *report = runner_check(runner, job);
     /* Findings are not shown here, so the errors that they explain must be. */
     g_autoptr(GHashTable) all = g_hash_table_new(NULL, NULL);
     FOR_EACH(struct finding *, finding, report->findings)
         g_hash_table_add(all, finding);
     dismiss_findings(report, all);
     report_sort(report);
+    return report;
+}
 
+static enum exit_code draw(const struct job *job, enum diagram_format format, const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Loader) loader = loader_new(
+        &(struct loader_options){.database_folder = options->database_folder, .verbose = options->verbose},
+        &error);
+    if (!loader)
+        return console_fail(error);
+    g_autoptr(Unit) unit = loader_load(loader, &job->load);
     g_autoptr(GString) text = g_string_new(NULL);
-    draw_unit(unit, &config->analysis, format, text);
-    enum exit_code code = console_print(text, EXIT_CLEAN);
-    if (print_incomplete(report, options))
-        return EXIT_TROUBLE;
-    if (report->coroutines->len == 0)
-        console_say("%s holds no coroutine", options->operands[0]);
-    return code;
+    draw_unit(unit, &job->analysis, format, text);
+    return console_print(text, EXIT_CLEAN);
 }
 
 enum exit_code command_graph(const struct options *options)
@@ -45,18 +54,28 @@ enum exit_code command_graph(const struct options *options)
     if (!read_format(options->format, &format, &error))
         return console_fail(error);
     g_autofree char *path = real_path(options->operands[0]);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        console_say("error: 'graph' takes a file, and '%s' is a folder", options->operands[0]);
+        return EXIT_TROUBLE;
+    }
     g_autoptr(Configs) configs =
         configs_new(&(struct overrides){.flags = (const char *const *)options->flags}, NULL);
     const struct config *config = configs_find(configs, path, &error);
     if (!config)
         return console_fail(error);
-    g_autoptr(Loader) loader = loader_new(
-        &(struct loader_options){.database_folder = options->database_folder, .verbose = options->verbose},
-        &error);
-    if (!loader)
+
+    const struct job job = {
+        .load = {.path = path, .flags = (const char *const *)config->flags, .strict = options->strict},
+        .analysis = config->analysis};
+    g_autoptr(Report) report = try_reading(&job, options, &error);
+    if (!report)
         return console_fail(error);
-    g_autoptr(Unit) unit = loader_load(
-        loader, &(struct load_request){
-                    .path = path, .flags = (const char *const *)config->flags, .strict = options->strict});
-    return draw(unit, config, format, options);
+    bool has_coroutines = report->coroutines->len > 0;
+    enum exit_code code =
+        has_coroutines || report_is_whole(report) ? draw(&job, format, options) : EXIT_TROUBLE;
+    if (print_incomplete(report, options))
+        return EXIT_TROUBLE;
+    if (!has_coroutines)
+        console_say("%s holds no coroutine", options->operands[0]);
+    return code;
 }
