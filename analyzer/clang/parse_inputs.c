@@ -10,28 +10,14 @@ struct tracing {
     struct disk *disk;
     GPtrArray *quoted_path, *angled_path;
     GHashTable *searched; /* names already sought along the whole path */
+    GHashTable *names;
+    bool has_unknown_names;
 };
-
-/* libclang does not tell its own folders. These are the ones to which people install headers. */
-static GPtrArray *system_search_path(const struct flags *flags)
-{
-    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-    const char *const variables[] = {"CPATH",
-                                     flags->dialect == DIALECT_CXX ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH"};
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        g_auto(GStrv) parts = g_strsplit(g_getenv(variables[i]) ? g_getenv(variables[i]) : "", ":", -1);
-        for (char **part = parts; *part; part++)
-            g_ptr_array_add(folders, g_canonicalize_filename(*part, NULL));
-    }
-    const char *sysroot = flags_value(flags, "--sysroot=");
-    g_ptr_array_add(folders, g_build_filename("/", sysroot ? sysroot : "", "usr/local/include", NULL));
-    g_ptr_array_add(folders, g_build_filename("/", sysroot ? sysroot : "", "usr/include", NULL));
-    return folders;
-}
 
 /* Looks where clang did, which notes each place that lacks the header. */
 static void retrace(struct tracing *tracing, CXFile includer, const char *name, bool is_quoted)
 {
+    g_hash_table_add(tracing->names, g_strdup(name));
     if (is_quoted) {
         CXString path = clang_getFileName(includer);
         g_autofree char *folder = g_path_get_dirname(clang_getCString(path));
@@ -67,20 +53,26 @@ static enum CXChildVisitResult trace_directive(CXCursor cursor, CXCursor parent 
 }
 
 /* clang keeps no record of __has_include. */
-static void trace_questions(struct tracing *tracing, CXFile file, const char *path)
+static void trace_questions(struct tracing *tracing, CXFile file, bool is_system)
 {
     static const char question[] = "__has_include";
     size_t length = 0;
     const char *text = clang_getFileContents(tracing->parse->parsed, file, &length);
     if (!text || !memmem(text, length, question, strlen(question)))
         return;
-    g_autoptr(Source) source = source_new(path, text, (uint32_t)length);
+    g_autoptr(Source) source = source_new("/", text, (uint32_t)length);
     for (const char *at = source->text; (at = strstr(at, question));) {
         at += strlen(question);
         struct span rest = text_from(source, (uint32_t)(at - source->text));
         struct span bracket = {0};
         bool is_quoted = false;
-        g_autofree char *name = next_word(&rest, &bracket) ? header_name_in(rest, &is_quoted) : NULL;
+        g_autofree char *name = NULL;
+        if (g_str_has_prefix(at, "_next"))
+            rest.begin += strlen("_next");
+        if (!next_word(&rest, &bracket) || !word_is(bracket, "("))
+            continue;
+        name = header_name_in(rest, &is_quoted);
+        tracing->has_unknown_names |= !name && !is_system;
         if (name)
             retrace(tracing, file, name, is_quoted);
     }
@@ -94,25 +86,32 @@ static void trace_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsig
     const char *path = clang_getCString(name);
     if (path && path[0] == '/' && disk_has(tracing->disk, "/", path)) {
         disk_depend_on_file(tracing->disk, path);
-        if (!g_str_has_prefix(path, "/usr/"))
-            trace_questions(tracing, file, path);
+        if (tracing->names)
+            trace_questions(tracing, file, g_str_has_prefix(path, "/usr/"));
     }
     clang_disposeString(name);
 }
 
-void parse_note_inputs(const struct parse *parse, struct disk *disk)
+GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk)
 {
     if (!parse->parsed)
-        return;
-    g_autoptr(GPtrArray) system_folders = system_search_path(parse->flags);
+        return NULL;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) system_folders = flags_system_path(parse->flags);
     g_autoptr(GPtrArray) quoted_path = flags_search_path(parse->flags, true);
     g_autoptr(GPtrArray) angled_path = flags_search_path(parse->flags, false);
     g_ptr_array_extend(angled_path, system_folders, NULL, NULL);
     g_ptr_array_extend(quoted_path, system_folders, NULL, NULL);
     g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched};
+    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, names, false};
     clang_getInclusions(parse->parsed, trace_file, &tracing);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), trace_directive, &tracing);
+    return tracing.has_unknown_names ? NULL : g_steal_pointer(&names);
+}
+
+void parse_note_files(const struct parse *parse, struct disk *disk)
+{
+    clang_getInclusions(parse->parsed, trace_file, &(struct tracing){.parse = parse, .disk = disk});
 }
 
 struct sought {

@@ -29,6 +29,11 @@ static bool is_telling_call(const char *name)
     return is_marker_name(name);
 }
 
+bool c_name_is_telling(const char *name)
+{
+    return is_telling_call(name) || is_known_begin_name(name);
+}
+
 /* A library's begin macro that is left as a call was never defined: its header is not included. */
 static void survey_call(const struct survey *survey, CXCursor call)
 {

@@ -5,6 +5,7 @@
 #include "engine/load_warm.h"
 #include "flags/glance.h"
 #include "flags/paths.h"
+#include "flags/relevance.h"
 #include "safec/safec.h"
 #include "clang/read.h"
 
@@ -15,7 +16,8 @@ struct loader {
     struct databases *databases;
     struct disk *disk;
     struct projects *projects;
-    struct warm *warm; /* NULL unless parses are kept */
+    struct trimmer *trimmer; /* NULL if parses are kept: an edit may need any folder */
+    struct warm *warm;       /* NULL unless parses are kept */
     bool is_verbose;
 };
 
@@ -38,12 +40,14 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
     loader->warm = options->keep_warm ? warm_new() : NULL;
     loader->is_verbose = options->verbose;
     look_at_disk(loader);
+    loader->trimmer = options->keep_warm ? NULL : trimmer_new(loader->projects);
     return loader;
 }
 
 void loader_free(struct loader *loader)
 {
     g_clear_pointer(&loader->warm, warm_free);
+    g_clear_pointer(&loader->trimmer, trimmer_free);
     parser_free(loader->parser);
     projects_free(loader->projects);
     disk_free(loader->disk);
@@ -65,11 +69,21 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
     return may_be_fragment ? parse_through_includer(loading, parse) : parse;
 }
 
+/* NULL if `may_skip` and the text shows that there is nothing to check. */
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
-                                        const struct source *source)
+                                        const struct source *source, bool may_skip)
 {
+    if (may_skip && !may_define_functions(source)) {
+        loading_log(loading, "not parsed, as it defines no function");
+        return NULL;
+    }
     enum knowledge knowledge = KNOWN_NOTHING;
     g_autoptr(Flags) stated = stated_flags(loading, source->path, &knowledge);
+    if (may_skip && !loader->warm && likely_dialect(loading, source->path, stated) == DIALECT_CXX &&
+        !header_may_matter(loading->projects, source, stated, c_name_is_telling)) {
+        loading_log(loading, "not parsed, as neither its code nor its macros can make a coroutine");
+        return NULL;
+    }
     struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;
     if (parse)
         return parse;
@@ -95,10 +109,13 @@ static void confine_to_header(struct unit *unit, const char *includer)
     }
 }
 
-static void read_c_unit(struct loader *loader, const struct loading *loading, const struct source *source)
+static void read_c_unit(struct loader *loader, const struct loading *loading, const struct source *source,
+                        bool may_skip)
 {
     struct unit *unit = loading->unit;
-    const struct parse *parse = parse_source(loader, loading, source);
+    const struct parse *parse = parse_source(loader, loading, source, may_skip);
+    if (!parse)
+        return;
     unit->language = parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
     g_autofree char *heading = g_strdup_printf("parsed %s as %s with: -D__COROLINT__", parse->path,
                                                unit->language == LANGUAGE_CXX ? "C++" : "C");
@@ -142,12 +159,18 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
     disk_begin(loader->disk, unit, request->overlays);
     disk_depend_on_file(loader->disk, source->path);
     g_autoptr(GString) log = loader->is_verbose ? g_string_new(NULL) : NULL;
-    struct loading loading = {loader->parser, loader->databases, loader->projects,  loader->disk,
-                              unit,           request->flags,    request->overlays, log};
-    if (is_header_path(source->path) && !request->strict && !may_define_functions(source))
-        loading_log(&loading, "not parsed, as it defines no function");
-    else
-        read_c_unit(loader, &loading, source);
+    struct loading loading = {
+        .parser = loader->parser,
+        .databases = loader->databases,
+        .projects = loader->projects,
+        .trimmer = loader->trimmer,
+        .disk = loader->disk,
+        .unit = unit,
+        .given_flags = request->flags,
+        .overlays = request->overlays,
+        .log = log,
+    };
+    read_c_unit(loader, &loading, source, is_header_path(source->path) && !request->strict);
     if (log)
         print_log(request->path, log);
     return unit;

@@ -1,6 +1,7 @@
 #include "engine/load_flags.h"
 
 #include "base/each.h"
+#include "flags/arguments.h"
 #include "flags/paths.h"
 #include "flags/switches.h"
 #include "clang/parse_inputs.h"
@@ -76,11 +77,26 @@ bool parse_is_better(const struct parse *parse, const struct parse *other)
     return parse->undeclared_calls < other->undeclared_calls;
 }
 
+static struct parse *parse_trimmed(const struct loading *loading, const char *path, const struct flags *flags)
+{
+    g_autoptr(Flags) trimmed = loading->trimmer ? trimmer_trim(loading->trimmer, path, flags) : NULL;
+    if (!trimmed)
+        return NULL;
+    g_autoptr(Parse) parse = parser_parse(loading->parser, path, trimmed, loading->overlays);
+    flags_free(parse->flags);
+    parse->flags = flags_copy(flags);
+    g_autoptr(GHashTable) names = parse_note_inputs(parse, loading->disk);
+    return names && trimmer_was_right(loading->trimmer, names) ? g_steal_pointer(&parse) : NULL;
+}
+
 static struct parse *parse_and_note(const struct loading *loading, const char *path,
                                     const struct flags *flags)
 {
-    struct parse *parse = parser_parse(loading->parser, path, flags, loading->overlays);
-    parse_note_inputs(parse, loading->disk);
+    struct parse *parse = parse_trimmed(loading, path, flags);
+    if (parse)
+        return parse;
+    parse = parser_parse(loading->parser, path, flags, loading->overlays);
+    G_GNUC_UNUSED g_autoptr(GHashTable) names = parse_note_inputs(parse, loading->disk);
     return parse;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flags/lookup.h"
+#include "flags/trim.h"
 #include "clang/parse.h"
 
 /* What one load works with. */
@@ -9,6 +10,7 @@ struct loading {
     struct parser *parser;
     struct databases *databases;
     struct projects *projects;
+    struct trimmer *trimmer; /* may be NULL */
     struct disk *disk;
     struct unit *unit;
     const char *const *given_flags;

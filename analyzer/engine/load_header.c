@@ -13,7 +13,7 @@ static bool is_flawless(const struct parse *parse)
     return parse->errors == 0 && parse->undeclared_calls == 0;
 }
 
-static enum dialect likely_dialect(const struct loading *loading, const char *path, const struct flags *flags)
+enum dialect likely_dialect(const struct loading *loading, const char *path, const struct flags *flags)
 {
     if (flags->dialect != DIALECT_UNKNOWN)
         return flags->dialect;

@@ -79,7 +79,7 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
     parser_reparse(parse, loading->overlays);
     if (!parse->parsed || parse->obstacles->len > kept->obstacles || !parse_includes(parse, source->path))
         return false;
-    parse_note_inputs(parse, loading->disk);
+    parse_note_files(parse, loading->disk);
     return true;
 }
 

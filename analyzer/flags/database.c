@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/source.h"
+#include "flags/arguments.h"
 #include "flags/paths.h"
 
 #include <glib/gstdio.h>

@@ -26,6 +26,7 @@ struct disk {
     struct unit *unit;
     GHashTable *overlays;
     unsigned load;
+    bool is_noting;
     const GPtrArray *noted_folders;
 };
 
@@ -49,8 +50,14 @@ void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays)
 {
     disk->unit = unit;
     disk->overlays = overlays;
+    disk->is_noting = true;
     disk->load++;
     disk->noted_folders = NULL;
+}
+
+void disk_set_noting(struct disk *disk, bool is_noting)
+{
+    disk->is_noting = is_noting;
 }
 
 static struct entry *entry_for(struct disk *disk, const char *path)
@@ -67,7 +74,7 @@ static struct entry *entry_for(struct disk *disk, const char *path)
 
 static void note(struct disk *disk, GPtrArray *list, const struct entry *entry, unsigned *noted)
 {
-    if (*noted == disk->load)
+    if (*noted == disk->load || !disk->is_noting)
         return;
     *noted = disk->load;
     size_t size = strlen(entry->path) + 1;
@@ -165,6 +172,8 @@ const GPtrArray *disk_list(struct disk *disk, const char *folder)
 
 void disk_depend_on_file(struct disk *disk, const char *path)
 {
+    if (!disk->is_noting)
+        return;
     /* The path as spelled counts too, since a link on it may come to lead elsewhere. */
     struct entry *spelled = entry_for(disk, path);
     struct entry *real = real_entry(disk, path);

@@ -11,6 +11,9 @@ void disk_free(struct disk *disk);
 /* From here on, dependencies go to `unit`, and `overlays` (may be NULL) stand in for saved files. */
 void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays);
 
+/* Looks that cannot change the result are made with noting off. */
+void disk_set_noting(struct disk *disk, bool is_noting);
+
 /* Paths are absolute. One that does not exist becomes an absent input, or its first missing folder does. */
 bool disk_has(struct disk *disk, const char *folder, const char *name);
 /* The first of the folders that has `name`, or NULL. */

@@ -18,10 +18,6 @@ struct flags *flags_copy(const struct flags *flags);
 void flags_free(struct flags *flags);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flags, flags_free)
 
-/* Relative paths start from `folder`. */
-void flags_add_arguments(struct flags *flags, const char *const *arguments, const char *folder);
-/* The same for a whole command, whose compiler may imply a target and a language. */
-void flags_add_command(struct flags *flags, const char *const *command, const char *folder);
 /* Adds a flag as it is, unless it is there already. Returns whether it was new. */
 bool flags_add(struct flags *flags, const char *option, const char *value);
 
@@ -31,6 +27,14 @@ const char *flags_value(const struct flags *flags, const char *option);
 bool flags_settle_macro(const struct flags *flags, const char *name);
 /* The folders that the flags name for `#include`, in the order of search. The strings are the flags' own. */
 GPtrArray *flags_search_path(const struct flags *flags, bool quoted);
+/* Those of the compiler's own folders to which people install headers. libclang does not tell them all. */
+GPtrArray *flags_system_path(const struct flags *flags);
+
+/* Each gives NULL for any other flag: the folder of an -I or its kin, the file of an -include or -imacros, */
+const char *flag_folder(const char *flag);
+const char *flag_forced_header(const char *flag);
+/* and the header in -DNAME="header.h". */
+char *flag_defined_header(const char *flag);
 /* Whether a flag names a path or a macro, which every libclang accepts for every target. */
 bool flag_is_portable(const char *flag);
 /* Whether a flag picks the machine or its C library. */

@@ -181,7 +181,8 @@ static void follow(struct walk *walk, const char *path, unsigned depth)
     if (!path || !g_hash_table_add(walk->visited, g_strdup(path)) || depth > LIMIT_INCLUDE_DEPTH ||
         !is_inside(path, walk->root))
         return;
-    FOR_EACH(const struct inclusion *, inclusion, project_inclusions(walk->guess->projects, path)) {
+    const GPtrArray *inclusions = project_inclusions(walk->guess->projects, path);
+    FOR_EACH(const struct inclusion *, inclusion, inclusions) {
         g_autofree char *found = find_ahead(walk, path, inclusion);
         follow(walk, found, depth + 1);
     }

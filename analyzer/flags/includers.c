@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MOST_CANDIDATES = 2000 };
+
 static int nearness(const char *header, const char *path)
 {
     unsigned shared = shared_folders(header, path);
@@ -12,15 +14,21 @@ static int nearness(const char *header, const char *path)
     return (int)(shared * 64 + same_stem(header, path) * 32 + (15 - detour) * 2 + is_main_file_path(path));
 }
 
-static int nearest_first(const void *a, const void *b, void *header)
+struct candidate {
+    const char *path;
+    int nearness;
+};
+
+static int nearest_first(const void *a, const void *b)
 {
-    return nearness(header, *(const char *const *)b) - nearness(header, *(const char *const *)a);
+    return ((const struct candidate *)b)->nearness - ((const struct candidate *)a)->nearness;
 }
 
 static bool names_header(struct projects *projects, const char *path, const char *header)
 {
     const char *base = strrchr(header, '/') + 1;
-    FOR_EACH(const struct inclusion *, inclusion, project_inclusions(projects, path)) {
+    const GPtrArray *inclusions = project_inclusions(projects, path);
+    FOR_EACH(const struct inclusion *, inclusion, inclusions) {
         if (!g_str_has_suffix(inclusion->name, base))
             continue;
         g_autofree char *folder = g_path_get_dirname(path);
@@ -39,10 +47,16 @@ static bool names_header(struct projects *projects, const char *path, const char
 
 struct includers includers_of(struct projects *projects, const char *header)
 {
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    const GPtrArray *sources = project_sources(projects, project_root(projects, header));
+    FOR_EACH(const char *, path, sources) {
+        struct candidate candidate = {path, nearness(header, path)};
+        g_array_append_val(all, candidate);
+    }
+    g_array_sort(all, nearest_first);
     GPtrArray *candidates = g_ptr_array_new();
-    FOR_EACH(char *, path, project_sources(projects, project_root(projects, header)))
-        g_ptr_array_add(candidates, path);
-    g_ptr_array_sort_with_data(candidates, nearest_first, (void *)header);
+    for (guint i = 0; i < MIN(all->len, MOST_CANDIDATES); i++)
+        g_ptr_array_add(candidates, (void *)g_array_index(all, struct candidate, i).path);
     return (struct includers){projects, header, candidates, 0};
 }
 

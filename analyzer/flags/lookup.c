@@ -99,7 +99,8 @@ static bool is_build_folder(const char *name)
 /* build-arm, cmake-build-debug, build/release, out/build/x64 */
 static bool try_build_folders(struct search *search, const char *folder, bool is_in_build_folder)
 {
-    FOR_EACH(const char *, name, disk_list(search->disk, folder)) {
+    const GPtrArray *names = disk_list(search->disk, folder);
+    FOR_EACH(const char *, name, names) {
         bool is_build = is_build_folder(name);
         if (!g_str_has_suffix(name, "/") || !(is_build || is_in_build_folder))
             continue;

@@ -33,6 +33,7 @@ struct projects {
     const char *working_folder;
     GHashTable *trees;      /* root -> tree */
     GHashTable *inclusions; /* path -> list */
+    GHashTable *macros;     /* path -> list */
 };
 
 struct projects *projects_new(struct disk *disk)
@@ -44,6 +45,7 @@ struct projects *projects_new(struct disk *disk)
         .disk = disk,
         .working_folder = arena_own(arena, real_path("."), g_free),
         .trees = arena_table(arena, g_str_hash, g_str_equal),
+        .macros = arena_table(arena, g_str_hash, g_str_equal),
         .inclusions = arena_table(arena, g_str_hash, g_str_equal),
     };
     return projects;
@@ -89,14 +91,18 @@ const char *project_root(struct projects *projects, const char *path)
 {
     const char *root = parent_of(projects, path);
     const char *folder = root;
-    for (unsigned height = 0; !is_shared_folder(folder); height++, folder = parent_of(projects, folder)) {
+    const char *below = root;
+    for (unsigned height = 0; !is_shared_folder(folder); height++) {
         if (has_any(projects->disk, folder, version_control))
             return folder;
         if (g_str_equal(folder, projects->working_folder) || has_any(projects->disk, folder, project_files) ||
             (height <= SOURCE_FOLDER_REACH && has_any(projects->disk, folder, source_folders)))
             root = folder;
+        below = folder;
+        folder = parent_of(projects, folder);
     }
-    return root;
+    /* An installed library has a folder of its own. */
+    return g_str_has_suffix(folder, "/include") ? below : root;
 }
 
 static void add_file(struct projects *projects, struct tree *tree, const char *path)
@@ -118,7 +124,8 @@ static void walk(struct projects *projects, struct tree *tree, bool descends)
 {
     for (guint i = 0; i < tree->folders->len; i++) {
         const char *folder = tree->folders->pdata[i];
-        FOR_EACH(const char *, name, disk_list(projects->disk, folder)) {
+        const GPtrArray *names = disk_list(projects->disk, folder);
+        FOR_EACH(const char *, name, names) {
             g_autofree char *path = g_canonicalize_filename(name, folder);
             if (!g_str_has_suffix(name, "/"))
                 add_file(projects, tree, arena_string(projects->arena, path));
@@ -181,7 +188,7 @@ static struct inclusion *read_inclusion(struct projects *projects, const struct 
     return memcpy(ARENA_NEW(projects->arena, struct inclusion), &inclusion, sizeof inclusion);
 }
 
-static void scan(struct projects *projects, const struct source *source, GPtrArray *inclusions)
+static void scan_inclusions(struct projects *projects, const struct source *source, GPtrArray *inclusions)
 {
     int depth = 0;
     struct span text = text_from(source, 0);
@@ -201,16 +208,63 @@ static void scan(struct projects *projects, const struct source *source, GPtrArr
     }
 }
 
-const GPtrArray *project_inclusions(struct projects *projects, const char *path)
+static const char *keep_word(struct projects *projects, struct span word)
+{
+    g_autofree char *text = span_text(word);
+    return arena_string(projects->arena, text);
+}
+
+static struct macro_outline *read_macro(struct projects *projects, struct span name, struct span rest)
+{
+    struct macro_outline *macro = ARENA_NEW(projects->arena, struct macro_outline);
+    macro->name = keep_word(projects, name);
+    bool is_quoted = false;
+    g_autofree char *header = header_name_in(rest, &is_quoted);
+    macro->header = header && is_header_path(header) ? arena_string(projects->arena, header) : NULL;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (struct span word; next_word(&rest, &word);) {
+        if (word_is_name(word))
+            g_ptr_array_add(words, (void *)keep_word(projects, word));
+    }
+    macro->words = ARENA_ARRAY(projects->arena, const char *, words->len + 1);
+    FOR_EACH(const char *, word, words)
+        macro->words[word_at] = word;
+    return macro;
+}
+
+static void scan_macros(struct projects *projects, const struct source *source, GPtrArray *macros)
+{
+    struct span text = text_from(source, 0);
+    for (struct directive line; next_directive(&text, &line);) {
+        struct span name;
+        if (word_is(line.name, "define") && next_word(&line.rest, &name))
+            g_ptr_array_add(macros, read_macro(projects, name, line.rest));
+    }
+}
+
+typedef void scanner(struct projects *projects, const struct source *source, GPtrArray *list);
+
+static const GPtrArray *scan_once(struct projects *projects, GHashTable *lists, scanner *scan,
+                                  const char *path)
 {
     disk_depend_on_file(projects->disk, path);
-    GPtrArray *inclusions = g_hash_table_lookup(projects->inclusions, path);
-    if (inclusions)
-        return inclusions;
-    inclusions = arena_list(projects->arena);
-    g_hash_table_insert(projects->inclusions, (void *)arena_string(projects->arena, path), inclusions);
+    GPtrArray *list = g_hash_table_lookup(lists, path);
+    if (list)
+        return list;
+    list = arena_list(projects->arena);
+    g_hash_table_insert(lists, (void *)arena_string(projects->arena, path), list);
     g_autoptr(Source) source = disk_read(projects->disk, path, NULL);
     if (source)
-        scan(projects, source, inclusions);
-    return inclusions;
+        scan(projects, source, list);
+    return list;
+}
+
+const GPtrArray *project_inclusions(struct projects *projects, const char *path)
+{
+    return scan_once(projects, projects->inclusions, scan_inclusions, path);
+}
+
+const GPtrArray *project_macros(struct projects *projects, const char *path)
+{
+    return scan_once(projects, projects->macros, scan_macros, path);
 }

@@ -10,6 +10,12 @@ struct inclusion {
     bool is_conditional; /* under an #if that is no include guard */
 };
 
+struct macro_outline {
+    const char *name;
+    const char **words; /* the names in its definition */
+    const char *header; /* the one that it names, if it is meant for an #include */
+};
+
 struct projects;
 
 /* All that is returned here lives as long as `projects`, which remembers it. */
@@ -25,3 +31,5 @@ const GPtrArray *project_sources(struct projects *projects, const char *root);
 const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name);
 /* The #include lines of a file, as struct inclusion. */
 const GPtrArray *project_inclusions(struct projects *projects, const char *path);
+/* The #define lines of a file, as struct macro_outline. */
+const GPtrArray *project_macros(struct projects *projects, const char *path);

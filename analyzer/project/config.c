@@ -1,7 +1,7 @@
 #include "project/config.h"
 
 #include "base/each.h"
-#include "flags/flags.h"
+#include "flags/arguments.h"
 #include "project/config_file.h"
 #include "project/failure.h"
 #include "project/paths.h"

@@ -1,0 +1,9 @@
+/* Reads a compiler's command line, and keeps what affects parsing. */
+#pragma once
+
+#include "flags/flags.h"
+
+/* Relative paths start from `folder`. */
+void flags_add_arguments(struct flags *flags, const char *const *arguments, const char *folder);
+/* The same for a whole command, whose compiler may imply a target and a language. */
+void flags_add_command(struct flags *flags, const char *const *command, const char *folder);
