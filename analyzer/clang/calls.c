@@ -1,12 +1,6 @@
 /* Calls. C++'s references, methods and operators are spelled out as the pointers and assignments of C. */
 #include "clang/reader.h"
 
-static bool is_object(const struct node *node)
-{
-    return node->kind == NODE_VARIABLE || node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
-           node->kind == NODE_DEREFERENCE;
-}
-
 /* A callee that a template leaves open may take any object by reference. */
 static bool takes_reference(const struct reader *reader, CXCursor callee, unsigned index)
 {
@@ -33,7 +27,7 @@ static void append_arguments(struct body *body, CXCursor cursor, CXCursor callee
         bool by_reference = has_operand_receiver ? i == 0 || takes_reference(body->reader, callee, i - 1)
                                                  : takes_reference(body->reader, callee, i);
         bool decays = argument->type->kind == TYPE_ARRAY;
-        g_ptr_array_add(parts, by_reference && is_object(argument) && !decays
+        g_ptr_array_add(parts, by_reference && node_is_object(argument) && !decays
                                    ? address_of(body->reader, argument)
                                    : argument);
     }
@@ -57,7 +51,7 @@ static void append_callee(struct body *body, struct node *call, CXCursor cursor,
         struct node *receiver = callee->children[0];
         call->flags |= FLAG_METHOD;
         call->owner = receiver->type->name;
-        g_ptr_array_add(parts, is_object(receiver) ? address_of(body->reader, receiver) : receiver);
+        g_ptr_array_add(parts, node_is_object(receiver) ? address_of(body->reader, receiver) : receiver);
     }
 }
 

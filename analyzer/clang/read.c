@@ -26,7 +26,7 @@ static bool is_telling_call(const char *name)
         if (name_means(NULL, meanings[i], NULL, name))
             return true;
     }
-    return is_marker_name(name);
+    return is_marker_name(name) || g_str_has_suffix(name, "_poll");
 }
 
 bool c_name_is_telling(const char *name)
@@ -77,7 +77,7 @@ static void add_function(struct reader *reader, CXCursor cursor)
     if (function->is_checked || !function->span.source)
         return;
     function->is_checked = true;
-    function->is_plain = true;
+    function->is_plain = !has_poll_signature(function);
     g_ptr_array_add(reader->unit->functions, function);
     clang_visitChildren(cursor, survey_body, &(struct survey){reader, function});
 }

@@ -1,20 +1,140 @@
 #include "engine/analyse.h"
 
-#include "base/each.h"
+#include "flow/carrying.h"
+#include "rules/lint.h"
 
-void analyse_unit(struct unit *unit, const struct analysis_options *options G_GNUC_UNUSED,
-                  struct report *report)
+static void add_incomplete(struct report *report, const struct unit *unit, struct span span,
+                           const char *reason, bool in_coroutine)
 {
-    FOR_EACH(const struct problem *, problem, unit->problems) {
-        const struct source *source = problem->span.source;
-        report_add_incomplete(report, source ? source->path : unit->path,
-                              source ? source_position(source, problem->span.begin).line : 1, problem->reason,
-                              problem->in_coroutine);
+    report_add_incomplete(report, span.source ? span.source->path : unit->path,
+                          span.source ? source_position(span.source, span.begin).line : 1, reason,
+                          in_coroutine);
+}
+
+static bool is_wanted(const struct rule *rule, const struct analysis_options *options)
+{
+    return !rule->off_by_default ||
+           (options->optional_rules && g_strv_contains(options->optional_rules, rule->id));
+}
+
+static void list_suspensions(struct lint *lint, const struct coroutine *coroutine,
+                             struct coroutine_entry *entry)
+{
+    struct arena *arena = lint->report->arena;
+    GHashTable *live = variables_live_at_points(lint->program, coroutine);
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        struct suspension_entry suspension = {report_locate(lint->report, point->span), arena_list(arena)};
+        FOR_EACH(const struct variable *, variable, (GPtrArray *)g_hash_table_lookup(live, point))
+            g_ptr_array_add(suspension.live_names, (void *)arena_string(arena, variable->name));
+        g_array_append_val(entry->suspensions, suspension);
     }
 }
 
-void draw_unit(struct unit *unit, const struct analysis_options *options G_GNUC_UNUSED,
-               enum diagram_format format G_GNUC_UNUSED, GString *out)
+static struct coroutine_entry *list_coroutine(struct report *report, const struct function *function,
+                                              guint points)
 {
-    g_string_append(out, unit->path);
+    return report_add_coroutine(report, function->span.source->path,
+                                source_position(function->span.source, function->span.begin).line,
+                                function->title, points);
+}
+
+struct tally {
+    guint explained, unexplained;
+};
+
+static struct tally count_problems(const struct lint *lint, const struct function *function)
+{
+    struct tally tally = {0};
+    FOR_EACH(const struct problem *, problem, lint->program->unit->problems) {
+        if (problem->function == function)
+            (*(g_hash_table_contains(lint->explained, problem) ? &tally.explained : &tally.unexplained))++;
+    }
+    return tally;
+}
+
+/* A damaged function is either accounted for by findings, or reported as not read. */
+static void account_for_damage(struct lint *lint, struct function *function, const GPtrArray *coroutines)
+{
+    struct unit *unit = lint->program->unit;
+    struct tally tally = count_problems(lint, function);
+    const struct coroutine *coroutine = coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    if (tally.explained > 0 && tally.unexplained == 0)
+        list_coroutine(lint->report, function, coroutine ? coroutine->points->len : 0);
+    FOR_EACH(struct problem *, problem, unit->problems)
+        problem->in_coroutine |= problem->function == function && coroutine;
+    if (tally.explained + tally.unexplained == 0)
+        unit_add_problem(
+            unit, function->span, coroutine || function->is_in_doubt,
+            "'%s' uses something that does not compile; correct the file's other errors, or give its "
+            "compiler flags with -p or after --",
+            function->title);
+}
+
+static void run_rules(struct lint *lint, struct function *function, const GPtrArray *coroutines,
+                      const struct analysis_options *options)
+{
+    lint->function = function;
+    for (const struct rule *const *rule = all_rules; *rule; rule++) {
+        lint->rule = *rule;
+        if (!is_wanted(*rule, options))
+            continue;
+        if ((*rule)->check_function)
+            (*rule)->check_function(lint, function);
+        for (guint i = 0; (*rule)->check_coroutine && !function->is_damaged && i < coroutines->len; i++)
+            (*rule)->check_coroutine(lint, coroutines->pdata[i]);
+    }
+}
+
+static void analyse_function(struct lint *lint, struct function *function,
+                             const struct analysis_options *options)
+{
+    struct unit *unit = lint->program->unit;
+    const GPtrArray *coroutines = coroutines_of(lint->program, function);
+    run_rules(lint, function, coroutines, options);
+    if (function->is_damaged) {
+        account_for_damage(lint, function, coroutines);
+        return;
+    }
+    FOR_EACH(const struct coroutine *, coroutine, coroutines) {
+        struct coroutine_entry *entry = list_coroutine(lint->report, function, coroutine->points->len);
+        if (options->with_suspensions)
+            list_suspensions(lint, coroutine, entry);
+    }
+    if (coroutines->len == 0 && resumes_by_longjmp(function))
+        unit_add_problem(unit, function->span, true,
+                         "'%s' resumes through setjmp and longjmp, which cannot be analysed; check it in its "
+                         "library's switch or goto flavour",
+                         function->title);
+    else if (coroutines->len == 0 && function->is_in_doubt)
+        unit_add_problem(
+            unit, function->span, true,
+            "'%s' looks like a coroutine, but errors elsewhere in the file hide its shape; correct them, "
+            "or give the file's compiler flags with -p or after --",
+            function->title);
+}
+
+void analyse_unit(struct unit *unit, const struct analysis_options *options, struct report *report)
+{
+    g_autoptr(Program) program = program_new(unit, &options->names);
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Report) repeats = report_new();
+    struct lint lint = {.program = program,
+                        .report = report,
+                        .with_fixes = options->with_fixes,
+                        .explained = explained,
+                        .reported = reported,
+                        .repeats = repeats};
+    guint known_coroutines = report->coroutines->len;
+    FOR_EACH(struct function *, function, unit->functions) {
+        if (function->is_checked && function->span.source)
+            analyse_function(&lint, function, options);
+    }
+    bool has_coroutines = report->coroutines->len > known_coroutines;
+    FOR_EACH(const struct problem *, problem, unit->problems) {
+        if (!g_hash_table_contains(explained, problem))
+            add_incomplete(report, unit, problem->span, problem->reason,
+                           problem->in_coroutine ||
+                               (problem->kind == PROBLEM_MISSING_HEADER && has_coroutines));
+    }
 }

@@ -21,7 +21,10 @@ enum meaning {
     MEANS_LOCK_GUARD, /* a type that holds a lock while it lives */
     MEANS_FREEING,
     MEANS_KEEPING,
-    MEANS_LETTING_GO, /* it undoes a keeping call on the same pointer */
+    MEANS_BORROWING, /* its result holds on to its pointer arguments */
+    MEANS_BORROWING_RECEIVER,
+    MEANS_POINTING_INTO, /* its result points into its first argument */
+    MEANS_LETTING_GO,    /* it undoes a keeping call on the same pointer */
     MEANS_STREAM,
     MEANS_NEVER_RETURNING,
     MEANS_UNWINDING,
@@ -37,6 +40,11 @@ enum meaning {
     MEANS_REPLACING, /* it overwrites what its first argument points to */
     MEANS_COUNT,
 };
+
+enum pointer_use { USE_UNKNOWN, USE_READS, USE_WRITES, USE_UPDATES };
+
+/* What a well-known function does with the memory behind an argument. */
+enum pointer_use known_pointer_use(const struct node *call, uint32_t argument);
 
 /* `extra` and `owner` may be NULL. */
 bool name_means(const struct extra_names *extra, enum meaning meaning, const char *owner, const char *name);

@@ -1,5 +1,7 @@
 #include "syntax/tree.h"
 
+#include <string.h>
+
 const struct type unknown_type = {.kind = TYPE_UNKNOWN};
 
 struct node *node_new(struct arena *arena, enum node_kind kind, struct span span)
@@ -100,4 +102,79 @@ const struct node *strip_casts(const struct node *node)
 bool same_expansion(const struct node *a, const struct node *b)
 {
     return a->expansion.source && span_equal(a->expansion, b->expansion);
+}
+
+bool constant_value(const struct node *node, int64_t *value)
+{
+    node = strip_casts(node);
+    if (node && node->kind == NODE_UNARY && node->operation == OPERATION_NEGATE &&
+        constant_value(node->children[0], value)) {
+        *value = (int64_t)(0 - (uint64_t)*value);
+        return true;
+    }
+    if (!node || node->kind != NODE_CONSTANT)
+        return false;
+    *value = node->value;
+    return true;
+}
+
+bool node_is_object(const struct node *node)
+{
+    return node->kind == NODE_VARIABLE || node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
+           node->kind == NODE_DEREFERENCE;
+}
+
+bool node_mentions(const struct node *root, const struct variable *variable)
+{
+    FOR_EACH_NODE(node, root) {
+        if (node->kind == NODE_VARIABLE && node->variable == variable)
+            return true;
+    }
+    return false;
+}
+
+static bool is_statement_position(const struct node *node)
+{
+    switch (node->parent->kind) {
+    case NODE_BLOCK:
+    case NODE_DEFER:
+        return true;
+    case NODE_IF:
+        return node->index > 0;
+    case NODE_WHILE:
+    case NODE_DO:
+    case NODE_FOR:
+    case NODE_SWITCH:
+        return node->index == 1;
+    default:
+        return false;
+    }
+}
+
+const struct node *statement_of(const struct node *node)
+{
+    while (node->parent && !is_statement_position(node))
+        node = node->parent;
+    return node;
+}
+
+bool same_expression(const struct node *a, const struct node *b)
+{
+    a = strip_casts(a);
+    b = strip_casts(b);
+    if (!a || !b)
+        return a == b;
+    if (a->kind != b->kind || a->operation != b->operation || a->count != b->count || a->value != b->value ||
+        a->variable != b->variable || g_strcmp0(a->name, b->name) != 0)
+        return false;
+    if (a->kind == NODE_LITERAL)
+        return a->span.source && b->span.source &&
+               a->span.end - a->span.begin == b->span.end - b->span.begin &&
+               memcmp(a->span.source->text + a->span.begin, b->span.source->text + b->span.begin,
+                      a->span.end - a->span.begin) == 0;
+    for (uint32_t i = 0; i < a->count; i++) {
+        if (!same_expression(a->children[i], b->children[i]))
+            return false;
+    }
+    return true;
 }

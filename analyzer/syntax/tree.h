@@ -174,3 +174,11 @@ bool node_is_loop(const struct node *node);
 const struct node *strip_casts(const struct node *node);
 /* Whether both begin in the same macro call. */
 bool same_expansion(const struct node *a, const struct node *b);
+/* An integer constant, through casts and a minus sign. `node` may be NULL. */
+bool constant_value(const struct node *node, int64_t *value);
+bool node_is_object(const struct node *node);
+bool node_mentions(const struct node *root, const struct variable *variable);
+/* The statement of a block, or the whole body of a control, that holds the node. */
+const struct node *statement_of(const struct node *node);
+/* Whether the two are written alike, casts aside. */
+bool same_expression(const struct node *a, const struct node *b);

@@ -67,3 +67,11 @@ const struct field *record_field(const struct record *record, const char *name)
     }
     return NULL;
 }
+
+bool has_poll_signature(const struct function *function)
+{
+    return function->parameter_count == 2 && !function->is_method && function->result &&
+           function->result->kind == TYPE_SCALAR && function->result->size == sizeof(int64_t) &&
+           function->parameters[0]->type->kind == TYPE_POINTER &&
+           function->parameters[1]->type->kind == TYPE_POINTER;
+}

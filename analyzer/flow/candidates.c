@@ -1,0 +1,325 @@
+/*
+ * Finds resume points by structure: a label, and close to it a store of that label's value into what a
+ * dispatch reads. "Close" is the same macro call or, in code written by hand, a neighbouring statement.
+ */
+#include "base/each.h"
+#include "flow/recognise.h"
+
+/* How many statements may stand between a hand-written store and its label. */
+enum { FURTHEST_STORE = 6 };
+
+struct search {
+    struct program *program;
+    struct function *function;
+    struct places *places;
+    GPtrArray *candidates;
+    GHashTable *stores_by_call; /* where a macro call begins -> the stores in it */
+    GHashTable *table_entries;  /* label name -> the case that jumps to it */
+    const struct node *computed_goto;
+    const struct node *goto_table;
+};
+
+static bool is_from_macro(const struct node *node)
+{
+    return (node->flags & FLAG_FROM_MACRO) != 0;
+}
+
+static const struct node *store_of_value(const struct node *value)
+{
+    while (value->parent && value->parent->kind == NODE_CAST)
+        value = value->parent;
+    const struct node *user = value->parent;
+    bool is_assigned = user && user->kind == NODE_ASSIGN && user->operation == OPERATION_NONE;
+    return value->index > 0 && (is_assigned || (user && user->kind == NODE_CALL)) ? user : NULL;
+}
+
+static void note_value(struct search *search, const struct node *value)
+{
+    const struct node *store = store_of_value(value);
+    if (!store || !value->expansion.source)
+        return;
+    /* A number that is a macro itself, as __LINE__ is, has an expansion of its own. */
+    const struct node *maker = store->expansion.source ? store : value;
+    if (store->kind == NODE_ASSIGN && !is_from_macro(store) && is_from_macro(statement_of(store)->parent) &&
+        span_contains(statement_of(store)->parent->expansion, store->span))
+        maker = statement_of(store)->parent;
+    const uint32_t begins[] = {maker->expansion.begin, value->expansion.begin};
+    for (size_t i = 0; i < (begins[0] == begins[1] ? 1U : 2U); i++) {
+        GPtrArray *values = g_hash_table_lookup(search->stores_by_call, GUINT_TO_POINTER(begins[i]));
+        if (!values) {
+            values = g_ptr_array_new();
+            g_hash_table_insert(search->stores_by_call, GUINT_TO_POINTER(begins[i]), values);
+        }
+        g_ptr_array_add(values, (void *)value);
+    }
+}
+
+static const struct node *next_statement(const struct node *node)
+{
+    do
+        node = node_next_sibling(node);
+    while (node && node->kind == NODE_EMPTY);
+    while (node && node->kind == NODE_BLOCK && node->count > 0)
+        node = node->children[0];
+    return node;
+}
+
+static void note_table_entry(struct search *search, const struct node *label)
+{
+    const struct node *jump = next_statement(label);
+    const struct node *owner = node_ancestor(label, NODE_SWITCH);
+    if (!jump || jump->kind != NODE_GOTO || !jump->name || !(label->flags & FLAG_CONSTANT) || !owner)
+        return;
+    if (!g_hash_table_contains(search->table_entries, jump->name))
+        g_hash_table_insert(search->table_entries, (void *)jump->name, (void *)label);
+    if (!search->goto_table && same_expansion(owner, jump))
+        search->goto_table = owner;
+}
+
+static struct coroutine *candidate_for(struct search *search, enum mechanism mechanism,
+                                       const struct node *dispatch)
+{
+    FOR_EACH(struct coroutine *, candidate, search->candidates) {
+        if (candidate->dispatch == dispatch) {
+            if (candidate->points->len == 0)
+                candidate->mechanism = mechanism;
+            return candidate;
+        }
+    }
+    struct coroutine *candidate = coroutine_new(search->program, search->function, mechanism, dispatch);
+    candidate->state = dispatch ? place_of(search->places, node_child(dispatch, 0)) : NULL;
+    g_ptr_array_add(search->candidates, candidate);
+    return candidate;
+}
+
+static bool reads_place(const struct search *search, const struct node *operand, const struct place *place,
+                        bool through_copies)
+{
+    FOR_EACH_NODE(node, operand) {
+        if (node_is_object(node) && place_of(search->places, node) == place)
+            return true;
+        const struct node *declaration = node->kind == NODE_VARIABLE ? node->variable->declaration : NULL;
+        if (through_copies && declaration && reads_place(search, node_child(declaration, 0), place, false))
+            return true;
+    }
+    return false;
+}
+
+static bool shares_variable(const struct node *a, const struct node *b)
+{
+    FOR_EACH_NODE(node, a) {
+        if (node->kind == NODE_VARIABLE && node_mentions(b, node->variable))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the dispatch reads what the store writes. Either may go through a pointer, a copy or a method. */
+static bool feeds(const struct search *search, const struct node *store, const struct node *dispatch)
+{
+    const struct node *operand = strip_casts(node_child(dispatch, 0));
+    if (!operand)
+        return false;
+    if (store->kind == NODE_CALL) {
+        const struct node *copy = operand->kind == NODE_VARIABLE ? operand->variable->declaration : NULL;
+        return is_from_macro(dispatch) && shares_variable(store, copy ? copy : operand);
+    }
+    const struct node *target = store->children[0];
+    const struct place *place = place_of(search->places, target);
+    if (place ? reads_place(search, operand, place, true) : same_expression(target, operand))
+        return true;
+    const struct node *pointer = place && place->indirections > 0 ? place->root->declaration : NULL;
+    return pointer && same_expansion(pointer, dispatch);
+}
+
+static const struct node *dispatch_fed_by(const struct search *search, const struct node *store,
+                                          const struct node *label, const struct node *known)
+{
+    if (known)
+        return feeds(search, store, known) ? known : NULL;
+    const struct node *outermost = NULL;
+    for (const struct node *node = label; (node = node_ancestor(node, NODE_SWITCH));) {
+        if (feeds(search, store, node) && !same_expansion(node, label))
+            outermost = node;
+    }
+    return outermost;
+}
+
+/* What a point's store must hold. */
+struct wanted {
+    const struct node *label;
+    const struct node *number;   /* the case with its value; NULL for the label's address or any number */
+    const struct node *dispatch; /* NULL for any switch around the label */
+    enum mechanism mechanism;
+};
+
+static bool is_wanted_value(const struct wanted *wanted, const struct node *value)
+{
+    if (wanted->mechanism == MECHANISM_COMPUTED)
+        return value->kind == NODE_LABEL_ADDRESS && g_strcmp0(value->name, wanted->label->name) == 0;
+    return value->kind == NODE_CONSTANT && (!wanted->number || value->value == wanted->number->value);
+}
+
+static bool try_value(struct search *search, const struct wanted *wanted, const struct node *value,
+                      bool is_by_hand)
+{
+    const struct node *store = is_wanted_value(wanted, value) ? store_of_value(value) : NULL;
+    const struct node *dispatch =
+        store ? dispatch_fed_by(search, store, wanted->label, wanted->dispatch) : NULL;
+    if (!dispatch)
+        return false;
+    struct coroutine *candidate = candidate_for(search, wanted->mechanism, dispatch);
+    struct point *point =
+        point_new(search->program, candidate, is_by_hand ? store->span : wanted->label->expansion);
+    point->label = wanted->label;
+    point->store = store;
+    point->entry = wanted->mechanism == MECHANISM_GOTO_TABLE ? wanted->number : NULL;
+    point->number = value->value;
+    point->has_number = wanted->mechanism != MECHANISM_COMPUTED;
+    point->is_by_hand = is_by_hand;
+    if (store->kind == NODE_ASSIGN)
+        candidate->state = place_of(search->places, store->children[0]);
+    return true;
+}
+
+static bool try_statement(struct search *search, const struct wanted *wanted, const struct node *statement)
+{
+    for (uint32_t i = 0; statement && statement->kind == NODE_BLOCK && i < statement->count; i++) {
+        if (try_statement(search, wanted, statement->children[i]))
+            return true;
+    }
+    return statement && statement->kind == NODE_ASSIGN &&
+           try_value(search, wanted, strip_casts(statement->children[1]), true);
+}
+
+static bool is_label(const struct node *node)
+{
+    return node->kind == NODE_CASE || node->kind == NODE_DEFAULT || node->kind == NODE_LABEL;
+}
+
+/* Also `if (!ready) { state = 1; return; }`, on either side of the label. */
+static bool try_neighbour(struct search *search, const struct wanted *wanted, const struct node *statement)
+{
+    bool is_guard = statement && (statement->kind == NODE_IF || statement->kind == NODE_WHILE);
+    return try_statement(search, wanted, is_guard ? statement->children[1] : statement);
+}
+
+static void find_store_by_hand(struct search *search, const struct wanted *wanted)
+{
+    const struct node *label = wanted->label;
+    for (uint32_t i = label->index; i-- > 0 && label->index - i <= FURTHEST_STORE;) {
+        const struct node *before = label->parent->children[i];
+        if (before && is_label(before))
+            break;
+        if (try_neighbour(search, wanted, before))
+            return;
+    }
+    const struct node *after = label;
+    for (int i = 0; i < FURTHEST_STORE && (after = node_next_sibling(after)) && !is_label(after); i++) {
+        if (try_neighbour(search, wanted, after))
+            return;
+    }
+}
+
+static void find_store(struct search *search, struct wanted wanted)
+{
+    const struct node *label = wanted.label;
+    GPtrArray *values =
+        label->expansion.source
+            ? g_hash_table_lookup(search->stores_by_call, GUINT_TO_POINTER(label->expansion.begin))
+            : NULL;
+    for (guint i = 0; values && i < values->len; i++) {
+        if (try_value(search, &wanted, values->pdata[i], false))
+            return;
+    }
+    if (wanted.number || wanted.mechanism == MECHANISM_COMPUTED)
+        find_store_by_hand(search, &wanted);
+}
+
+static void visit_label(struct search *search, const struct node *label)
+{
+    const struct node *entry = g_hash_table_lookup(search->table_entries, label->name);
+    if (search->computed_goto)
+        find_store(search, (struct wanted){label, NULL, search->computed_goto, MECHANISM_COMPUTED});
+    if (entry)
+        find_store(search,
+                   (struct wanted){label, entry, node_ancestor(entry, NODE_SWITCH), MECHANISM_GOTO_TABLE});
+    else if (search->goto_table && is_from_macro(label))
+        find_store(search, (struct wanted){label, NULL, search->goto_table, MECHANISM_GOTO_TABLE});
+}
+
+static void visit_async(struct search *search, const struct node *node, struct coroutine **coroutine)
+{
+    if (!*coroutine)
+        *coroutine = candidate_for(search, MECHANISM_ASYNC, NULL);
+    if (node->kind == NODE_ASYNC_BEGIN && !(*coroutine)->dispatch) {
+        (*coroutine)->dispatch = node;
+        (*coroutine)->state = place_of(search->places, node_child(node, 0));
+    } else if (node->kind == NODE_ASYNC_AWAIT) {
+        struct point *point = point_new(search->program, *coroutine, node->span);
+        point->label = point->store = node;
+        point->number = node->value;
+        point->has_number = (node->flags & FLAG_CONSTANT) != 0;
+    }
+}
+
+static bool has_own_first_label(const struct node *dispatch)
+{
+    bool has_first = false;
+    const struct node *body = node_child(dispatch, 1);
+    FOR_EACH_NODE(node, body) {
+        if ((node->kind != NODE_CASE && node->kind != NODE_DEFAULT) ||
+            node_ancestor(node, NODE_SWITCH) != dispatch)
+            continue;
+        if (!is_from_macro(node))
+            return false;
+        has_first |= same_expansion(node, dispatch) && node->value == 0;
+    }
+    return has_first;
+}
+
+bool is_opened_by_macro(const struct coroutine *coroutine)
+{
+    const struct node *dispatch = coroutine->dispatch;
+    if (coroutine->mechanism != MECHANISM_CASE || !is_from_macro(dispatch) || !coroutine->state ||
+        dispatch->span.end <= dispatch->expansion.end)
+        return false;
+    bool lasts = !coroutine->state->is_in_frame || coroutine->state->type->is_class;
+    return lasts && has_own_first_label(dispatch);
+}
+
+static void survey(struct search *search, const struct node *body)
+{
+    FOR_EACH_NODE(node, body) {
+        if (node->kind == NODE_CONSTANT || node->kind == NODE_LABEL_ADDRESS)
+            note_value(search, node);
+        else if (node->kind == NODE_CASE)
+            note_table_entry(search, node);
+        else if (node->kind == NODE_GOTO_INDIRECT && !search->computed_goto)
+            search->computed_goto = node;
+    }
+}
+
+GPtrArray *find_candidates(struct program *program, struct function *function)
+{
+    g_autoptr(GHashTable) stores = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
+    struct search search = {
+        program, function, places_of(program, function), g_ptr_array_new(), stores, entries, NULL, NULL};
+    const struct node *body = function_body(function);
+    survey(&search, body);
+    struct coroutine *async = NULL;
+    FOR_EACH_NODE(node, body) {
+        if (node->kind >= NODE_ASYNC_BEGIN && node->kind <= NODE_ASYNC_END)
+            visit_async(&search, node, &async);
+        else if (program->unit->language == LANGUAGE_SAFEC)
+            continue;
+        else if (node->kind == NODE_SWITCH && is_from_macro(node))
+            candidate_for(&search, MECHANISM_CASE, node);
+        else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT))
+            find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
+        else if (node->kind == NODE_LABEL)
+            visit_label(&search, node);
+    }
+    return search.candidates;
+}

@@ -1,0 +1,281 @@
+#include "flow/carrying.h"
+
+#include "base/each.h"
+#include "flow/restoring.h"
+#include "flow/walk.h"
+
+struct search {
+    struct program *program;
+    const struct coroutine *coroutine;
+    const struct cell *cell;
+    const struct restoring *restoring;
+    GHashTable *live;
+    GHashTable *reporting_exit; /* shared exit code that hands the value to the caller, or NULL */
+    GPtrArray *fillers;         /* the unseen callees that are the first to get the variable */
+    struct carried_value found;
+};
+
+enum { MARK_FRESH, MARK_USED };
+
+GPtrArray *declared_variables(struct program *program, const struct coroutine *coroutine)
+{
+    GPtrArray *variables = arena_list(program->arena);
+    const struct node *body = function_body(coroutine->function);
+    FOR_EACH_NODE(node, body) {
+        if (node->kind == NODE_DECLARE && node->variable->storage != STORAGE_GLOBAL)
+            g_ptr_array_add(variables, node->variable);
+    }
+    return variables;
+}
+
+static bool same_callee(const struct node *a, const struct node *b)
+{
+    return a->kind == NODE_CALL && b->kind == NODE_CALL && g_strcmp0(a->name, b->name) == 0 &&
+           same_expression(a->children[0], b->children[0]);
+}
+
+static enum verdict find_fillers(struct path *path, void *data)
+{
+    struct search *search = data;
+    unsigned effects = cell_effects(search->cell, path->step);
+    bool is_blank = path->step->is_in_prologue || path->step->kind == STEP_DECLARE;
+    if ((effects & EFFECT_UNKNOWN) && !is_blank)
+        g_ptr_array_add(search->fillers, (void *)path->step->node);
+    return (effects & (EFFECT_WRITES | EFFECT_UNKNOWN)) && !is_blank ? END_PATH : WALK_ON;
+}
+
+static bool is_blanking(const struct step *write)
+{
+    int64_t value = 0;
+    const struct node *stored = write->kind == STEP_CALL ? write->node : stored_value(write);
+    return stored && is_blank_value(stored) && (!constant_value(stored, &value) || value == 0);
+}
+
+/* An unseen callee in a wait condition reads what the body has set up for it. */
+static bool waits_on_value(struct search *search, const struct path *path)
+{
+    const struct node *call = path->step->node;
+    const struct node *setter = search->found.write->node;
+    const struct type *type = search->cell->place->root->type;
+    bool was_used_up = path->mark == MARK_USED && type->kind != TYPE_RECORD;
+    if (was_used_up || same_callee(call, setter) || !point_around(search->coroutine, call))
+        return false;
+    /* A buffer or a number is cleared to be filled. */
+    if (type->kind != TYPE_RECORD && is_blanking(search->found.write->step))
+        return false;
+    if (!search->fillers) {
+        const struct graph *graph = search->coroutine->graph;
+        search->fillers = arena_list(search->program->arena);
+        walk_after((struct walk){graph, find_fillers, search, 0, NULL}, graph->entry);
+    }
+    FOR_EACH(const struct node *, filler, search->fillers) {
+        if (same_callee(filler, call))
+            return false;
+    }
+    return true;
+}
+
+static bool only_updates_itself(const struct access *read)
+{
+    const struct node *statement = statement_of(read->node);
+    return statement->kind == NODE_ASSIGN && statement->children[0]->variable == read->place->root;
+}
+
+static bool needs_value(struct search *search, const struct path *path, const struct access *access)
+{
+    if (!(access->effects & EFFECT_READS))
+        return (access->effects & EFFECT_UNKNOWN) && waits_on_value(search, path);
+    return !search->reporting_exit ||
+           !(g_hash_table_contains(search->reporting_exit, access->step) || only_updates_itself(access));
+}
+
+static bool is_saved_on_the_way_out(const struct search *search, const struct step *suspension)
+{
+    const struct restoring *restoring = search->restoring;
+    if (suspension->node->kind == NODE_RETURN || (restoring->loads->len == 0 && !restoring->uses_parameters))
+        return false;
+    g_autoptr(GHashTable) exit_steps = shared_exit_steps(suspension);
+    GHashTableIter steps;
+    g_hash_table_iter_init(&steps, exit_steps);
+    for (void *step; g_hash_table_iter_next(&steps, &step, NULL);) {
+        if (saves_value(restoring, step))
+            return true;
+    }
+    return false;
+}
+
+static bool survives(const struct search *search, const struct path *path)
+{
+    const GPtrArray *values = search->restoring->values;
+    int64_t initial = 0;
+    if (values->len == 1 && constant_value(values->pdata[0], &initial) &&
+        facts_show(&path->facts, search->cell->place, initial))
+        return true;
+    return is_saved_on_the_way_out(search, path->step);
+}
+
+static enum verdict follow_value(struct path *path, void *data)
+{
+    struct search *search = data;
+    const struct step *step = path->step;
+    const struct access *access = g_hash_table_lookup(search->cell->by_step, step);
+    if (!g_hash_table_contains(search->live, step))
+        return END_PATH;
+    if (path->has_resumed && access && needs_value(search, path, access)) {
+        search->found.suspension = first_suspension(path);
+        search->found.read = access;
+        return END_WALK;
+    }
+    if (!path->has_resumed &&
+        (step->kind == STEP_SUSPEND ? survives(search, path) : saves_value(search->restoring, step)))
+        return END_PATH;
+    if (!access)
+        return WALK_ON;
+    if (access->effects & EFFECT_READS)
+        path->mark = MARK_USED;
+    /* A wait condition that only looks leaves the value for the next poll. */
+    bool only_looks = access->effects == EFFECT_UNKNOWN && waits_on_value(search, path);
+    return (access->effects & EFFECTS_THAT_REPLACE) && !only_looks ? END_PATH : WALK_ON;
+}
+
+/* Such as the flag by which a yield tells a resume from its first pass. */
+static bool is_library_bookkeeping(const struct search *search, const struct access *write)
+{
+    const struct variable *variable = search->cell->place->root;
+    const struct step *declaration = step_at(search->coroutine->graph, variable->declaration);
+    if (!declaration || !declaration->is_in_prologue)
+        return false;
+    if (variable->from_macro)
+        return (write->node->flags & FLAG_FROM_MACRO) != 0;
+    int64_t value = 0;
+    const struct node *next = write->step->edges ? write->step->edges->to->node : NULL;
+    FOR_EACH(const struct point *, point, search->coroutine->points) {
+        const struct node *test = point->is_by_hand && next ? node_next_sibling(point->label) : NULL;
+        while (test && test->kind == NODE_EMPTY)
+            test = node_next_sibling(test);
+        if (test && test->kind == NODE_IF && node_mentions(test->children[0], variable) &&
+            node_is_within(next, point->store))
+            return constant_value(stored_value(write->step), &value);
+    }
+    return false;
+}
+
+static bool gives_value(const struct search *search, const struct access *write)
+{
+    const struct restoring *restoring = search->restoring;
+    /* An unseen callee may merely read what the prologue has prepared. */
+    bool may_only_read = restoring->is_set && !restoring->is_blank;
+    bool writes = (write->effects & EFFECT_WRITES) || ((write->effects & EFFECT_UNKNOWN) && !may_only_read);
+    return writes && !write->step->is_in_prologue && !repeats_prologue(restoring, write->step) &&
+           !is_library_bookkeeping(search, write);
+}
+
+/* A status or a count that each poll starts afresh and reports as it leaves. */
+static GHashTable *find_reporting_exit(const struct search *search)
+{
+    const struct coroutine *coroutine = search->coroutine;
+    if (!search->restoring->is_set || coroutine->suspensions->len == 0)
+        return NULL;
+    g_autoptr(GHashTable) exit_steps = shared_exit_steps(coroutine->suspensions->pdata[0]);
+    bool is_reported = false;
+    FOR_EACH(const struct access *, access, search->cell->accesses) {
+        if (!(access->effects & EFFECT_READS) || !g_hash_table_contains(exit_steps, access->step))
+            continue;
+        const struct node *statement = statement_of(access->node);
+        const struct step *use = step_at(coroutine->graph, statement);
+        bool is_copied = use && strip_casts(stored_value(use)) == access->node;
+        if (is_copied && use->place && is_state_variable(coroutine, use->place->root))
+            return NULL;
+        is_reported = true;
+    }
+    return is_reported ? g_steal_pointer(&exit_steps) : NULL;
+}
+
+static bool is_live_at_a_resume(GHashTable *live, GHashTable *points)
+{
+    bool is_live = false;
+    GHashTableIter steps;
+    g_hash_table_iter_init(&steps, live);
+    for (void *step; g_hash_table_iter_next(&steps, &step, NULL);) {
+        FOR_EACH_INCOMING(edge, (const struct step *)step)
+        {
+            is_live |= edge->kind == EDGE_RESUME;
+            if (edge->kind == EDGE_RESUME && points)
+                g_hash_table_add(points, (void *)edge->from->point);
+        }
+    }
+    return is_live;
+}
+
+static bool is_written_by_body(const struct cell *cell)
+{
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if ((access->effects & (EFFECT_WRITES | EFFECT_UNKNOWN)) && !access->step->is_in_prologue)
+            return true;
+    }
+    return false;
+}
+
+static bool search_cell(struct search *search)
+{
+    g_autoptr(GHashTable) live = search->live = live_steps(search->cell, EFFECT_READS | EFFECT_UNKNOWN);
+    if (!is_live_at_a_resume(live, NULL))
+        return false;
+    search->restoring = restoring_of(search->program, search->coroutine, search->cell);
+    search->found.is_reset = search->restoring->is_set;
+    g_autoptr(GHashTable) reporting_exit = find_reporting_exit(search);
+    search->reporting_exit = reporting_exit;
+    FOR_EACH(const struct access *, write, search->cell->accesses) {
+        search->found.write = write;
+        if (gives_value(search, write) &&
+            walk_after((struct walk){search->coroutine->graph, follow_value, search, MARK_FRESH, NULL},
+                       write->step))
+            return true;
+    }
+    return false;
+}
+
+static const GPtrArray *variable_cells(struct program *program, const struct coroutine *coroutine,
+                                       const struct variable *variable)
+{
+    return cells_of(program, coroutine->graph, place_of_variable(coroutine->graph->places, variable));
+}
+
+bool find_carried_value(struct program *program, const struct coroutine *coroutine,
+                        const struct variable *variable, struct carried_value *found)
+{
+    if (coroutine->suspensions->len == 0 ||
+        (coroutine->state && coroutine->state->root == variable && coroutine->state->indirections == 0))
+        return false;
+    const GPtrArray *cells = variable_cells(program, coroutine, variable);
+    FOR_EACH(const struct cell *, cell, cells) {
+        struct search search = {.program = program, .coroutine = coroutine, .cell = cell};
+        if (is_written_by_body(cell) && search_cell(&search)) {
+            *found = search.found;
+            return true;
+        }
+    }
+    return false;
+}
+
+GHashTable *variables_live_at_points(struct program *program, const struct coroutine *coroutine)
+{
+    GHashTable *by_point = arena_table(program->arena, NULL, NULL);
+    FOR_EACH(struct point *, point, coroutine->points)
+        g_hash_table_insert(by_point, point, arena_list(program->arena));
+    const GPtrArray *variables = declared_variables(program, coroutine);
+    for (guint i = 0; coroutine->graph && i < variables->len; i++) {
+        struct variable *variable = variables->pdata[i];
+        g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
+        const GPtrArray *cells = variable_cells(program, coroutine, variable);
+        FOR_EACH(const struct cell *, cell, cells) {
+            g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
+            is_live_at_a_resume(live, points);
+        }
+        FOR_EACH(const struct point *, point, coroutine->points) {
+            if (!variable->from_macro && g_hash_table_contains(points, point))
+                g_ptr_array_add(g_hash_table_lookup(by_point, point), variable);
+        }
+    }
+    return by_point;
+}

@@ -1,0 +1,97 @@
+#include "flow/chain.h"
+
+#include "flow/coroutine.h"
+#include "flow/walk.h"
+
+enum { LONGEST_CHAIN = 40 };
+
+struct search {
+    struct program *program;
+    const struct graph *graph;
+    enum meaning meaning;
+    const struct chain *found;
+};
+
+const struct node *chain_end(const struct chain *chain)
+{
+    while (chain->next)
+        chain = chain->next;
+    return chain->call;
+}
+
+static enum verdict find_chain(struct path *path, void *data)
+{
+    struct search *search = data;
+    search->found = chain_from(search->program, search->graph, path->step, search->meaning);
+    return search->found ? END_WALK : WALK_ON;
+}
+
+/* A constant argument can switch off the part of the callee that matters. */
+static const struct chain *chain_within(struct program *program, const struct node *call,
+                                        struct function *callee, enum meaning meaning)
+{
+    struct search search = {program, graph_of(program, callee), meaning, NULL};
+    struct facts facts = {0};
+    for (uint32_t i = 0; i < callee->parameter_count; i++) {
+        int64_t value = 0;
+        if (constant_value(call_argument(call, i), &value))
+            facts_set(&facts, place_of_variable(search.graph->places, callee->parameters[i]), value);
+    }
+    if (!program->chains[meaning])
+        program->chains[meaning] = arena_table(program->arena, NULL, NULL);
+    void *key = facts.count > 0 ? (void *)call : callee;
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(program->chains[meaning], key, NULL, &known))
+        return known;
+    g_hash_table_insert(program->chains[meaning], key, NULL);
+    program->chain_depth++;
+    walk_after((struct walk){search.graph, find_chain, &search, 0, &facts}, search.graph->entry);
+    program->chain_depth--;
+    g_hash_table_insert(program->chains[meaning], key, (void *)search.found);
+    return search.found;
+}
+
+/* A try block around it stops a throw, and a setjmp before it a longjmp. */
+static bool is_contained(const struct graph *graph, const struct step *step, const struct node *end)
+{
+    if (end->kind == NODE_THROW) {
+        for (const struct node *node = step->node; node->parent; node = node->parent) {
+            if (node->parent->kind == NODE_TRY_BLOCK && node->index == 0)
+                return true;
+        }
+    }
+    for (guint i = 0; call_means(NULL, MEANS_RESTORING_CONTEXT, end) && i < step->index; i++) {
+        if (call_means(NULL, MEANS_SAVING_CONTEXT, ((const struct step *)graph->steps->pdata[i])->node))
+            return true;
+    }
+    return false;
+}
+
+static struct function *callee_to_follow(struct program *program, const struct node *call)
+{
+    bool is_library =
+        call->function && !call->function->is_checked && program->unit->language == LANGUAGE_CXX;
+    struct function *callee =
+        is_library || program->chain_depth == LONGEST_CHAIN ? NULL : visible_callee(call);
+    /* A coroutine answers for its own calls. */
+    return callee && coroutines_of(program, callee)->len == 0 ? callee : NULL;
+}
+
+const struct chain *chain_from(struct program *program, const struct graph *graph, const struct step *step,
+                               enum meaning meaning)
+{
+    if (step->kind != STEP_CALL && !(step->kind == STEP_THROW && meaning == MEANS_UNWINDING))
+        return NULL;
+    struct chain link = {step->node, NULL};
+    if (step->kind == STEP_CALL && !call_means(program->names, meaning, step->node)) {
+        struct function *callee = callee_to_follow(program, step->node);
+        link.next = callee ? chain_within(program, step->node, callee, meaning) : NULL;
+        if (!link.next)
+            return NULL;
+    }
+    if (meaning == MEANS_UNWINDING && is_contained(graph, step, chain_end(&link)))
+        return NULL;
+    struct chain *chain = ARENA_NEW(program->arena, struct chain);
+    *chain = link;
+    return chain;
+}

@@ -1,0 +1,144 @@
+#include "base/each.h"
+#include "flow/recognise.h"
+
+struct coroutine *coroutine_new(struct program *program, struct function *function, enum mechanism mechanism,
+                                const struct node *dispatch)
+{
+    struct coroutine *coroutine = ARENA_NEW(program->arena, struct coroutine);
+    *coroutine = (struct coroutine){.function = function,
+                                    .mechanism = mechanism,
+                                    .dispatch = dispatch,
+                                    .points = arena_list(program->arena),
+                                    .suspensions = arena_list(program->arena)};
+    return coroutine;
+}
+
+struct point *point_new(struct program *program, struct coroutine *coroutine, struct span span)
+{
+    struct point *point = ARENA_NEW(program->arena, struct point);
+    point->span = span;
+    point->suspensions = arena_list(program->arena);
+    g_ptr_array_add(coroutine->points, point);
+    return point;
+}
+
+static bool is_nested_label(const struct coroutine *coroutine, const struct node *label)
+{
+    const struct node *parent = label->parent;
+    while (parent->kind == NODE_BLOCK && (parent->flags & FLAG_IMPLICIT) &&
+           parent->parent->kind == NODE_BLOCK)
+        parent = parent->parent;
+    return parent->parent != coroutine->dispatch;
+}
+
+/* A state machine written by hand also stores, leaves and has a case, but only at the top of its switch. */
+static bool is_more_than_state_machine(const struct coroutine *coroutine)
+{
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        if (!point->is_by_hand || coroutine->mechanism != MECHANISM_CASE ||
+            is_nested_label(coroutine, point->label))
+            return true;
+    }
+    return false;
+}
+
+static bool is_coroutine(const struct coroutine *coroutine)
+{
+    return coroutine->mechanism == MECHANISM_ASYNC || is_more_than_state_machine(coroutine) ||
+           is_opened_by_macro(coroutine);
+}
+
+const GPtrArray *coroutines_of(struct program *program, struct function *function)
+{
+    struct study *study = study_of(program, function);
+    if (study->coroutines)
+        return study->coroutines;
+    study->coroutines = arena_list(program->arena);
+    if (function->is_plain || !function_body(function))
+        return study->coroutines;
+    g_autoptr(GPtrArray) candidates = find_candidates(program, function);
+    FOR_EACH(struct coroutine *, coroutine, candidates) {
+        if (is_coroutine(coroutine) && !function->is_damaged)
+            wire_suspensions(program, coroutine);
+        if (is_coroutine(coroutine))
+            g_ptr_array_add(study->coroutines, coroutine);
+    }
+    /* A poll function may use a library's macros inside, and is then that library's coroutine. */
+    struct coroutine *poll = study->coroutines->len == 0 ? recognise_poll_function(program, function) : NULL;
+    if (poll)
+        g_ptr_array_add(study->coroutines, poll);
+    return study->coroutines;
+}
+
+static const struct node *context_of(const struct node *call)
+{
+    return call_argument(call, 0);
+}
+
+/* It jumps to a context that it saves only further down: the jump can only be meant for a later call. */
+bool resumes_by_longjmp(struct function *function)
+{
+    const struct node *body = function->is_plain ? NULL : function_body(function);
+    const struct node *jump = NULL;
+    FOR_EACH_NODE(node, body) {
+        if (!jump && call_means(NULL, MEANS_RESTORING_CONTEXT, node))
+            jump = node;
+        if (call_means(NULL, MEANS_SAVING_CONTEXT, node))
+            return jump && same_expression(context_of(jump), context_of(node));
+    }
+    return false;
+}
+
+const struct point *point_around(const struct coroutine *coroutine, const struct node *node)
+{
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        if (!point->is_by_hand && span_contains(point->span, node->span))
+            return point;
+        FOR_EACH(const struct step *, suspension, point->suspensions) {
+            const struct node *guard = point->is_by_hand ? node_ancestor(suspension->node, NODE_IF) : NULL;
+            if (guard && guard->span.begin >= point->span.begin && node_is_within(node, guard->children[0]))
+                return point;
+        }
+    }
+    return NULL;
+}
+
+const struct point *first_point_after(const struct coroutine *coroutine, const struct node *statement)
+{
+    const struct step *start = step_at(coroutine->graph, statement);
+    const GPtrArray *points = coroutine->points;
+    guint low = 0;
+    for (guint high = points->len; start && low < high;) {
+        guint middle = low + ((high - low) / 2);
+        const struct step *label =
+            step_at(coroutine->graph, ((const struct point *)points->pdata[middle])->label);
+        if (label && label->index > start->index)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    while (start && low < points->len &&
+           node_is_within(((const struct point *)points->pdata[low])->label, statement))
+        low++;
+    return start && low < points->len ? points->pdata[low] : NULL;
+}
+
+const struct point *first_point_in_scope(const struct coroutine *coroutine, const struct node *statement)
+{
+    const struct point *point = first_point_after(coroutine, statement);
+    const struct node *block = statement->parent;
+    while (block->parent && block->parent->kind == NODE_BLOCK && (block->flags & FLAG_IMPLICIT) &&
+           block->count > 0 && block->children[0]->kind == NODE_LABEL)
+        block = block->parent;
+    return point && node_is_within(point->label, block) ? point : NULL;
+}
+
+const struct place *state_holder(const struct coroutine *coroutine)
+{
+    const struct place *place = coroutine->state;
+    if (!place || place->kind != PLACE_MEMBER)
+        return NULL;
+    while (place->kind == PLACE_MEMBER)
+        place = place->parent;
+    return place;
+}

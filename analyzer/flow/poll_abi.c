@@ -1,0 +1,215 @@
+#include "flow/poll_abi.h"
+
+#include "base/each.h"
+#include "flow/recognise.h"
+#include "flow/walk.h"
+#include "syntax/words.h"
+
+enum { SLOT_BYTES = 8 };
+
+struct tag_search {
+    struct program *program;
+    struct coroutine *coroutine;
+    GHashTable *departures; /* return step -> the tags that it can leave with */
+};
+
+static bool mentions_word(struct span text, const char *part)
+{
+    return text.source && g_strstr_len(text.source->text + text.begin, text.end - text.begin, part);
+}
+
+static bool is_used_as_value(const struct function *function)
+{
+    struct span rest = text_from(function->span.source, 0);
+    for (struct span word; next_word(&rest, &word);) {
+        if (word_is(word, function->name) && !word_is(peek_word(rest), "("))
+            return true;
+    }
+    return false;
+}
+
+/* Comparison functions have the same signature, but they read through their second pointer. */
+static bool is_poll_function(struct function *function)
+{
+    if (!has_poll_signature(function) || !function->span.source)
+        return false;
+    const struct type *state = function->parameters[0]->type->target;
+    if (state->is_const || (state->kind != TYPE_VOID && state->size != 1))
+        return false;
+    if (mentions_word(function->extent, "POLL_PENDING") || mentions_word(function->extent, "POLL_READY"))
+        return true;
+    struct span file = text_from(function->span.source, 0);
+    const struct node *body = function_body(function);
+    FOR_EACH_NODE(node, body) {
+        if (node->kind == NODE_VARIABLE && node->variable == function->parameters[1] &&
+            node->parent->kind != NODE_CALL && node->parent->type->kind != TYPE_VOID)
+            return false;
+    }
+    return (mentions_word(file, "nova_rt_") || mentions_word(file, "POLL_READY")) &&
+           is_used_as_value(function);
+}
+
+bool may_be_slot(struct program *program, const struct function *function, const struct node *object,
+                 const struct place *place, int64_t slot)
+{
+    if (!place || place->root != function->parameters[0] || place->indirections != 1)
+        return false;
+    if (place->kind == PLACE_TARGET)
+        return place->offset == ANY_OFFSET || place->offset == slot * SLOT_BYTES;
+    if (place->kind == PLACE_ELEMENT)
+        return !place->is_exact || place->offset == slot * SLOT_BYTES;
+    while (object && object->kind == NODE_MEMBER && object->children[0]->kind == NODE_MEMBER)
+        object = object->children[0];
+    const char *name = object && object->kind == NODE_MEMBER ? object->children[0]->type->name : NULL;
+    const struct record *record = name ? unit_record(program->unit, name) : NULL;
+    return record && record->fields->len > slot &&
+           g_str_equal(((const struct field *)record->fields->pdata[slot])->name, object->name);
+}
+
+/* The tag's own place, or a local copy of it. */
+static bool reads_tag(const struct coroutine *coroutine, const struct node *value, struct facts *facts,
+                      int64_t tag)
+{
+    bool reads = false;
+    FOR_EACH_NODE(node, value) {
+        const struct place *place = node_is_object(node) ? place_of(coroutine->graph->places, node) : NULL;
+        const struct node *declaration = node->kind == NODE_VARIABLE ? node->variable->declaration : NULL;
+        const struct node *copied = declaration ? node_child(declaration, 0) : NULL;
+        if (place &&
+            (place == coroutine->state || place_of(coroutine->graph->places, copied) == coroutine->state)) {
+            facts_set(facts, place, tag);
+            reads = true;
+        }
+    }
+    return reads;
+}
+
+static struct step *find_dispatch(const struct coroutine *coroutine)
+{
+    FOR_EACH(struct step *, step, coroutine->graph->steps) {
+        if (step->kind == STEP_BRANCH && reads_tag(coroutine, step->value, &(struct facts){0}, 0))
+            return step;
+    }
+    return NULL;
+}
+
+static enum verdict find_departures(struct path *path, void *data)
+{
+    struct tag_search *search = data;
+    const struct coroutine *coroutine = search->coroutine;
+    const struct step *step = path->step;
+    if (step->kind == STEP_WRITE && step->place && step->place == coroutine->state &&
+        !constant_value(stored_value(step), &path->mark))
+        return END_PATH;
+    if (step->kind != STEP_RETURN)
+        return WALK_ON;
+    struct range range = facts_evaluate(&path->facts, coroutine->graph, step->value);
+
+    if (range.low == POLL_PENDING_STATUS && range.high <= POLL_READY_STATUS) {
+        GArray *tags = g_hash_table_lookup(search->departures, step);
+        if (!tags) {
+            tags = g_array_new(FALSE, FALSE, sizeof(int64_t));
+            g_hash_table_insert(search->departures, (void *)step, tags);
+        }
+        g_array_append_val(tags, path->mark);
+    }
+    return END_PATH;
+}
+
+/* Passes the tests of the tag, as a poll with that tag does. */
+static struct step *resume_step(const struct coroutine *coroutine, struct step *step, int64_t tag)
+{
+    struct step *resumed = step;
+    for (guint i = 0; step && step->edges && i < coroutine->graph->steps->len; i++) {
+        struct facts facts = {0};
+        struct step *next = NULL;
+        if (step->kind == STEP_BRANCH && reads_tag(coroutine, step->value, &facts, tag)) {
+            FOR_EACH_EDGE(edge, step)
+            {
+                struct facts tried = facts;
+                next = facts_apply_edge(&tried, coroutine->graph, edge) ? edge->to : next;
+            }
+            resumed = next;
+        } else if (step->kind == STEP_NOTHING || step->kind == STEP_READ) {
+            next = step->edges->to;
+        }
+        step = next;
+    }
+    return resumed;
+}
+
+static GArray *stored_tags(const struct coroutine *coroutine)
+{
+    GArray *tags = g_array_new(FALSE, TRUE, sizeof(int64_t));
+    g_array_set_size(tags, 1);
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        int64_t tag = 0;
+        if (step->place && step->place == coroutine->state && constant_value(stored_value(step), &tag))
+            g_array_append_val(tags, tag);
+    }
+    return tags;
+}
+
+static void add_points(struct tag_search *search, struct step *dispatch)
+{
+    struct coroutine *coroutine = search->coroutine;
+    for (guint i = 0, count = coroutine->graph->steps->len; i < count; i++) {
+        struct step *step = coroutine->graph->steps->pdata[i];
+        const GArray *tags = g_hash_table_lookup(search->departures, step);
+        struct point *point = tags ? point_new(search->program, coroutine, step->node->span) : NULL;
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+        for (guint k = 0; tags && k < tags->len; k++) {
+            point->label = point->store = step->node;
+            point->is_by_hand = true;
+            point->has_number = dispatch != NULL;
+            point->number = g_array_index(tags, int64_t, k);
+            if (g_hash_table_add(seen, &g_array_index(tags, int64_t, k)))
+                add_suspension(coroutine, point, step,
+                               dispatch ? resume_step(coroutine, dispatch, point->number) : NULL);
+        }
+    }
+}
+
+static void wire_tags(struct program *program, struct coroutine *coroutine)
+{
+    struct graph *graph = coroutine->graph;
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (!coroutine->state && step->kind == STEP_READ && step->place->is_exact &&
+            may_be_slot(program, coroutine->function, step->node, step->place, SLOT_TAG))
+            coroutine->state = step->place;
+    }
+    find_tested_places(graph);
+    struct step *dispatch = coroutine->state ? find_dispatch(coroutine) : NULL;
+    g_autoptr(GHashTable) departures = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    struct tag_search search = {program, coroutine, departures};
+    g_autoptr(GArray) tags = stored_tags(coroutine);
+    for (guint i = 0; i < tags->len; i++) {
+        int64_t tag = g_array_index(tags, int64_t, i);
+        struct facts facts = {0};
+        FOR_EACH(const struct step *, step, graph->steps) {
+            if (dispatch && step->kind == STEP_BRANCH)
+                reads_tag(coroutine, step->value, &facts, tag);
+        }
+        walk_after((struct walk){graph, find_departures, &search, tag, &facts},
+                   dispatch ? dispatch : graph->entry);
+    }
+    add_points(&search, dispatch);
+    if (dispatch) {
+        coroutine->dispatch = dispatch->node;
+        g_hash_table_insert(graph->steps_by_node, (void *)dispatch->node, dispatch);
+    }
+}
+
+struct coroutine *recognise_poll_function(struct program *program, struct function *function)
+{
+    if (!is_poll_function(function))
+        return NULL;
+    struct coroutine *coroutine = coroutine_new(program, function, MECHANISM_POLL_STATUS, NULL);
+    if (function->is_damaged)
+        return coroutine;
+    coroutine->graph =
+        graph_build(program->arena, function, places_of(program, function), program->unit->language);
+    wire_tags(program, coroutine);
+    finish_wiring(coroutine);
+    return coroutine;
+}

@@ -1,0 +1,30 @@
+/* How the prologue gives a local its value again on every poll, and which steps put the value there for it.
+ */
+#pragma once
+
+#include "flow/access.h"
+#include "flow/coroutine.h"
+
+struct restoring {
+    struct program *program;
+    const struct coroutine *coroutine;
+    const struct cell *cell;
+    GPtrArray *values;    /* what the prologue assigns */
+    GPtrArray *loads;     /* the lasting places that it reads to do so */
+    bool is_set;          /* the prologue writes the cell */
+    bool is_blank;        /* and only with a constant or zeros */
+    bool uses_parameters; /* other than the state, so the caller can hand the value back */
+};
+
+struct restoring *restoring_of(struct program *program, const struct coroutine *coroutine,
+                               const struct cell *cell);
+
+/* Whether a write in the body stores what the prologue would give anyway. */
+bool repeats_prologue(const struct restoring *restoring, const struct step *write);
+bool saves_value(const struct restoring *restoring, const struct step *step);
+/* A constant, zeros, or a call that fills memory with one byte. */
+bool is_blank_value(const struct node *value);
+bool is_state_variable(const struct coroutine *coroutine, const struct variable *variable);
+
+/* The steps that run between a suspension and the function's exit. */
+GHashTable *shared_exit_steps(const struct step *suspension);

@@ -1,0 +1,112 @@
+#include "rules/lint.h"
+
+#include "syntax/words.h"
+
+enum { LONGEST_QUOTE = 60 };
+
+static const char *formatted(struct lint *lint, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+static const char *formatted(struct lint *lint, const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return arena_string(lint->report->arena, text);
+}
+
+struct finding *lint_report(struct lint *lint, struct span span, const char *subject, const char *format, ...)
+{
+    struct arena *arena = lint->report->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_printf(arena, "'%s' %s", subject, formatted(lint, format, arguments));
+    va_end(arguments);
+    if (!span.source)
+        span = lint->function->span;
+    char *key =
+        g_strdup_printf("%s %p %u %s", lint->rule->id, (const void *)span.source, span.begin, message);
+    struct report *report = g_hash_table_add(lint->reported, key) ? lint->report : lint->repeats;
+    struct finding *finding = report_add_finding(report, lint->rule->id, report_locate(report, span));
+    finding->severity = lint->rule->severity;
+    finding->function = arena_string(arena, lint->function->title);
+    finding->subject = arena_string(arena, subject);
+    finding->message = message;
+    return finding;
+}
+
+void lint_note(struct lint *lint, struct finding *finding, struct span span, const char *format, ...)
+{
+    if (!span.source)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    struct note note = {report_locate(lint->report, span), formatted(lint, format, arguments)};
+    va_end(arguments);
+    g_array_append_val(finding->notes, note);
+}
+
+void lint_help(struct lint *lint, struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    finding->help = formatted(lint, format, arguments);
+    va_end(arguments);
+}
+
+void note_suspension(struct lint *lint, struct finding *finding, const struct point *point)
+{
+    lint_note(lint, finding, point->span, "the coroutine suspends here");
+}
+
+void note_chain(struct lint *lint, struct finding *finding, const struct chain *chain, const char *deed)
+{
+    for (; chain->next; chain = chain->next) {
+        const struct node *call = chain->next->call;
+        const char *caller = chain->call->function->title;
+        if (call->kind == NODE_THROW)
+            lint_note(lint, finding, call->span, "'%s' throws here", caller);
+        else if (chain->next->next)
+            lint_note(lint, finding, call->span, "'%s' calls '%s'", caller, callee_name(lint, call));
+        else
+            lint_note(lint, finding, call->span, "'%s' calls '%s', which %s", caller, callee_name(lint, call),
+                      deed);
+    }
+}
+
+const char *typed_text(struct lint *lint, struct span span)
+{
+    g_autofree char *raw = span.source ? words_text(span) : g_strdup("");
+    g_autofree char *text = g_utf8_make_valid(raw, -1);
+    if (g_utf8_strlen(text, -1) <= LONGEST_QUOTE)
+        return arena_string(lint->program->arena, text);
+    g_autofree char *start = g_utf8_substring(text, 0, LONGEST_QUOTE);
+    return arena_printf(lint->program->arena, "%s...", start);
+}
+
+const char *first_word(struct lint *lint, struct span span)
+{
+    return typed_text(lint, span.source ? peek_word(span) : span);
+}
+
+const char *callee_name(struct lint *lint, const struct node *call)
+{
+    if (call->kind == NODE_CALL && !call->name && call->children[0])
+        return typed_text(lint, call->children[0]->span);
+    return call->name && !(call->flags & FLAG_FROM_MACRO) ? call->name : first_word(lint, call->span);
+}
+
+const char *place_name(struct lint *lint, const struct place *place)
+{
+    g_autofree char *text = place_text(place, lint->program->unit->language);
+    return arena_string(lint->program->arena, text);
+}
+
+const char *point_name(struct lint *lint, const struct point *point)
+{
+    return point->is_by_hand ? typed_text(lint, point->span) : first_word(lint, point->span);
+}
+
+struct span head_of(const struct node *statement)
+{
+    if (statement->flags & FLAG_FROM_MACRO && statement->expansion.source)
+        return statement->expansion;
+    struct span word = statement->span.source ? peek_word(statement->span) : statement->span;
+    return word.source ? word : statement->span;
+}

@@ -1,0 +1,39 @@
+/* What a rule is given, and how it reports. */
+#pragma once
+
+#include "base/each.h"
+#include "flow/chain.h"
+#include "flow/coroutine.h"
+#include "flow/walk.h"
+#include "rules/rule.h"
+
+struct lint {
+    struct program *program;
+    struct report *report;
+    const struct rule *rule;
+    const struct function *function;
+    bool with_fixes;
+
+    GHashTable *explained; /* the unit's problems that a finding stands for */
+    GHashTable *reported;
+    struct report *repeats; /* takes the findings that were already made, as by a macro with two points */
+};
+
+/* The message goes on from the subject, which it opens with in quotes. */
+struct finding *lint_report(struct lint *lint, struct span span, const char *subject, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void lint_note(struct lint *lint, struct finding *finding, struct span span, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void lint_help(struct lint *lint, struct finding *finding, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void note_suspension(struct lint *lint, struct finding *finding, const struct point *point);
+/* A note for each call below the first. `deed` says what the last one does, such as "blocks". */
+void note_chain(struct lint *lint, struct finding *finding, const struct chain *chain, const char *deed);
+
+/* Names in the user's words. What a macro's body spells goes by the name of that macro. */
+const char *typed_text(struct lint *lint, struct span span);
+const char *first_word(struct lint *lint, struct span span);
+const char *callee_name(struct lint *lint, const struct node *call);
+const char *place_name(struct lint *lint, const struct place *place);
+const char *point_name(struct lint *lint, const struct point *point);
+/* The first word of a statement, so that a finding does not mark the whole of a loop. */
+struct span head_of(const struct node *statement);
