@@ -11,17 +11,58 @@ extern const struct rule rule_misplaced_await;
 extern const struct rule rule_unbraced_await;
 extern const struct rule rule_defer_in_coroutine;
 extern const struct rule rule_borrow_across_await;
+extern const struct rule rule_stale_future;
+extern const struct rule rule_drop_misses_child;
+extern const struct rule rule_drop_misses_done;
+extern const struct rule rule_poll_after_done;
+extern const struct rule rule_moved_after_poll;
+extern const struct rule rule_spawned_twice;
+extern const struct rule rule_missing_return;
+extern const struct rule rule_plain_return;
+extern const struct rule rule_malformed_coroutine;
+extern const struct rule rule_child_not_awaited;
+extern const struct rule rule_state_freed;
+extern const struct rule rule_blocking_call;
+extern const struct rule rule_loop_without_await;
+extern const struct rule rule_lock_across_await;
+extern const struct rule rule_unwind_in_poll;
+extern const struct rule rule_poll_status;
 extern const struct rule rule_parameter_across_await;
 extern const struct rule rule_shared_static;
+extern const struct rule rule_drop_unmade_child;
 
 const struct rule *const all_rules[] = {
-    &rule_local_across_await,     &rule_duplicate_point,
-    &rule_missing_point,          &rule_point_out_of_range,
-    &rule_await_in_match,         &rule_await_in_switch,
-    &rule_misplaced_await,        &rule_unbraced_await,
-    &rule_defer_in_coroutine,     &rule_borrow_across_await,
-    &rule_parameter_across_await, &rule_shared_static,
-    &rule_unused_suppression,     NULL,
+    &rule_local_across_await,
+    &rule_duplicate_point,
+    &rule_missing_point,
+    &rule_point_out_of_range,
+    &rule_await_in_match,
+    &rule_await_in_switch,
+    &rule_misplaced_await,
+    &rule_unbraced_await,
+    &rule_defer_in_coroutine,
+    &rule_borrow_across_await,
+    &rule_stale_future,
+    &rule_drop_misses_child,
+    &rule_drop_misses_done,
+    &rule_poll_after_done,
+    &rule_moved_after_poll,
+    &rule_spawned_twice,
+    &rule_missing_return,
+    &rule_plain_return,
+    &rule_malformed_coroutine,
+    &rule_child_not_awaited,
+    &rule_state_freed,
+    &rule_blocking_call,
+    &rule_loop_without_await,
+    &rule_lock_across_await,
+    &rule_unwind_in_poll,
+    &rule_poll_status,
+    &rule_parameter_across_await,
+    &rule_shared_static,
+    &rule_drop_unmade_child,
+    &rule_unused_suppression,
+    NULL,
 };
 
 const struct rule *rule_find(const char *id)

@@ -1,0 +1,111 @@
+#include "flow/futures.h"
+
+#include "flow/access.h"
+
+/* In C, the address of a future's `future` member stands for the whole struct. */
+static const struct place *whole_future(const struct place *place)
+{
+    bool is_handle = place && place->kind == PLACE_MEMBER && g_str_equal(place->name, "future") &&
+                     place->type->kind == TYPE_POINTER;
+    return is_handle ? place->parent : place;
+}
+
+static const struct place *argument_future(const struct graph *graph, const struct node *call, uint32_t index)
+{
+    const struct node *argument = call_argument(call, index);
+    const struct place *value = place_of(graph->places, argument);
+    bool is_by_value = value && value->type->kind != TYPE_POINTER;
+    return whole_future(is_by_value ? value : place_pointed_to(graph->places, argument));
+}
+
+/* The C function RECORD_method, called with a struct RECORD. */
+static bool is_c_method(const struct node *call, const char *method)
+{
+    const struct node *receiver = call_argument(call, 0);
+    const char *record = receiver && receiver->type->target ? receiver->type->target->name : NULL;
+    g_autofree char *name = record ? g_strconcat(record, "_", method, NULL) : NULL;
+    return name && g_strcmp0(name, call->name) == 0;
+}
+
+static bool takes_context(const struct node *call)
+{
+    const struct node *context = call_argument(call, 1);
+    const struct type *type = context && context->type->target ? context->type->target : NULL;
+    const char *name = type ? type->name : NULL;
+    return g_strcmp0(name, "async_context") == 0 || g_strcmp0(name, "Context") == 0;
+}
+
+struct future_use future_use_at(struct program *program, const struct graph *graph, const struct step *step)
+{
+    if (step->kind == STEP_POLL)
+        return (struct future_use){HANDLING_POLLS, step->place};
+    const struct node *call = step->node;
+    uint32_t count = step->kind == STEP_CALL ? call_argument_count(call) : 0;
+    if (count == 0)
+        return (struct future_use){HANDLING_NONE, NULL};
+    bool is_safec = program->unit->language == LANGUAGE_SAFEC;
+    if (call_means(NULL, MEANS_RUNNING, call))
+        return (struct future_use){HANDLING_RUNS, argument_future(graph, call, count - 1)};
+    if (call_means(NULL, MEANS_SPAWNING, call))
+        return (struct future_use){HANDLING_SPAWNS, argument_future(graph, call, count - 1)};
+    if (count == 2 && (call_means(NULL, MEANS_POLLING, call) || is_c_method(call, "poll")) &&
+        (is_safec || takes_context(call)))
+        return (struct future_use){HANDLING_POLLS, argument_future(graph, call, 0)};
+    if (count == 1 && (call_means(NULL, MEANS_DROPPING, call) || is_c_method(call, "drop")))
+        return (struct future_use){HANDLING_DROPS, argument_future(graph, call, 0)};
+    return (struct future_use){HANDLING_NONE, NULL};
+}
+
+bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
+                const struct place *future)
+{
+    if (step->kind == STEP_WRITE || step->kind == STEP_DECLARE) {
+        bool is_input = step->place && step->place->depth > future->depth && stored_value(step) &&
+                        !constant_value(stored_value(step), &(int64_t){0}) &&
+                        step->place->type->kind == TYPE_SCALAR &&
+                        find_method(program, future->type->name, "poll");
+        return !is_input && (place_depends_on(future, step->place) || places_overlap(future, step->place));
+    }
+    if (step->kind != STEP_CALL || future_use_at(program, graph, step).handling != HANDLING_NONE)
+        return false;
+    if (call_means(NULL, MEANS_RESETTING, step->node))
+        return places_overlap(place_pointed_to(graph->places, call_argument(step->node, 0)), future);
+    struct function *callee = future->is_in_frame ? NULL : visible_callee(step->node);
+    if (future->root->storage == STORAGE_GLOBAL && callee &&
+        node_mentions(function_body(callee), future->root))
+        return true;
+    /* An unseen method of a library's future only looks at it. */
+    unsigned remaking = EFFECT_WRITES | EFFECT_UNKNOWN;
+    const struct place *receiver = place_pointed_to(graph->places, call_argument(step->node, 0));
+    if (visible_callee(step->node) || receiver != future ||
+        (step->node->function && step->node->function->span.source))
+        remaking |= EFFECT_CLEARS;
+    return (call_effects_on(program, graph, step, future) & remaking) != 0;
+}
+
+bool is_stream(const struct program *program, const struct place *future)
+{
+    return name_means(program->names, MEANS_STREAM, NULL, future->type->name);
+}
+
+const struct step *poll_step(const struct coroutine *coroutine, const struct point *point)
+{
+    if (point->label->kind != NODE_ASYNC_AWAIT || !node_child(point->label, 0))
+        return NULL;
+    const GPtrArray *steps = coroutine->graph->steps;
+    const struct step *step = step_at(coroutine->graph, point->label);
+    while (step && step->kind != STEP_POLL)
+        step = steps->pdata[step->index + 1];
+    return step;
+}
+
+const char *future_name(const struct coroutine *coroutine)
+{
+    const struct place *holder = state_holder(coroutine);
+    const struct function *function = coroutine->function;
+    bool is_self = coroutine->mechanism == MECHANISM_ASYNC && holder && holder->depth == 1 &&
+                   function->parameter_count > 0 && holder->root == function->parameters[0];
+    if (!is_self)
+        return NULL;
+    return function->owner ? function->owner : holder->type->name;
+}

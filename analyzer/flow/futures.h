@@ -1,0 +1,22 @@
+/* What steps do to futures: poll, run, spawn, drop and remake them. */
+#pragma once
+
+#include "flow/coroutine.h"
+
+enum handling { HANDLING_NONE, HANDLING_POLLS, HANDLING_RUNS, HANDLING_SPAWNS, HANDLING_DROPS };
+
+struct future_use {
+    enum handling handling;
+    const struct place *future; /* NULL if it has no known place */
+};
+
+struct future_use future_use_at(struct program *program, const struct graph *graph, const struct step *step);
+/* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
+bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
+                const struct place *future);
+bool is_stream(const struct program *program, const struct place *future);
+
+/* The poll of an await, or NULL for a yield. */
+const struct step *poll_step(const struct coroutine *coroutine, const struct point *point);
+/* The struct whose method an ASYNC coroutine is, if its state lies in it; else NULL. */
+const char *future_name(const struct coroutine *coroutine);

@@ -1,0 +1,183 @@
+/* What a future's drop() must do in each state. */
+#include "flow/dropping.h"
+#include "flow/futures.h"
+#include "flow/making.h"
+#include "rules/examples.h"
+#include "rules/lint.h"
+
+#include <string.h>
+
+static bool is_drop_declared(struct lint *lint, const struct coroutine *coroutine, const char *name)
+{
+    const struct record *record = unit_record(lint->program->unit, name);
+    if (!record || g_ptr_array_find_with_equal_func(record->method_names, "drop", g_str_equal, NULL))
+        return true;
+    g_autofree char *function = g_strconcat(name, "_drop", NULL);
+    return strstr(coroutine->function->span.source->text, function) ||
+           (record->span.source && strstr(record->span.source->text, function));
+}
+
+static void report_missed_child(struct lint *lint, const struct coroutine *coroutine,
+                                const struct point *point, const struct function *drop)
+{
+    const char *child = place_name(lint, poll_step(coroutine, point)->place);
+    struct finding *finding =
+        lint_report(lint, point->span, child, "is not dropped if the coroutine is dropped at this await");
+    if (drop)
+        lint_note(lint, finding, drop->span, "with the state at %" G_GINT64_FORMAT ", this does not drop it",
+                  point->number);
+    lint_help(lint, finding, "%s '%s' when the state is %" G_GINT64_FORMAT,
+              drop ? "drop" : "add a drop() that drops", child, point->number);
+}
+
+static void check_children(struct lint *lint, const struct coroutine *coroutine)
+{
+    const char *name = future_name(coroutine);
+    struct function *drop = find_method(lint->program, name, "drop");
+    if (!name ||
+        (drop ? drop->is_damaged || drop->parameter_count == 0 : is_drop_declared(lint, coroutine, name)))
+        return;
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        const struct step *poll = poll_step(coroutine, point);
+        if (!poll || !poll->is_reachable || !point->has_number ||
+            !place_is_part_of(poll->place, state_holder(coroutine)))
+            continue;
+        if (!drop || !may_drop_child((struct drop_run){lint->program, drop, coroutine->state, poll->place},
+                                     point->number))
+            report_missed_child(lint, coroutine, point, drop);
+    }
+}
+
+/* The coroutine of the struct whose drop() this is, or NULL. */
+static const struct coroutine *coroutine_dropped_by(struct lint *lint, struct function *drop)
+{
+    if (!g_str_has_suffix(drop->name, "drop") || drop->parameter_count != 1 ||
+        !drop->parameters[0]->type->target)
+        return NULL;
+    const char *name = drop->owner ? drop->owner : drop->parameters[0]->type->target->name;
+    struct function *poll = find_method(lint->program, name, "poll");
+    if (!poll || find_method(lint->program, name, "drop") != drop || drop->is_damaged)
+        return NULL;
+    const GPtrArray *coroutines = coroutines_of(lint->program, poll);
+    const struct coroutine *coroutine = coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    return coroutine && coroutine->graph && future_name(coroutine) ? coroutine : NULL;
+}
+
+static void check_done(struct lint *lint, struct function *drop)
+{
+    const struct coroutine *coroutine = coroutine_dropped_by(lint, drop);
+    const struct node *end =
+        coroutine ? leaves_unfinished((struct drop_run){lint->program, drop, coroutine->state, NULL}) : NULL;
+    if (!end)
+        return;
+    const char *state = place_name(lint, coroutine->state);
+    struct finding *finding =
+        lint_report(lint, drop->span, drop->title, "can leave '%s' other than ASYNC_DONE", state);
+    if (end->kind == NODE_RETURN)
+        lint_note(lint, finding, end->span, "it returns here without setting it");
+    lint_help(lint, finding, "end every path with `%s = ASYNC_DONE;`", state);
+}
+
+struct first_making {
+    struct program *program;
+    const struct coroutine *coroutine;
+    const struct place *child;
+    GHashTable *points; /* those that can be reached before the child is made */
+};
+
+static enum verdict find_earlier_points(struct path *path, void *data)
+{
+    const struct first_making *search = data;
+    if (may_remake(search->program, search->coroutine->graph, path->step, search->child))
+        return END_PATH;
+    if (path->step->kind == STEP_SUSPEND)
+        g_hash_table_add(search->points, (void *)path->step->point);
+    return WALK_ON;
+}
+
+static void check_unmade_child(struct lint *lint, struct function *drop, const struct coroutine *coroutine,
+                               const struct place *child)
+{
+    struct drop_run run = {lint->program, drop, coroutine->state, child};
+    g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
+    struct first_making search = {lint->program, coroutine, child, points};
+    walk_after((struct walk){coroutine->graph, find_earlier_points, &search, 0, NULL},
+               coroutine->graph->entry);
+    int64_t number = always_drops_child(run, 0) ? 0 : -1;
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        if (number < 0 && g_hash_table_contains(points, point) && always_drops_child(run, point->number))
+            number = point->number;
+    }
+    if (number < 0)
+        return;
+    const char *name = place_name(lint, child);
+    struct finding *finding =
+        lint_report(lint, may_drop_child(run, number)->span, name,
+                    "is dropped in state %" G_GINT64_FORMAT ", before it has been made", number);
+    lint_help(lint, finding, "drop '%s' only in the states that await it, or make it in the constructor",
+              name);
+}
+
+static void check_unmade(struct lint *lint, struct function *drop)
+{
+    const struct coroutine *coroutine = coroutine_dropped_by(lint, drop);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; coroutine && i < coroutine->points->len; i++) {
+        const struct step *poll = poll_step(coroutine, coroutine->points->pdata[i]);
+        const struct place *child = poll ? poll->place : NULL;
+        if (place_is_part_of(child, state_holder(coroutine)) && child->depth > 1 &&
+            g_hash_table_add(seen, (void *)child) &&
+            !may_be_made(lint->program, future_name(coroutine), child, coroutine->function))
+            check_unmade_child(lint, drop, coroutine, child);
+    }
+}
+
+#define NAPPING_JOB(drop) \
+    C_JOB("    struct async_sleep nap;\n") \
+    C_POLL("    ASYNC_BEGIN(self->state, 1);\n" \
+           "    self->nap = async_sleep(10);\n" \
+           "    AWAIT(1, self->nap);\n" \
+           "    ASYNC_RETURN(42);\n" \
+           "    ASYNC_END;\n") \
+    C_DROP(drop)
+#define DROP_NAP "    if (self->state == 1)\n        async_drop(&self->nap.future);\n"
+#define SET_DONE "    self->state = ASYNC_DONE;\n"
+
+const struct rule rule_drop_misses_child = {
+    .id = "drop-misses-child",
+    .severity = SEVERITY_ERROR,
+    .summary = "`drop()` does not drop the child that the coroutine is waiting for.",
+    .why =
+        "A coroutine can be dropped at any await, as by a timeout. The child of that await is then still registered "
+        "with a timer, a socket or a wait queue, which later wakes memory that is gone.\n\n"
+        "The rule runs `drop()` for each value of the state, into the helpers that it calls. A guard on some other "
+        "flag gets the benefit of the doubt.",
+    .ignore_when = "The child holds nothing and registers nowhere, or the coroutine always runs to its end.",
+    .example = {LANGUAGE_C, NAPPING_JOB(SET_DONE), NAPPING_JOB(DROP_NAP SET_DONE)},
+    .check_coroutine = check_children,
+};
+
+const struct rule rule_drop_misses_done = {
+    .id = "drop-misses-done",
+    .severity = SEVERITY_ERROR,
+    .summary = "A path through `drop()` leaves the state other than `ASYNC_DONE`.",
+    .why =
+        "With the state unchanged, a second drop releases the child twice, and a stray poll resumes with a child that "
+        "is gone instead of stopping with a message.",
+    .ignore_when = "The future's memory is released right after its only drop.",
+    .example = {LANGUAGE_C, NAPPING_JOB(DROP_NAP), NAPPING_JOB(DROP_NAP SET_DONE)},
+    .check_function = check_done,
+};
+
+const struct rule rule_drop_unmade_child = {
+    .id = "drop-unmade-child",
+    .severity = SEVERITY_WARNING,
+    .off_by_default = true,
+    .summary = "In some state `drop()` drops a child that has not been made yet.",
+    .why = "A child that the coroutine makes on its way does not exist before that, so dropping it acts on "
+           "uninitialised memory.",
+    .ignore_when = "The future starts as zeros, and dropping a child of zeros does nothing.",
+    .example = {LANGUAGE_C, NAPPING_JOB("    async_drop(&self->nap.future);\n" SET_DONE),
+                NAPPING_JOB(DROP_NAP SET_DONE)},
+    .check_function = check_unmade,
+};
