@@ -3,6 +3,7 @@
 #include <check.h>
 #include <glib/gstdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { SIGNAL_STATUS_BASE = 128, FOLDER_MODE = 0755 };
 
@@ -30,6 +31,8 @@ void scratch_write(const char *path, const char *text)
     g_autofree char *parent = g_path_get_dirname(path);
     ck_assert_int_eq(g_mkdir_with_parents(parent, FOLDER_MODE), 0);
     ck_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    /* GLib 2.74 leaves the tail of a longer file in place. */
+    ck_assert_int_eq(truncate(path, (off_t)strlen(text)), 0);
 }
 
 char *scratch_read(const char *path)

@@ -1,0 +1,10 @@
+// run:
+// run: --disable duplicate-point
+#include "thread.inc"
+
+int hurry(int *at)
+{
+    THREAD_BEGIN(at);
+    THREAD_YIELD(at); THREAD_YIELD(at);
+    THREAD_END(at);
+}
