@@ -4,6 +4,7 @@
 #include "run/cache.h"
 #include "run/interrupts.h"
 #include "run/progress.h"
+#include "run/runaway.h"
 #include "run/wire.h"
 #include "run/worker.h"
 
@@ -12,12 +13,13 @@
 #include <sched.h>
 #include <sys/wait.h>
 
-enum { MAX_WORKERS = 256 };
+enum { MAX_WORKERS = 256, SLOW_MICROSECONDS = 300000 };
 
 struct slot {
     struct worker worker;
     GVariant *job; /* packed; NULL while the slot is free */
     size_t index;
+    bool has_sound_macros; /* as far as its text shows */
 };
 
 struct runner {
@@ -107,11 +109,11 @@ static void finish(struct batch *batch, struct slot *slot, GVariant *report)
     batch->finished++;
 }
 
-static void fail(struct batch *batch, struct slot *slot, const char *reason)
+static void fail(struct batch *batch, struct slot *slot, uint32_t line, const char *reason)
 {
     g_autoptr(Report) report = report_new();
     g_autofree char *path = real_path(batch->jobs[slot->index].load.path);
-    report_add_incomplete(report, path, 1, reason, true);
+    report_add_incomplete(report, path, line, reason, true);
     GVariant *packed = g_variant_ref_sink(wire_pack_report(report));
     finish(batch, slot, packed);
 }
@@ -124,12 +126,13 @@ static void submit(struct batch *batch, struct slot *slot)
     }
     g_autofree char *reason =
         g_strdup_printf("cannot start a process to read the file: %s; try a lower -j", g_strerror(errno));
-    fail(batch, slot, reason);
+    fail(batch, slot, 1, reason);
 }
 
 static void start_next_job(struct batch *batch, struct slot *slot)
 {
     slot->index = batch->started++;
+    slot->has_sound_macros = false;
     const struct job *job = &batch->jobs[slot->index];
     GVariant *report = batch->runner->cache ? cache_find_report(batch->runner->cache, job) : NULL;
     if (report) {
@@ -140,10 +143,27 @@ static void start_next_job(struct batch *batch, struct slot *slot)
     submit(batch, slot);
 }
 
+/* Ends the job and its worker if the file's text shows that it cannot be finished. */
+static bool refuse_runaway(struct batch *batch, struct slot *slot)
+{
+    const struct load_request *load = &batch->jobs[slot->index].load;
+    uint32_t line = 1;
+    g_autofree char *reason =
+        slot->has_sound_macros ? NULL : describe_runaway_macro(load->path, load->overlays, &line);
+    slot->has_sound_macros = !reason;
+    if (reason) {
+        worker_kill(&slot->worker);
+        fail(batch, slot, line, reason);
+    }
+    return reason != NULL;
+}
+
 static void handle_death(struct batch *batch, struct slot *slot)
 {
     bool was_fresh = slot->worker.jobs_done == 0;
     int status = worker_kill(&slot->worker);
+    if (refuse_runaway(batch, slot))
+        return;
     /* An earlier file may be to blame, and which files share a worker must not change the result. */
     if (!was_fresh) {
         submit(batch, slot);
@@ -152,10 +172,10 @@ static void handle_death(struct batch *batch, struct slot *slot)
     g_autofree char *cause = WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
                                                  : g_strdup_printf("exit code %d", WEXITSTATUS(status));
     g_autofree char *reason = g_strdup_printf(
-        "the parser crashed on this file (%s); check that clang compiles it with the memory at hand, or "
-        "exclude it",
+        "the parser crashed on this file (%s), perhaps on very deep nesting or for lack of memory; "
+        "check that clang compiles it, or exclude it",
         cause);
-    fail(batch, slot, reason);
+    fail(batch, slot, 1, reason);
 }
 
 static void collect(struct batch *batch, struct slot *slot)
@@ -189,10 +209,13 @@ static void enforce_limits(struct batch *batch)
     batch->next_look = now + WORKER_LOOK_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
     for (unsigned i = 0; i < batch->runner->slot_count; i++) {
         struct slot *slot = &batch->runner->slots[i];
-        g_autofree char *reason = slot->job ? worker_overrun(&slot->worker, &batch->runner->limits) : NULL;
+        if (!slot->job ||
+            (worker_time_on_job(&slot->worker) > SLOW_MICROSECONDS && refuse_runaway(batch, slot)))
+            continue;
+        g_autofree char *reason = worker_overrun(&slot->worker, &batch->runner->limits);
         if (reason) {
             worker_kill(&slot->worker);
-            fail(batch, slot, reason);
+            fail(batch, slot, 1, reason);
         }
     }
 }

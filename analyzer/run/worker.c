@@ -88,6 +88,11 @@ static gint64 processor_time(const struct worker *worker)
     return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
 }
 
+gint64 worker_time_on_job(const struct worker *worker)
+{
+    return processor_time(worker) - worker->time_at_submit;
+}
+
 void worker_submit(struct worker *worker, GVariant *job)
 {
     worker->time_at_submit = worker->time_at_last_look = processor_time(worker);

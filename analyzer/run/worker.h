@@ -27,6 +27,8 @@ GVariant *worker_collect(struct worker *worker);
 
 /* The cause and remedy, if the job in hand has gone past a limit; otherwise NULL. */
 char *worker_overrun(struct worker *worker, const struct worker_limits *limits);
+/* Processor time, in microseconds. */
+gint64 worker_time_on_job(const struct worker *worker);
 unsigned worker_resident_mib(const struct worker *worker);
 
 /* Ends the process, if there is one, and gives its wait status. */

@@ -1,5 +1,6 @@
 /* A crash, a hang or a runaway macro costs one file, and no worker outlives the run. */
 #include "run/run.h"
+#include "run/runaway.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 
@@ -91,8 +92,35 @@ END_TEST
 
 START_TEST(endless_memory_costs_one_file)
 {
-    write_runaway_macro("#define SAME(x) x\nint n = SAME(MANY);");
+    scratch_write("bad.c", "#include \"/dev/zero\"\n");
     assert_only_bad_file_is_lost((struct worker_limits){.memory_mib = 400}, "limit of 400 MiB");
+}
+END_TEST
+
+START_TEST(a_runaway_macro_is_named)
+{
+    static const char *const uses[] = {
+        "int n = MANY;",
+        "#define SAME(x) x\nint n = SAME((0, MANY));",
+        "#define A(x) x x\n#define B(x) A(A(A(A(x))))\n#define C(n, x) B(B(B(B(x))))\nint n = C(0, C(0, 1+)) 1;",
+    };
+    write_runaway_macro(uses[_i]);
+    assert_only_bad_file_is_lost((struct worker_limits){0}, "' expands to more than the limit");
+}
+END_TEST
+
+START_TEST(a_macro_that_is_never_expanded_is_no_runaway)
+{
+    write_runaway_macro(
+        "#define DROP(x) 0\n#define QUOTE(x) #x\n#define JOIN(x) x##_\n#define SELF SELF SELF\n"
+        "#ifdef X\n#define EITHER 0\n#else\n#define EITHER MANY\n#endif\n"
+        "DROP(MANY) QUOTE(MANY) JOIN(MANY) SELF EITHER /* MANY */ \"MANY\" M10 DROP(");
+    uint32_t line = 0;
+    ck_assert_ptr_null(describe_runaway_macro("bad.c", NULL, &line));
+    scratch_write("user.c", "#include \"bad.c\"\n\nMANY\n");
+    g_autofree char *reason = describe_runaway_macro("user.c", NULL, &line);
+    ASSERT_CONTAINS(reason, "'MANY'");
+    ck_assert_uint_eq(line, 3);
 }
 END_TEST
 
@@ -151,6 +179,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_crash_costs_one_file);
     tcase_add_test(cases, endless_work_costs_one_file);
     tcase_add_test(cases, endless_memory_costs_one_file);
+    tcase_add_loop_test(cases, a_runaway_macro_is_named, 0, 3);
+    tcase_add_test(cases, a_macro_that_is_never_expanded_is_no_runaway);
     tcase_add_test(cases, endless_waiting_costs_one_file);
     tcase_add_loop_test(cases, reports_come_in_the_order_of_jobs, 0, 4);
     tcase_add_loop_test(cases, a_signal_ends_the_workers_too, 0, 3);
