@@ -18,3 +18,7 @@ foreach(suite IN LISTS suites)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# This suite makes a build of its own, so it starts first and gains nothing from the sanitizers.
+set_tests_properties(test_adoption PROPERTIES
+  COST 100 DISABLED ${COROLINT_SANITIZE} ENVIRONMENT "LLVM_ROOT=${LLVM_ROOT}")

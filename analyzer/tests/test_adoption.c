@@ -1,0 +1,264 @@
+/* The ways into a user's project: hooks, CI jobs and installs. They share one build, in pre-commit's clone.
+ */
+#include "support/scratch.h"
+#include "support/suite.h"
+
+#include <glib/gstdio.h>
+#include <stdbool.h>
+
+/* Runs a shell command in the current folder. */
+#define SHELL(command) RUN("sh", "-ec", command)
+
+static void expect(int status, const char *part, const char *command)
+{
+    g_auto(Outcome) outcome = SHELL(command);
+    bool has_part = strstr(outcome.out, part) || strstr(outcome.err, part);
+    ck_assert_msg(outcome.status == status && has_part, "`%s` gave %d, not %d with '%s':\n%.1500s%.1500s",
+                  command, outcome.status, status, part, outcome.out, outcome.err);
+}
+
+#define MUST(command) expect(0, "", command)
+
+#define COROUTINE(above, inside) \
+    "#include <std/async/coro.h>\n" \
+    "struct job { ASYNC_FUTURE(int); int state; };\n" \
+    "enum async_poll job_poll(struct job *self, struct async_context *cx)\n" \
+    "{\n" above "    ASYNC_BEGIN(self->state, 1);\n" inside "    ASYNC_YIELD(1);\n" \
+    "    ASYNC_RETURN(total);\n" \
+    "    ASYNC_END;\n" \
+    "}\n" \
+    "void job_drop(struct job *self) { self->state = ASYNC_DONE; }\n"
+
+#define LOST_LOCAL "    int total = self->output + 1;\n"
+
+static const char bad[] = COROUTINE("", LOST_LOCAL);
+static const char good[] = COROUTINE(LOST_LOCAL, "");
+static const char bad_with_flag[] = COROUTINE("#ifndef LATE\n" LOST_LOCAL "#endif\n", //
+                                              "#ifdef LATE\n" LOST_LOCAL "#endif\n");
+static const char bad_safec[] = "#include <std/async/async.h>\n"
+                                "struct Job { int st; };\n"
+                                "struct Poll<int> Job::poll(&Context cx) {\n"
+                                "    ASYNC_BEGIN(self.st, 1);\n"
+                                "    int sum = 1;\n"
+                                "    ASYNC_YIELD(1);\n"
+                                "    ASYNC_RETURN(sum);\n"
+                                "    ASYNC_END;\n"
+                                "}\n";
+static const char scala[] = "import mill._, scalalib._\n"
+                            "object app extends ScalaModule {\n"
+                            "  def scalaVersion = \"3.3.1\"\n"
+                            "}\n";
+
+static void set_path(const char *variable, const char *relative)
+{
+    g_autofree char *path = g_canonicalize_filename(relative, NULL);
+    g_setenv(variable, path, TRUE);
+}
+
+static void configure_pre_commit(const char *hook_keys)
+{
+    g_autofree char *config =
+        g_strdup_printf("repos:\n- repo: 'file://%s'\n  rev: v0.0.0\n  hooks:\n  - id: corolint\n    %s\n",
+                        g_getenv("ORIGIN"), hook_keys);
+    scratch_write(".pre-commit-config.yaml", config);
+}
+
+/* Commits the present sources to $ORIGIN, and lets pre-commit make its $CLONE of that. */
+static void publish(void)
+{
+    scratch_enter();
+    g_setenv("SOURCES", PROJECT_ROOT, TRUE);
+    g_setenv("CMAKE_BUILD_TYPE", "None", TRUE); /* unoptimised, since that builds fastest */
+    g_unsetenv("GIT_DIR");
+    g_unsetenv("GIT_INDEX_FILE");
+    set_path("ORIGIN", "origin");
+    set_path("PRE_COMMIT_HOME", "hook store \u00e9");
+    set_path("GIT_CONFIG_GLOBAL", "gitconfig");
+    scratch_write("gitconfig",
+                  "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
+    MUST("git init -q origin; cd \"$SOURCES\";"
+         "cp -R .pre-commit-hooks.yaml CMakeLists.txt action.yml analyzer docs rules scripts \"$ORIGIN\";"
+         "cd \"$ORIGIN\"; rm -rf scripts/editors; git add .; git commit -qm sources; git tag v0.0.0");
+    configure_pre_commit("");
+    g_auto(Outcome) clone =
+        SHELL("git init -q; pre-commit install-hooks >&2; rm -rf .git; printf %s \"$PRE_COMMIT_HOME\"/repo*");
+    ck_assert_msg(clone.status == 0, "%s", clone.err);
+    g_setenv("CLONE", clone.out, TRUE);
+}
+
+static void enter_repository(void)
+{
+    char folder[] = "project XXXXXX";
+    ck_assert_ptr_nonnull(g_mkdtemp(folder));
+    ck_assert_int_eq(g_chdir(folder), 0);
+    MUST("git init -q");
+}
+
+static void leave_repository(void)
+{
+    ck_assert_int_eq(g_chdir(".."), 0);
+}
+
+START_TEST(pre_commit_refuses_a_bad_commit_and_accepts_its_fix)
+{
+    configure_pre_commit("");
+    scratch_write("my job.c", bad);
+    scratch_write("-job.sc", bad_safec);
+    scratch_write("build.sc", scala);
+    expect(1, "'total'", "pre-commit install; git add .; git commit -m bad");
+    scratch_write("my job.c", good);
+    expect(1, "'sum'", "git add .; git commit -m 'still bad'");
+    expect(0, "Passed", "git rm -qf -- -job.sc; git commit -m good");
+    g_auto(Outcome) again = SHELL("pre-commit run --all-files --verbose");
+    ASSERT_CONTAINS(again.out, "Passed");
+    ck_assert_ptr_null(strstr(again.out, "building"));
+}
+END_TEST
+
+START_TEST(pre_commit_passes_compiler_flags)
+{
+    scratch_write("job.c", bad_with_flag);
+    scratch_write("late.h", "#define LATE\n");
+    configure_pre_commit("");
+    expect(0, "Passed", "git add .; pre-commit run");
+    configure_pre_commit("args: [--format, gcc, --, -include, late.h]");
+    expect(1, "job.c:10:9: error", "git add .; pre-commit run --files job.c");
+}
+END_TEST
+
+START_TEST(missing_packages_are_named)
+{
+    /* pkg-config finds nothing, and these stand in for the package manager. */
+    set_path("PKG_CONFIG_LIBDIR", "none");
+    g_unsetenv("PKG_CONFIG_PATH");
+    scratch_write("bin/apt-get", "#!/bin/sh\necho \"$@\" >>apt.log\nexit 100\n");
+    scratch_write("bin/sudo", "#!/bin/sh\nexec \"$@\"\n");
+    MUST("chmod +x bin/*");
+    expect(2, "sudo apt-get install libglib2.0-dev libjansson-dev libyaml-dev\n",
+           "PATH=$PWD/bin:$PATH \"$ORIGIN/scripts/hooks/pre-commit-entry\" job.c");
+    ck_assert(!g_file_test("apt.log", G_FILE_TEST_EXISTS));
+    expect(2, "installing libglib2.0-dev libjansson-dev libyaml-dev\n",
+           "PATH=$PWD/bin:$PATH \"$ORIGIN/scripts/run\"");
+    expect(0, "install --yes --no-install-recommends libglib2.0-dev libjansson-dev libyaml-dev\n",
+           "cat apt.log");
+    expect(1, "libglib2.0-dev", "cmake -S \"$ORIGIN\" -B build");
+    expect(1, "LLVM_ROOT", "cmake -DLLVM_ROOT=. -P \"$ORIGIN/scripts/cmake/libclang.cmake\"");
+}
+END_TEST
+
+START_TEST(git_hook_checks_what_is_staged)
+{
+    g_setenv("COROLINT", COROLINT_PROGRAM, TRUE);
+    scratch_write("job.c", bad);
+    MUST("mkdir -p .git/hooks; cp \"$ORIGIN/scripts/hooks/git-pre-commit\" .git/hooks/pre-commit; git add .");
+    scratch_write("job.c", good);
+    expect(1, "'total'", "git commit -m bad");
+    MUST("git add .");
+    scratch_write("job.c", bad);
+    expect(1, "cannot find 'absent'", "COROLINT=absent git commit -m unchecked");
+    MUST("git commit -m good");
+}
+END_TEST
+
+#define ACTION "\"$CLONE/scripts/hooks/github-action\""
+
+START_TEST(github_action_annotates_and_fails_on_new_findings)
+{
+    scratch_write("my src/old.c", bad);
+    scratch_write("-x/job.c", bad_with_flag);
+    MUST("git add .; git commit -qm base");
+    expect(1, "::error file=my src/old.c,line=6,", ACTION);
+    expect(1, "::error file=my src/old.c", "INPUT_PATHS='-x\n\"my src\"' INPUT_SINCE=0000000 " ACTION);
+    MUST("INPUT_PATHS=-x " ACTION);
+    expect(1, "::error file=-x/job.c", "INPUT_PATHS=-x INPUT_ARGS='--strict -- -DLATE' " ACTION);
+    expect(0, "my%20src/old.c", "INPUT_SINCE=HEAD INPUT_SARIF='out/a b.sarif' " ACTION "; cat out/*.sarif");
+    scratch_write("new.c", bad);
+    expect(1, "::error file=new.c", "git add new.c; git commit -qm new; INPUT_SINCE=HEAD~ " ACTION);
+    expect(2, "unmatched quote", "INPUT_ARGS=\\' " ACTION);
+    expect(2, "no SARIF report", "INPUT_ARGS=--unknown INPUT_SARIF=report " ACTION);
+    expect(2, "$(touch", "INPUT_PATHS='$(touch ran)' " ACTION);
+    ck_assert(!g_file_test("ran", G_FILE_TEST_EXISTS));
+}
+END_TEST
+
+START_TEST(the_manuals_gitlab_job_reports_all_and_fails_on_new_findings)
+{
+    MUST("sed -n '/^  script:/,/^  artifacts:/s/^    - //p' \"$ORIGIN/docs/integration.md\" |"
+         "sed 's|/opt/corolint|\"$CLONE\"|' >job.sh");
+    scratch_write("old.c", bad);
+    expect(1, "'total'", "git add .; git commit -qm base; sh -e job.sh");
+    expect(0, "\"check_name\"", "CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD sh -e job.sh; cat gl-code-quality.json");
+    scratch_write("new.c", bad);
+    expect(1, "new.c", "git add .; git commit -qm new; CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD~ sh -e job.sh");
+}
+END_TEST
+
+static const char consumer[] = "cmake_minimum_required(VERSION 3.20)\n"
+                               "project(consumer C)\n"
+                               "find_package(corolint " COROLINT_VERSION " REQUIRED)\n"
+                               "corolint_add_lint_target(lint PATHS job.c OPTIONS --format gcc)\n"
+                               "add_library(job job.c)\n"
+                               "target_link_libraries(job PRIVATE corolint::async)\n"
+                               "target_compile_definitions(job PRIVATE ${FLAG})\n";
+
+/* Each leaves an installation in ./usr. */
+static const char *const installers[] = {
+    "cmake --install \"$CLONE/build\" --prefix first; mv first usr",
+    "cpack --config \"$CLONE/build/CPackConfig.cmake\" -B .; dpkg-deb -x corolint_*.deb .;"
+    "for needed in libclang1- libclang-common- libglib2.0- libjansson libyaml- libc6-dev; do"
+    "    dpkg-deb -f corolint_*.deb Depends | grep -F $needed;"
+    "done",
+};
+
+START_TEST(an_installation_works_with_the_checkout_gone)
+{
+    MUST("\"$CLONE/scripts/run\" --version");
+    MUST(installers[_i]);
+    scratch_write("bad.c", bad);
+    scratch_write("job.c", bad_with_flag);
+    scratch_write("CMakeLists.txt", consumer);
+    g_auto(Outcome) away = SHELL("mv \"$CLONE\" moved; trap 'mv moved \"$CLONE\"' EXIT;"
+                                 "usr/bin/corolint --strict job.c;"
+                                 "ln -s usr/bin/corolint link; ./link --format gcc bad.c || true;"
+                                 "cmake -B out -DCMAKE_PREFIX_PATH=\"$PWD/usr\";"
+                                 "cmake --build out --target all lint;"
+                                 "cmake -B out -DFLAG=LATE;"
+                                 "! cmake --build out --target lint");
+    ck_assert_msg(away.status == 0, "%.1500s%.1500s", away.out, away.err);
+    ASSERT_CONTAINS(away.out, "bad.c:6:9: error");
+    ASSERT_CONTAINS(away.out, "job.c:10:9: error");
+    expect(0, "corolint " COROLINT_VERSION, "zcat -f usr/share/man/man1/corolint.1*");
+}
+END_TEST
+
+START_TEST(the_man_page_has_every_option)
+{
+    g_auto(Outcome) help = RUN_COROLINT("--help");
+    g_auto(Outcome) page = SHELL("tr -d '\\\\' <\"$ORIGIN/docs/corolint.1\"");
+    g_auto(GStrv) words = g_regex_split_simple("(--[a-z-]+)", help.out, 0, 0);
+    ck_assert_uint_gt(g_strv_length(words), 1);
+    for (char **word = words; *word; word++) {
+        if (g_regex_match_simple("^--[a-z]", *word, 0, 0))
+            ASSERT_CONTAINS(page.out, *word);
+    }
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests = tcase_create("adoption");
+    tcase_add_unchecked_fixture(tests, publish, scratch_leave);
+    tcase_add_checked_fixture(tests, enter_repository, leave_repository);
+    tcase_add_test(tests, pre_commit_refuses_a_bad_commit_and_accepts_its_fix);
+    tcase_add_test(tests, pre_commit_passes_compiler_flags);
+    tcase_add_test(tests, missing_packages_are_named);
+    tcase_add_test(tests, git_hook_checks_what_is_staged);
+    tcase_add_test(tests, github_action_annotates_and_fails_on_new_findings);
+    tcase_add_test(tests, the_manuals_gitlab_job_reports_all_and_fails_on_new_findings);
+    tcase_add_loop_test(tests, an_installation_works_with_the_checkout_gone, 0, G_N_ELEMENTS(installers));
+    tcase_add_test(tests, the_man_page_has_every_option);
+
+    Suite *suite = suite_create("adoption");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
