@@ -1,6 +1,16 @@
 /* Calls: of functions, of methods, and of what only looks like a function. */
 #include "safec/parser.h"
 
+/* A macro of the unread library may take a type, as va_arg does. */
+static struct node *parse_argument(struct parser *parser)
+{
+    const struct token *first = ahead(parser, 0);
+    if (is_name_token(first) || !sc_is_type_word(parser, first))
+        return sc_parse_value(parser);
+    sc_parse_type(parser);
+    return sc_leaf(parser, NODE_LITERAL, first);
+}
+
 /* `receiver` is the first argument, if any. */
 static struct node *parse_arguments(struct parser *parser, const struct token *first, struct node *callee,
                                     struct node *receiver)
@@ -12,7 +22,7 @@ static struct node *parse_arguments(struct parser *parser, const struct token *f
     sc_expect(parser, '(');
     if (next_kind(parser) != ')') {
         do
-            sc_push(parser, sc_parse_value(parser));
+            sc_push(parser, parse_argument(parser));
         while (accept_kind(parser, ','));
     }
     sc_expect(parser, ')');

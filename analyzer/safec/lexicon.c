@@ -42,7 +42,7 @@ static const struct spellings keywords[] = {
     {TOKEN_VOLATILE, "volatile"},
     {TOKEN_NORETURN, "noreturn _Noreturn"},
     {TOKEN_PREFIX, "inline __inline __inline__ restrict __restrict register consteval constinit must_use "
-                   "_Atomic _Complex __extension__ ~ __stdcall __cdecl __fastcall"},
+                   "_Atomic _Complex __extension__ __stdcall __cdecl __fastcall"},
     {TOKEN_VOID, "void"},
     {TOKEN_SCALAR, "char short int long signed unsigned float double bool _Bool"},
     {TOKEN_AUTO, "auto"},
