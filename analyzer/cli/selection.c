@@ -84,18 +84,6 @@ static bool take_files(struct session *session, const GPtrArray *found, GError *
     return true;
 }
 
-static void forget_excluded_folders(struct session *session)
-{
-    GPtrArray *entries = session->unread->incomplete;
-    for (guint i = entries->len; i-- > 0;) {
-        const struct incomplete *entry = entries->pdata[i];
-        g_autofree char *inside = g_build_filename(entry->file, "*", NULL);
-        const struct config *config = configs_find(session->configs, entry->file, NULL);
-        if (config && config_excludes(config, inside))
-            g_ptr_array_remove_index(entries, i);
-    }
-}
-
 /* A faulty config is an error even where it governs no source file yet. */
 static bool check_folder_configs(struct session *session, const char *const *paths, GError **error)
 {
@@ -116,8 +104,7 @@ bool select_files(struct session *session, GError **error)
         paths = here;
     session->files = g_ptr_array_new_with_free_func(g_free);
     session->unread = report_new();
-    g_autoptr(GPtrArray) found =
-        session->index ? find_staged_files(session, paths) : find_source_files(paths, session->unread);
-    forget_excluded_folders(session);
+    g_autoptr(GPtrArray) found = session->index ? find_staged_files(session, paths)
+                                                : find_source_files(paths, session->configs, session->unread);
     return check_folder_configs(session, paths, error) && take_files(session, found, error);
 }

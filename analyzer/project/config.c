@@ -23,6 +23,7 @@ static void config_free(void *data)
                      names->freeing_calls,  names->keeping_calls, names->streams};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
+    g_ptr_array_unref(config->excluded_targets);
     g_hash_table_unref(config->switches);
     g_hash_table_unref(config->severities);
     g_free(config->path);
@@ -52,6 +53,7 @@ static struct config *add_config(struct configs *configs, const char *folder)
 {
     struct config *config = g_new0(struct config, 1);
     config->folder = g_strdup(folder);
+    config->excluded_targets = g_ptr_array_new_with_free_func(g_free);
     config->switches = g_hash_table_new(NULL, NULL);
     config->severities = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(configs->all, config);
@@ -108,6 +110,18 @@ static bool is_present(const struct configs *configs, const char *path)
            g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
+/* Reports give real paths, which a pattern for a linked folder would never match. */
+static void follow_excluded_links(struct config *config)
+{
+    for (char **pattern = config->excludes; pattern && *pattern; pattern++) {
+        g_autofree char *joined = g_build_filename(config->folder, *pattern, NULL);
+        g_autofree char *spelled = g_canonicalize_filename(joined, NULL);
+        g_autofree char *target = real_path(spelled);
+        if (!path_below(config->folder, target) && !path_below(target, config->folder))
+            g_ptr_array_add(config->excluded_targets, g_steal_pointer(&target));
+    }
+}
+
 static const struct config *read_config(struct configs *configs, const char *folder, const char *path,
                                         GError **error)
 {
@@ -119,7 +133,10 @@ static const struct config *read_config(struct configs *configs, const char *fol
     }
     struct config *config = add_config(configs, folder);
     config->path = g_strdup(path);
-    return config_parse(config, source, error) ? apply_overrides(config, &configs->overrides) : NULL;
+    if (!config_parse(config, source, error))
+        return NULL;
+    follow_excluded_links(config);
+    return apply_overrides(config, &configs->overrides);
 }
 
 static const struct config *config_of_folder(struct configs *configs, const char *folder, GError **error)
@@ -151,6 +168,10 @@ const struct config *configs_find(struct configs *configs, const char *path, GEr
 
 bool config_excludes(const struct config *config, const char *path)
 {
+    FOR_EACH(const char *, target, config->excluded_targets) {
+        if (path_below(target, path))
+            return true;
+    }
     const char *below = config->excludes ? path_below(config->folder, path) : NULL;
     bool is_excluded = false;
     for (char **pattern = config->excludes; below && *pattern; pattern++) {
@@ -159,6 +180,14 @@ bool config_excludes(const struct config *config, const char *path)
             is_excluded = !takes_back;
     }
     return is_excluded;
+}
+
+bool configs_exclude(struct configs *configs, const char *path)
+{
+    const struct config *config = configs_find(configs, path, NULL);
+    /* A name that only a pattern for the whole folder matches. */
+    g_autofree char *inside = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strconcat(path, "/\n", NULL) : NULL;
+    return config && config_excludes(config, inside ? inside : path);
 }
 
 bool config_enables(const struct config *config, const struct rule *rule)

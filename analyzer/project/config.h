@@ -19,8 +19,9 @@ struct config {
     GStrv flags;                      /* for struct load_request */
     struct analysis_options analysis; /* without fixes and suspensions; set those in a copy */
     GStrv excludes;
-    GHashTable *switches;   /* struct rule -> whether it is on, where that was chosen */
-    GHashTable *severities; /* struct rule -> enum severity, likewise */
+    GPtrArray *excluded_targets; /* where the links lead that `excludes` names outright */
+    GHashTable *switches;        /* struct rule -> whether it is on, where that was chosen */
+    GHashTable *severities;      /* struct rule -> enum severity, likewise */
 };
 
 /* Reads each config once. To see changed files, make a new one. */
@@ -38,6 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Configs, configs_free)
 const struct config *configs_find(struct configs *configs, const char *path, GError **error);
 
 bool config_excludes(const struct config *config, const char *path);
+/* The same for a file or a folder, by its nearest config. False if that is faulty. */
+bool configs_exclude(struct configs *configs, const char *path);
 bool config_enables(const struct config *config, const struct rule *rule);
 /* The severity that was chosen for the rule, or else `usual`. */
 enum severity config_severity(const struct config *config, const struct rule *rule, enum severity usual);

@@ -15,6 +15,7 @@ struct walk {
     GHashTable *files;   /* sets of real paths */
     GHashTable *visited; /* folders */
     GHashTable *ignored;
+    struct configs *configs;
     struct report *unread;
 };
 
@@ -42,8 +43,15 @@ static bool is_version_control_folder(const char *name)
     return g_strv_contains((const char *const[]){".git", ".hg", ".svn", ".jj", NULL}, name);
 }
 
+static bool is_excluded(struct configs *configs, const char *path)
+{
+    return configs && configs_exclude(configs, path);
+}
+
 static void follow_link(struct walk *walk, const char *link)
 {
+    if (is_excluded(walk->configs, link))
+        return;
     g_autofree char *target = real_path(link);
     if (g_file_test(target, G_FILE_TEST_IS_DIR)) {
         /* What lies below the top is reached anyway, and what lies above it was not asked for. */
@@ -82,7 +90,8 @@ static void walk_folder(struct walk *walk, const char *folder, bool is_entry)
         const char *reason = arena_printf(walk->unread->arena,
                                           "cannot list the folder: %s; check its permissions or exclude it",
                                           g_strerror(errno));
-        report_add_incomplete(walk->unread, folder, 1, reason, true);
+        if (!is_excluded(walk->configs, folder))
+            report_add_incomplete(walk->unread, folder, 1, reason, true);
         return;
     }
     g_autofree char *marker = g_build_filename(folder, ".git", NULL);
@@ -110,18 +119,21 @@ GPtrArray *sorted_paths(GHashTable *set)
     return sorted;
 }
 
-GPtrArray *find_source_files(const char *const *paths, struct report *unread)
+GPtrArray *find_source_files(const char *const *paths, struct configs *configs, struct report *unread)
 {
     g_autoptr(GHashTable) files = new_path_set();
     for (; *paths; paths++) {
         g_autofree char *path = real_path(*paths);
+        g_autofree char *spelled = g_canonicalize_filename(*paths, NULL);
+        if (!g_str_equal(spelled, path) && is_excluded(configs, spelled))
+            continue;
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
             g_hash_table_add(files, g_steal_pointer(&path));
             continue;
         }
         g_autoptr(GHashTable) visited = new_path_set();
         g_autoptr(GHashTable) ignored = new_path_set();
-        walk_folder(&(struct walk){path, files, visited, ignored, unread}, path, true);
+        walk_folder(&(struct walk){path, files, visited, ignored, configs, unread}, path, true);
     }
     return sorted_paths(files);
 }

@@ -129,6 +129,19 @@ START_TEST(excludes_hold_for_named_files_and_included_headers)
 }
 END_TEST
 
+START_TEST(excludes_hold_through_links)
+{
+    scratch_write("app/" CONFIG_NAME, "excludes: [vendor/]\n");
+    scratch_write("sdk/a.c", FAULTY_FILE);
+    scratch_write("sdk/lib.h", FAULTY_FILE);
+    scratch_write("app/main.c", "#include \"vendor/lib.h\"\n" KEEPING("own", "n"));
+    shell("ln -s ../sdk app/vendor");
+    EXPECT_FINDINGS(0, "", "app", "app/vendor/a.c");
+    scratch_write("app/" CONFIG_NAME, "");
+    EXPECT_FINDINGS(1, "sdk/a.c" LOST " sdk/lib.h" LOST, "app");
+}
+END_TEST
+
 START_TEST(a_header_without_a_config_follows_its_includer)
 {
     scratch_write("app/" CONFIG_NAME, "rules: {local-across-await: off}\n");
@@ -181,6 +194,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_rule_that_is_off_by_default_runs_once_enabled);
     tcase_add_test(tests, a_severity_changes_the_label_but_not_the_exit_code);
     tcase_add_test(tests, excludes_hold_for_named_files_and_included_headers);
+    tcase_add_test(tests, excludes_hold_through_links);
     tcase_add_test(tests, a_header_without_a_config_follows_its_includer);
     tcase_add_test(tests, flags_start_from_the_config_and_yield_to_the_command_line);
     tcase_add_test(tests, names_reach_the_analysis_options);

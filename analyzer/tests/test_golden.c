@@ -80,7 +80,7 @@ END_TEST
 Suite *test_suite(void)
 {
     g_autoptr(Report) unread = report_new();
-    inputs = find_source_files((const char *const[]){FOLDER, NULL}, unread);
+    inputs = find_source_files((const char *const[]){FOLDER, NULL}, NULL, unread);
     TCase *tests = tcase_create("golden");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_test(tests, there_are_transcripts);

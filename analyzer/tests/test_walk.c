@@ -9,7 +9,7 @@ static void expect_files(const char *expected, const char *const *paths)
 {
     g_autofree char *here = real_path(".");
     g_autoptr(Report) unread = report_new();
-    g_autoptr(GPtrArray) files = find_source_files(paths, unread);
+    g_autoptr(GPtrArray) files = find_source_files(paths, NULL, unread);
     g_autoptr(GString) names = g_string_new(NULL);
     FOR_EACH(const char *, path, files)
         g_string_append_printf(names, "%s%s", path_at > 0 ? " " : "", path_shorten(here, path));
