@@ -77,7 +77,8 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
     if (!is_edited && (parse->errors > 0 || (parse->undeclared_calls > 0 && is_header_path(source->path))))
         return false;
     parser_reparse(parse, loading->overlays);
-    if (!parse->parsed || parse->obstacles->len > kept->obstacles || !parse_includes(parse, source->path))
+    if (!parse->parsed || parse->obstacles->len > kept->obstacles ||
+        (!g_str_equal(parse->path, source->path) && !parse_includes(parse, source->path)))
         return false;
     parse_note_files(parse, loading->disk);
     return true;

@@ -105,9 +105,6 @@ static void forget_headers(struct workspace *workspace)
 
 void workspace_refresh(struct workspace *workspace, struct document *document)
 {
-    g_autoptr(Survey) survey = survey_new();
-    if (watch_sees_change(&document->watch, survey))
-        forget_headers(workspace);
     struct timespec start = file_clock_now();
     g_autoptr(GHashTable) overlays = workspace_overlays(workspace, document);
     g_autoptr(GBytes) dependencies = NULL;

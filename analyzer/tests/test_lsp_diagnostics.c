@@ -189,6 +189,22 @@ START_TEST(changed_flags_and_headers_are_noticed)
 }
 END_TEST
 
+START_TEST(a_header_that_comes_to_be_found_first_is_noticed)
+{
+    scratch_write(".corolint.yaml", "flags: [-Ifirst, -Isecond]\n");
+    scratch_write("first/other.h", "");
+    scratch_write("second/option.h", "");
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    editor_open(editor, "a.c", OPTIONAL_FAULT);
+    for (int edits = 0; edits < 3; edits++) {
+        editor_change(editor, "a.c", range_json(1, 0, 1, 0), "int unused;\n");
+        json_decref(hover(editor, "a.c", 0, 0));
+    }
+    scratch_write("first/option.h", "#define FAULTY\n");
+    await_lost_local(editor, "a.c");
+}
+END_TEST
+
 START_TEST(an_unsaved_header_counts_until_it_is_closed)
 {
     scratch_write("option.h", "");
@@ -255,6 +271,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, the_server_outlives_a_crash);
     tcase_add_test(cases, a_changed_config_is_noticed_unprompted);
     tcase_add_test(cases, changed_flags_and_headers_are_noticed);
+    tcase_add_test(cases, a_header_that_comes_to_be_found_first_is_noticed);
     tcase_add_test(cases, an_unsaved_header_counts_until_it_is_closed);
     tcase_add_test(cases, a_finding_in_a_header_goes_to_the_header);
     tcase_add_test(cases, a_database_that_is_missing_is_shown_and_awaited);
