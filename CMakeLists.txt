@@ -58,6 +58,10 @@ add_executable(corolint analyzer/cli/main.c)
 target_link_libraries(corolint PRIVATE analyzer)
 include(scripts/cmake/install.cmake)
 
+add_executable(bare_parse EXCLUDE_FROM_ALL scripts/benchmarks/bare_parse.c)
+target_include_directories(bare_parse SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
+target_link_libraries(bare_parse PRIVATE ${LIBCLANG_LIBRARY})
+
 if(COROLINT_TESTS)
   enable_testing()
   add_subdirectory(analyzer/tests)

@@ -1,0 +1,232 @@
+"""The measurements behind scripts/benchmark. Prints them as Markdown tables."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+CLANG = ["clang-19", "-fsyntax-only", "-w"]
+EDITS = 20
+SMALL_COROUTINE_STEPS = 300
+
+Command = list[str]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    processor: float
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    scratch: Path
+    files: list[str]
+    flags: list[str]
+    runs: int
+
+    def corolint(self, *arguments: str) -> Command:
+        return [str(self.build / "corolint"), *arguments, "--", *self.flags]
+
+
+def run(commands: list[Command]) -> Cost:
+    """Runs the commands one after another. Exit 1 is a linter's way to report findings."""
+    processor = 0.0
+    start = time.perf_counter()
+    for command in commands:
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in (0, 1):
+            sys.exit(f"benchmark: exit {child.returncode} from: {' '.join(command)}")
+        processor += usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, processor)
+
+
+def race(entrants: dict[str, list[Command]], runs: int) -> dict[str, Cost]:
+    """The best of several rounds. The entrants take turns, so that a busy moment hits them alike."""
+    rounds = [{name: run(commands) for name, commands in entrants.items()} for _ in range(runs)]
+    return {
+        name: Cost(min(costs[name].wall for costs in rounds), min(costs[name].processor for costs in rounds))
+        for name in entrants
+    }
+
+
+def print_table(title: str, costs: dict[str, Cost]) -> None:
+    """Ratios are to the first row."""
+    base = next(iter(costs.values()))
+    print(f"\n| {title} | Wall (s) | Ratio | Processor (s) | Ratio |\n|---|--:|--:|--:|--:|")
+    for name, cost in costs.items():
+        wall = f"{cost.wall:.3f} | {cost.wall / base.wall:.3f}"
+        print(f"| {name} | {wall} | {cost.processor:.3f} | {cost.processor / base.processor:.3f} |", flush=True)
+
+
+def choose_files(build: Path, paths: list[str], flags: list[str]) -> list[str]:
+    """The files named, and those C files of the folders that hold a coroutine, if clang compiles them."""
+    files = {path for path in paths if not os.path.isdir(path)}
+    if folders := [path for path in paths if os.path.isdir(path)]:
+        command = [str(build / "corolint"), "--no-cache", "--format", "json", *folders, "--", *flags]
+        report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+        files |= {entry["file"] for entry in report["coroutines"] if entry["file"].endswith(".c")}
+    return [
+        os.path.abspath(file)
+        for file in sorted(files)
+        if subprocess.run([*CLANG, file, *flags], capture_output=True, check=False).returncode == 0
+    ]
+
+
+def compare_with_peers(bench: Bench) -> None:
+    files, flags = bench.files, bench.flags
+    tidy = ["clang-tidy-19", "--quiet", "--config={Checks: '-*,clang-analyzer-core.*'}"]
+    cppcheck = ["cppcheck", "--quiet", *(flag for flag in flags if flag.startswith(("-I", "-D", "-U")))]
+    run([bench.corolint(*files)])
+    entrants = {
+        "clang -fsyntax-only, on each": [[*CLANG, file, *flags] for file in files],
+        "clang-tidy, core analyzer, on each": [[*tidy, file, "--", *flags] for file in files],
+        "cppcheck": [[*cppcheck, *files]],
+        "bare libclang parse": [[str(bench.build / "bare_parse"), *files, "--", *flags]],
+        "corolint -j1": [bench.corolint("--no-cache", "-j1", *files)],
+        "corolint -j2": [bench.corolint("--no-cache", "-j2", *files)],
+        "corolint, cached": [bench.corolint(*files)],
+    }
+    costs = race(entrants, bench.runs)
+    print_table(f"{len(files)} files", costs)
+    print(f"\ncorolint -j1 takes {costs['corolint -j1'].wall / costs['bare libclang parse'].wall:.2f} of the bare parse.")
+
+
+def time_safec(bench: Bench, folder: str) -> None:
+    empty = bench.scratch / "empty.c"
+    empty.touch()
+    sources = [str(path) for path in sorted(Path(folder).rglob("*")) if path.suffix in (".sc", ".scx")]
+    entrants = {
+        "clang -fsyntax-only, on an empty file": [[*CLANG, str(empty)]],
+        f"corolint, its {len(sources)} SafeC sources": [[str(bench.build / "corolint"), "--no-cache", *sources]],
+    }
+    print_table("SafeC", race(entrants, bench.runs * 3))
+
+
+def peak_memory_mib(bench: Bench, command: Command) -> float:
+    """Of the largest process. GNU time is small, so the figure does not start from this interpreter's."""
+    record = bench.scratch / "memory"
+    run([["/usr/bin/time", "--quiet", "--format=%M", f"--output={record}", *command]])
+    return int(record.read_text()) / 1024
+
+
+def scale_files(bench: Bench) -> None:
+    """Each copy includes its original, whose quoted includes then still resolve."""
+    for copy in range(10):
+        folder = bench.scratch / "copies" / str(copy)
+        folder.mkdir(parents=True)
+        for number, file in enumerate(bench.files):
+            (folder / f"{number}.c").write_text(f'#include "{file}"\n')
+    commands = {
+        f"{len(bench.files)} files": bench.corolint("--no-cache", "-j2", str(bench.scratch / "copies" / "0")),
+        f"{len(bench.files) * 10} files": bench.corolint("--no-cache", "-j2", str(bench.scratch / "copies")),
+    }
+    print_table("More files", race({name: [command] for name, command in commands.items()}, bench.runs))
+    peaks = (f"{peak_memory_mib(bench, command):.0f} MiB for {name}" for name, command in commands.items())
+    print(f"\nPeak memory: {', '.join(peaks)}.")
+
+
+def long_coroutine(steps: int) -> str:
+    """Each step has a local, a branch and a suspension. Every tenth local is lost."""
+    lines = [
+        "#define BEGIN(s) switch (*(s)) { case 0:",
+        "#define YIELD(s) do { *(s) = __LINE__; return 0; case __LINE__:; } while (0)",
+        "int next(void);",
+        "void use(int);",
+        "int run(int *state) {",
+        *(f"int v{step};" for step in range(steps)),
+        "BEGIN(state);",
+        "while (next()) {",
+    ]
+    for step in range(steps):
+        lines += [f"v{step} = next();", f"if (v{step} > 1) use(v{step});", "if (next()) YIELD(state);"]
+        if step % 10 == 0:
+            lines.append(f"use(v{step});")
+    return "\n".join([*lines, "}", "}", "return 1;", "}", ""])
+
+
+def scale_coroutine(bench: Bench) -> None:
+    entrants: dict[str, list[Command]] = {}
+    for steps in (SMALL_COROUTINE_STEPS, SMALL_COROUTINE_STEPS * 10):
+        path = bench.scratch / f"long{steps}.c"
+        path.write_text(long_coroutine(steps))
+        name = f"{steps} locals, branches and suspensions"
+        entrants[name] = [[str(bench.build / "corolint"), "--no-cache", "--format", "gcc", str(path)]]
+    print_table("A longer coroutine", race(entrants, bench.runs))
+
+
+def send(stream: IO[bytes], method: str, params: dict[str, Any], **fields: int) -> None:
+    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields}).encode()
+    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    stream.flush()
+
+
+def await_reply(stream: IO[bytes], request: int) -> None:
+    while header := stream.readline():
+        stream.readline()
+        if json.loads(stream.read(int(header.split(b":")[1]))).get("id") == request:
+            return
+    sys.exit("benchmark: the language server ended early")
+
+
+def time_edits(bench: Bench) -> None:
+    """From an edit of the file of median size to its diagnostics."""
+    path = Path(sorted(bench.files, key=os.path.getsize)[len(bench.files) // 2])
+    text, uri = path.read_text(errors="replace"), path.as_uri()
+    delays: list[float] = []
+    with subprocess.Popen(bench.corolint("lsp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert server.stdin and server.stdout
+        send(server.stdin, "initialize", {"capabilities": {"textDocument": {"diagnostic": {}}}}, id=0)
+        await_reply(server.stdout, 0)
+        opened = {"uri": uri, "languageId": "c", "version": 0, "text": text}
+        send(server.stdin, "textDocument/didOpen", {"textDocument": opened})
+        for edit in range(1, EDITS + 1):
+            start = time.perf_counter()
+            change = {"textDocument": {"uri": uri, "version": edit}, "contentChanges": [{"text": f"{text}\nint edit{edit};\n"}]}
+            send(server.stdin, "textDocument/didChange", change)
+            send(server.stdin, "textDocument/diagnostic", {"textDocument": {"uri": uri}}, id=edit)
+            await_reply(server.stdout, edit)
+            delays.append(time.perf_counter() - start)
+    median = sorted(delays)[len(delays) // 2]
+    cold = race({"clang": [[*CLANG, str(path), *bench.flags]]}, bench.runs * 3)["clang"].wall
+    print(f"\nAn edit of {path.name} takes {median * 1000:.1f} ms: {median / cold:.2f} of clang -fsyntax-only on it.")
+
+
+def main() -> None:
+    build, *arguments = sys.argv[1:]
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", epilog="Compiler flags follow after --.")
+    parser.add_argument("--runs", type=int, default=3, help="rounds, of which the best counts (default: 3)")
+    parser.add_argument("--safec", metavar="FOLDER", help="a tree of SafeC sources to time as well")
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="C files, or folders to take coroutine files from")
+    options, flags = parser.parse_args(arguments[:split]), arguments[split + 1 :]
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if absent := [path for path in [*options.paths, options.safec or "."] if not os.path.exists(path)]:
+        parser.error(f"there is no {absent[0]}")
+    files = choose_files(Path(build), options.paths, flags)
+    if not files:
+        parser.error("no file holds a coroutine and compiles; check the paths and the flags after --")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
+        bench = Bench(Path(build), Path(scratch), files, flags, options.runs)
+        compare_with_peers(bench)
+        time_edits(bench)
+        if options.safec:
+            time_safec(bench, options.safec)
+        scale_files(bench)
+        scale_coroutine(bench)
+
+
+if __name__ == "__main__":
+    main()
