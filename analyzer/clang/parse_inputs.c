@@ -53,7 +53,7 @@ static enum CXChildVisitResult trace_directive(CXCursor cursor, CXCursor parent 
 }
 
 /* clang keeps no record of __has_include. */
-static void trace_questions(struct tracing *tracing, CXFile file, bool is_system)
+static void trace_questions(struct tracing *tracing, CXFile file)
 {
     static const char question[] = "__has_include";
     size_t length = 0;
@@ -72,7 +72,9 @@ static void trace_questions(struct tracing *tracing, CXFile file, bool is_system
         if (!next_word(&rest, &bracket) || !word_is(bracket, "("))
             continue;
         name = header_name_in(rest, &is_quoted);
-        tracing->has_unknown_names |= !name && !is_system;
+        tracing->has_unknown_names |=
+            !name &&
+            !clang_Location_isInSystemHeader(clang_getLocationForOffset(tracing->parse->parsed, file, 0));
         if (name)
             retrace(tracing, file, name, is_quoted);
     }
@@ -87,7 +89,7 @@ static void trace_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsig
     if (path && path[0] == '/' && disk_has(tracing->disk, "/", path)) {
         disk_depend_on_file(tracing->disk, path);
         if (tracing->names)
-            trace_questions(tracing, file, g_str_has_prefix(path, "/usr/"));
+            trace_questions(tracing, file);
     }
     clang_disposeString(name);
 }

@@ -18,7 +18,7 @@ static bool is_record_kind(enum CXCursorKind kind)
            kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
-static bool is_telling_call(const char *name)
+bool is_telling_call(const char *name)
 {
     static const enum meaning meanings[] = {MEANS_SAVING_CONTEXT, MEANS_RUNNING, MEANS_SPAWNING,
                                             MEANS_POLLING};
@@ -27,11 +27,6 @@ static bool is_telling_call(const char *name)
             return true;
     }
     return is_marker_name(name) || g_str_has_suffix(name, "_poll");
-}
-
-bool c_name_is_telling(const char *name)
-{
-    return is_telling_call(name) || is_known_begin_name(name);
 }
 
 /* A library's begin macro that is left as a call was never defined: its header is not included. */

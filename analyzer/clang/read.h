@@ -11,6 +11,3 @@
  * Adds functions and problems.
  */
 void c_read_unit(CXTranslationUnit parsed, struct unit *unit);
-
-/* Whether code that uses this name may concern a rule although it has no switch and no goto. */
-bool c_name_is_telling(const char *name);

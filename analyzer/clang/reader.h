@@ -35,6 +35,9 @@ struct body {
     unsigned depth;
 };
 
+/* read.c: whether a function that makes this call is worth reading */
+bool is_telling_call(const char *name);
+
 /* cursors.c */
 guint cursor_hash(const void *cursor);
 gboolean cursor_equal(const void *a, const void *b);
@@ -99,6 +102,8 @@ struct node *read_marker(struct reader *reader, struct node *call, CXCursor curs
 
 /* signs.c */
 bool is_known_begin_name(const char *name);
+/* Whether a name that is not defined, with the word after it, looks like a coroutine library's macro. */
+bool is_telling_name(struct span word, struct span next);
 /* Whether the macro called at `call` makes a resume label and stores its value. */
 bool is_suspension_macro(struct reader *reader, struct span call);
 /* Whether text that did not compile looks like part of a coroutine. */

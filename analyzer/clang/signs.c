@@ -125,7 +125,7 @@ bool is_suspension_macro(struct reader *reader, struct span call)
            has_word(words, "corolint_async_begin");
 }
 
-static bool is_telling_name(struct span word, struct span next)
+bool is_telling_name(struct span word, struct span next)
 {
     g_autofree char *name = span_text(word);
     g_autofree char *lower = g_ascii_strdown(name, -1);

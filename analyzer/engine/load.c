@@ -73,14 +73,14 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
                                         const struct source *source, bool may_skip)
 {
-    if (may_skip && !may_define_functions(source)) {
+    if (may_skip && is_header_path(source->path) && !may_define_functions(source)) {
         loading_log(loading, "not parsed, as it defines no function");
         return NULL;
     }
     enum knowledge knowledge = KNOWN_NOTHING;
     g_autoptr(Flags) stated = stated_flags(loading, source->path, &knowledge);
     if (may_skip && !loader->warm && likely_dialect(loading, source->path, stated) == DIALECT_CXX &&
-        !header_may_matter(loading->projects, source, stated, c_name_is_telling)) {
+        !file_may_matter(loading->projects, source->path, stated)) {
         loading_log(loading, "not parsed, as neither its code nor its macros can make a coroutine");
         return NULL;
     }
@@ -170,7 +170,7 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
         .overlays = request->overlays,
         .log = log,
     };
-    read_c_unit(loader, &loading, source, is_header_path(source->path) && !request->strict);
+    read_c_unit(loader, &loading, source, !request->strict);
     if (log)
         print_log(request->path, log);
     return unit;

@@ -16,7 +16,7 @@ struct load_request {
     const char *path;
     const char *const *flags; /* the config's, then those after `--`, with absolute paths; may be NULL */
     GHashTable *overlays;     /* real path -> unsaved text; may be NULL */
-    /* Read every header with libclang, even one whose text shows that it holds nothing to check. */
+    /* Read every file with libclang, even one whose text shows that it holds nothing to check. */
     bool strict;
 };
 

@@ -70,12 +70,30 @@ bool next_directive(struct span *text, struct directive *directive)
     return false;
 }
 
+/* A number may go on after an apostrophe, and R begins a raw string. Neither may pass for code or hide any.
+ */
+static uint32_t end_of_cxx_literal(struct span word)
+{
+    const char *text = word.source->text;
+    if (text[word.end] == '\'' && g_ascii_isdigit(text[word.begin]))
+        return word.end + 1 + (uint32_t)strspn(text + word.end + 1, "0123456789abcdefABCDEF'");
+    if (text[word.end] != '"' || text[word.end - 1] != 'R' || word.end - word.begin > strlen("u8R"))
+        return word.end;
+    const char *delimiter = text + word.end + 1;
+    int length = (int)strcspn(delimiter, "( \n");
+    g_autofree char *closing = g_strdup_printf(")%.*s\"", length, delimiter);
+    const char *end = delimiter[length] == '(' ? strstr(delimiter, closing) : NULL;
+    return end ? (uint32_t)(end - text) + (uint32_t)strlen(closing) : word.end;
+}
+
 bool next_code_word(struct span *text, struct span *word)
 {
     text->begin = after_byte_order_mark(*text);
     while (next_word(text, word)) {
-        if (!word_is(*word, "#"))
+        if (!word_is(*word, "#")) {
+            text->begin = end_of_cxx_literal(*word);
             return true;
+        }
         text->begin = end_of_line(text->source->text, text->begin, text->end);
     }
     return false;

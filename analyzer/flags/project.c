@@ -1,9 +1,7 @@
 #include "flags/project.h"
 
 #include "base/each.h"
-#include "flags/directives.h"
 #include "flags/paths.h"
-#include "syntax/words.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -34,6 +32,7 @@ struct projects {
     GHashTable *trees;      /* root -> tree */
     GHashTable *inclusions; /* path -> list */
     GHashTable *macros;     /* path -> list */
+    GHashTable *names;      /* path -> list */
 };
 
 struct projects *projects_new(struct disk *disk)
@@ -45,6 +44,7 @@ struct projects *projects_new(struct disk *disk)
         .disk = disk,
         .working_folder = arena_own(arena, real_path("."), g_free),
         .trees = arena_table(arena, g_str_hash, g_str_equal),
+        .names = arena_table(arena, g_str_hash, g_str_equal),
         .macros = arena_table(arena, g_str_hash, g_str_equal),
         .inclusions = arena_table(arena, g_str_hash, g_str_equal),
     };
@@ -161,88 +161,7 @@ const GPtrArray *project_files_named(struct projects *projects, const char *root
     return g_hash_table_lookup(tree_at(projects, root)->by_name, name);
 }
 
-static bool is_guard(const struct directive *directive, struct span rest)
-{
-    struct directive next;
-    if (!next_directive(&rest, &next) || !word_is(next.name, "define"))
-        return false;
-    struct span condition = directive->rest;
-    for (struct span word; next_word(&condition, &word);) {
-        if (words_match(word, peek_word(next.rest)))
-            return true;
-    }
-    return false;
-}
-
-static struct inclusion *read_inclusion(struct projects *projects, const struct directive *directive,
-                                        const struct directive *previous)
-{
-    struct inclusion inclusion = {0};
-    struct span word = peek_word(directive->rest);
-    inclusion.is_optional = word_is(previous->name, "ifdef") && words_match(word, peek_word(previous->rest));
-    g_autofree char *name =
-        inclusion.is_optional ? span_text(word) : header_name_in(directive->rest, &inclusion.is_quoted);
-    if (!name)
-        return NULL;
-    inclusion.name = arena_string(projects->arena, name);
-    return memcpy(ARENA_NEW(projects->arena, struct inclusion), &inclusion, sizeof inclusion);
-}
-
-static void scan_inclusions(struct projects *projects, const struct source *source, GPtrArray *inclusions)
-{
-    int depth = 0;
-    struct span text = text_from(source, 0);
-    bool is_first = true;
-    for (struct directive line, previous = {0}; next_directive(&text, &line); previous = line) {
-        struct inclusion *inclusion =
-            word_is(line.name, "include") ? read_inclusion(projects, &line, &previous) : NULL;
-        if (inclusion) {
-            inclusion->is_conditional = depth > 0;
-            g_ptr_array_add(inclusions, inclusion);
-        } else if (directive_opens_block(&line)) {
-            depth += !(is_first && is_guard(&line, text));
-            is_first = false;
-        } else if (word_is(line.name, "endif")) {
-            depth = MAX(depth - 1, 0);
-        }
-    }
-}
-
-static const char *keep_word(struct projects *projects, struct span word)
-{
-    g_autofree char *text = span_text(word);
-    return arena_string(projects->arena, text);
-}
-
-static struct macro_outline *read_macro(struct projects *projects, struct span name, struct span rest)
-{
-    struct macro_outline *macro = ARENA_NEW(projects->arena, struct macro_outline);
-    macro->name = keep_word(projects, name);
-    bool is_quoted = false;
-    g_autofree char *header = header_name_in(rest, &is_quoted);
-    macro->header = header && is_header_path(header) ? arena_string(projects->arena, header) : NULL;
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (struct span word; next_word(&rest, &word);) {
-        if (word_is_name(word))
-            g_ptr_array_add(words, (void *)keep_word(projects, word));
-    }
-    macro->words = ARENA_ARRAY(projects->arena, const char *, words->len + 1);
-    FOR_EACH(const char *, word, words)
-        macro->words[word_at] = word;
-    return macro;
-}
-
-static void scan_macros(struct projects *projects, const struct source *source, GPtrArray *macros)
-{
-    struct span text = text_from(source, 0);
-    for (struct directive line; next_directive(&text, &line);) {
-        struct span name;
-        if (word_is(line.name, "define") && next_word(&line.rest, &name))
-            g_ptr_array_add(macros, read_macro(projects, name, line.rest));
-    }
-}
-
-typedef void scanner(struct projects *projects, const struct source *source, GPtrArray *list);
+typedef void scanner(struct arena *arena, const struct source *source, GPtrArray *list);
 
 static const GPtrArray *scan_once(struct projects *projects, GHashTable *lists, scanner *scan,
                                   const char *path)
@@ -255,16 +174,21 @@ static const GPtrArray *scan_once(struct projects *projects, GHashTable *lists, 
     g_hash_table_insert(lists, (void *)arena_string(projects->arena, path), list);
     g_autoptr(Source) source = disk_read(projects->disk, path, NULL);
     if (source)
-        scan(projects, source, list);
+        scan(projects->arena, source, list);
     return list;
 }
 
 const GPtrArray *project_inclusions(struct projects *projects, const char *path)
 {
-    return scan_once(projects, projects->inclusions, scan_inclusions, path);
+    return scan_once(projects, projects->inclusions, outline_inclusions, path);
 }
 
 const GPtrArray *project_macros(struct projects *projects, const char *path)
 {
-    return scan_once(projects, projects->macros, scan_macros, path);
+    return scan_once(projects, projects->macros, outline_macros, path);
+}
+
+const GPtrArray *project_names(struct projects *projects, const char *path)
+{
+    return scan_once(projects, projects->names, outline_names, path);
 }

@@ -2,19 +2,7 @@
 #pragma once
 
 #include "flags/disk.h"
-
-struct inclusion {
-    const char *name;
-    bool is_quoted;
-    bool is_optional;    /* `#ifdef NAME`, then `#include NAME`: the name is that macro's */
-    bool is_conditional; /* under an #if that is no include guard */
-};
-
-struct macro_outline {
-    const char *name;
-    const char **words; /* the names in its definition */
-    const char *header; /* the one that it names, if it is meant for an #include */
-};
+#include "flags/outline.h"
 
 struct projects;
 
@@ -29,7 +17,8 @@ const char *project_root(struct projects *projects, const char *path);
 const GPtrArray *project_sources(struct projects *projects, const char *root);
 /* The files below a root that have this base name, or NULL. */
 const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name);
-/* The #include lines of a file, as struct inclusion. */
+
+/* The lists of outline.h. */
 const GPtrArray *project_inclusions(struct projects *projects, const char *path);
-/* The #define lines of a file, as struct macro_outline. */
 const GPtrArray *project_macros(struct projects *projects, const char *path);
+const GPtrArray *project_names(struct projects *projects, const char *path);

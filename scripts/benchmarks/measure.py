@@ -9,10 +9,8 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
 
 CLANG = ["clang-19", "-fsyntax-only", "-w"]
-EDITS = 20
 SMALL_COROUTINE_STEPS = 300
 
 Command = list[str]
@@ -104,10 +102,9 @@ def compare_with_peers(bench: Bench) -> None:
 def time_safec(bench: Bench, folder: str) -> None:
     empty = bench.scratch / "empty.c"
     empty.touch()
-    sources = [str(path) for path in sorted(Path(folder).rglob("*")) if path.suffix in (".sc", ".scx")]
     entrants = {
         "clang -fsyntax-only, on an empty file": [[*CLANG, str(empty)]],
-        f"corolint, its {len(sources)} SafeC sources": [[str(bench.build / "corolint"), "--no-cache", *sources]],
+        "corolint, on the whole tree": [[str(bench.build / "corolint"), "--no-cache", folder]],
     }
     print_table("SafeC", race(entrants, bench.runs * 3))
 
@@ -164,43 +161,6 @@ def scale_coroutine(bench: Bench) -> None:
     print_table("A longer coroutine", race(entrants, bench.runs))
 
 
-def send(stream: IO[bytes], method: str, params: dict[str, Any], **fields: int) -> None:
-    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields}).encode()
-    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    stream.flush()
-
-
-def await_reply(stream: IO[bytes], request: int) -> None:
-    while header := stream.readline():
-        stream.readline()
-        if json.loads(stream.read(int(header.split(b":")[1]))).get("id") == request:
-            return
-    sys.exit("benchmark: the language server ended early")
-
-
-def time_edits(bench: Bench) -> None:
-    """From an edit of the file of median size to its diagnostics."""
-    path = Path(sorted(bench.files, key=os.path.getsize)[len(bench.files) // 2])
-    text, uri = path.read_text(errors="replace"), path.as_uri()
-    delays: list[float] = []
-    with subprocess.Popen(bench.corolint("lsp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdin and server.stdout
-        send(server.stdin, "initialize", {"capabilities": {"textDocument": {"diagnostic": {}}}}, id=0)
-        await_reply(server.stdout, 0)
-        opened = {"uri": uri, "languageId": "c", "version": 0, "text": text}
-        send(server.stdin, "textDocument/didOpen", {"textDocument": opened})
-        for edit in range(1, EDITS + 1):
-            start = time.perf_counter()
-            change = {"textDocument": {"uri": uri, "version": edit}, "contentChanges": [{"text": f"{text}\nint edit{edit};\n"}]}
-            send(server.stdin, "textDocument/didChange", change)
-            send(server.stdin, "textDocument/diagnostic", {"textDocument": {"uri": uri}}, id=edit)
-            await_reply(server.stdout, edit)
-            delays.append(time.perf_counter() - start)
-    median = sorted(delays)[len(delays) // 2]
-    cold = race({"clang": [[*CLANG, str(path), *bench.flags]]}, bench.runs * 3)["clang"].wall
-    print(f"\nAn edit of {path.name} takes {median * 1000:.1f} ms: {median / cold:.2f} of clang -fsyntax-only on it.")
-
-
 def main() -> None:
     build, *arguments = sys.argv[1:]
     split = arguments.index("--") if "--" in arguments else len(arguments)
@@ -221,7 +181,6 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         bench = Bench(Path(build), Path(scratch), files, flags, options.runs)
         compare_with_peers(bench)
-        time_edits(bench)
         if options.safec:
             time_safec(bench, options.safec)
         scale_files(bench)
