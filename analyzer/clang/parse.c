@@ -153,6 +153,7 @@ static void note_diagnostic(struct parse *parse, CXDiagnostic diagnostic)
     unsigned offset = 0;
     clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
     parse->errors++;
+    g_ptr_array_add(parse->files_at_fault, file);
     parse->has_bad_flags |= clang_equalLocations(location, clang_getNullLocation()) != 0;
     parse->lacks_new_keywords |= names_new_keyword(message);
     if (file)
@@ -162,6 +163,7 @@ static void note_diagnostic(struct parse *parse, CXDiagnostic diagnostic)
 static void sum_up(struct parse *parse)
 {
     g_ptr_array_set_size(parse->obstacles, 0);
+    g_ptr_array_set_size(parse->files_at_fault, 0);
     parse->missing_headers = parse->errors = parse->undeclared_calls = 0;
     parse->lacks_new_keywords = false;
     parse->has_bad_flags = !parse->parsed;
@@ -186,6 +188,7 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
     struct parse *parse = g_new0(struct parse, 1);
     parse->path = g_strdup(path);
     parse->flags = flags_copy(flags);
+    parse->files_at_fault = g_ptr_array_new();
     parse->obstacles = g_ptr_array_new_with_free_func(obstacle_free);
     parse->parsed =
         clang_parseTranslationUnit(parser->index, path, (const char *const *)line, (int)g_strv_length(line),
@@ -208,9 +211,21 @@ void parse_free(struct parse *parse)
 {
     g_clear_pointer(&parse->parsed, clang_disposeTranslationUnit);
     g_ptr_array_unref(parse->obstacles);
+    g_ptr_array_unref(parse->files_at_fault);
     flags_free(parse->flags);
     g_free(parse->path);
     g_free(parse);
+}
+
+unsigned parse_errors_in(const struct parse *parse, const char *path)
+{
+    if (!parse->parsed)
+        return parse->errors;
+    CXFile wanted = clang_getFile(parse->parsed, path);
+    unsigned count = 0;
+    FOR_EACH(CXFile, file, parse->files_at_fault)
+        count += file && clang_File_isEqual(file, wanted);
+    return count;
 }
 
 bool parser_accepts(struct parser *parser, const struct flags *flags)

@@ -21,6 +21,7 @@ typedef struct parse {
     char *path;
     struct flags *flags;
     GPtrArray *obstacles;
+    GPtrArray *files_at_fault; /* the CXFile of each error */
     unsigned missing_headers;
     unsigned errors;
     unsigned undeclared_calls;
@@ -38,6 +39,8 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
 void parser_reparse(struct parse *parse, GHashTable *overlays);
 void parse_free(struct parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
+
+unsigned parse_errors_in(const struct parse *parse, const char *path);
 
 /* Whether libclang takes these flags, tried on an empty file. */
 bool parser_accepts(struct parser *parser, const struct flags *flags);

@@ -89,7 +89,7 @@ static const struct parse *parse_source(struct loader *loader, const struct load
         return parse;
     parse = parse_anew(loading, source, stated, knowledge);
     if (loader->warm)
-        warm_keep(loader->warm, source, stated, parse);
+        warm_keep(loader->warm, loading, source, stated, parse);
     else
         arena_own(loading->unit->arena, parse, (GDestroyNotify)parse_free);
     return parse;

@@ -41,11 +41,20 @@ static struct parse *parse_includer(const struct loading *loading, const char *p
     return parse_as(loading, path, flags, knowledge, dialect);
 }
 
-static struct parse *keep_better(struct parse *best, struct parse *other, bool is_eligible)
+static struct parse *choose(struct parse *best, struct parse *other, bool takes_other)
 {
-    bool takes_other = is_eligible && parse_is_better(other, best);
     parse_free(takes_other ? best : other);
     return takes_other ? other : best;
+}
+
+/* Errors in the header itself weigh more than those of its includer. */
+static bool reads_better(const struct parse *parse, const struct parse *other, const char *header)
+{
+    if (!parse_includes(parse, header))
+        return false;
+    unsigned errors = parse_errors_in(parse, header);
+    unsigned other_errors = parse_errors_in(other, header);
+    return errors != other_errors ? errors < other_errors : parse_is_better(parse, other);
 }
 
 struct detour {
@@ -71,7 +80,7 @@ static void try_includers(struct detour *detour, const char *header, unsigned wa
         wanted--;
         struct parse *other = parse_includer(detour->loading, path, detour->dialect);
         bool lacks_headers = other->missing_headers > 0;
-        detour->best = keep_better(detour->best, other, parse_includes(other, detour->path));
+        detour->best = choose(detour->best, other, reads_better(other, detour->best, detour->path));
         if (!has_arrived(detour) && !lacks_headers && chain < LONGEST_CHAIN)
             try_includers(detour, path, 1, chain + 1);
     }
@@ -98,7 +107,7 @@ struct parse *parse_header(const struct loading *loading, const char *path, cons
         enum dialect other_dialect = dialect == DIALECT_C ? DIALECT_CXX : DIALECT_C;
         loading_log(loading, "trying it as %s", other_dialect == DIALECT_C ? "C" : "C++");
         struct parse *other = parse_as(loading, path, stated, knowledge, other_dialect);
-        best = keep_better(best, other, is_flawless(other));
+        best = choose(best, other, is_flawless(other));
     }
     return best;
 }

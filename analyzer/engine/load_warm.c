@@ -6,6 +6,7 @@
 #include "syntax/words.h"
 #include "clang/parse_inputs.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 enum { MOST_KEPT = 8 };
@@ -14,6 +15,9 @@ struct kept {
     char *path;
     char *setting; /* all that the repairs of its flags followed from */
     guint text_hash;
+    guint directives_hash;
+    GPtrArray *inputs, *absent_inputs;
+    char *stamp; /* of those, as they were on the disk */
     unsigned obstacles;
     struct parse *parse;
 };
@@ -26,6 +30,9 @@ static void kept_free(void *data)
 {
     struct kept *kept = data;
     parse_free(kept->parse);
+    g_ptr_array_unref(kept->inputs);
+    g_ptr_array_unref(kept->absent_inputs);
+    g_free(kept->stamp);
     g_free(kept->setting);
     g_free(kept->path);
     g_free(kept);
@@ -58,6 +65,78 @@ static char *setting_of(const struct source *source, const struct flags *stated)
     return g_string_free(setting, FALSE);
 }
 
+/* All that was typed and that can change which headers are read. */
+static guint directives_hash(const struct source *source, GHashTable *overlays)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    struct span text = text_from(source, 0);
+    for (struct directive line; next_directive(&text, &line);)
+        g_string_append_len(lines, source->text + line.whole.begin, line.whole.end - line.whole.begin);
+    guint hash = g_string_hash(lines);
+    if (!overlays)
+        return hash;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, overlays);
+    for (void *path, *unsaved; g_hash_table_iter_next(&iterator, &path, &unsaved);)
+        hash += g_str_equal(path, source->path) ? 0 : g_str_hash(unsaved);
+    return hash;
+}
+
+static void stamp_files(GChecksum *sum, const GPtrArray *paths, const char *except)
+{
+    FOR_EACH(const char *, path, paths) {
+        GStatBuf file;
+        if (g_str_equal(path, except) || g_stat(path, &file) != 0)
+            continue;
+        const gint64 marks[] = {path_at, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+        g_checksum_update(sum, (const guchar *)marks, sizeof marks);
+    }
+}
+
+/* libclang misses a header that is saved twice in a second, or that appears beside its includer. */
+static char *stamp_of(const struct kept *kept)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    stamp_files(sum, kept->inputs, kept->parse->path);
+    stamp_files(sum, kept->absent_inputs, "");
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static void copy_paths(GPtrArray *to, const GPtrArray *from)
+{
+    g_ptr_array_set_size(to, 0);
+    FOR_EACH(const char *, path, from)
+        g_ptr_array_add(to, g_strdup(path));
+}
+
+static void remember_inputs(struct kept *kept, const struct unit *unit)
+{
+    copy_paths(kept->inputs, unit->inputs);
+    copy_paths(kept->absent_inputs, unit->absent_inputs);
+    g_free(kept->stamp);
+    kept->stamp = stamp_of(kept);
+}
+
+static void recall_paths(struct unit *unit, GPtrArray *to, const GPtrArray *from)
+{
+    FOR_EACH(const char *, path, from)
+        g_ptr_array_add(to, (void *)arena_string(unit->arena, path));
+}
+
+static void update_inputs(struct kept *kept, const struct loading *loading, const struct source *source)
+{
+    struct unit *unit = loading->unit;
+    guint hash = directives_hash(source, loading->overlays);
+    if (hash == kept->directives_hash) {
+        recall_paths(unit, unit->inputs, kept->inputs);
+        recall_paths(unit, unit->absent_inputs, kept->absent_inputs);
+        return;
+    }
+    kept->directives_hash = hash;
+    G_GNUC_UNUSED g_autoptr(GHashTable) names = parse_note_inputs(kept->parse, loading->disk);
+    remember_inputs(kept, unit);
+}
+
 static struct kept *take(struct warm *warm, const char *path)
 {
     FOR_EACH(const struct kept *, kept, warm->kept) {
@@ -80,7 +159,7 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
     if (!parse->parsed || parse->obstacles->len > kept->obstacles ||
         (!g_str_equal(parse->path, source->path) && !parse_includes(parse, source->path)))
         return false;
-    parse_note_files(parse, loading->disk);
+    update_inputs(kept, loading, source);
     return true;
 }
 
@@ -91,7 +170,9 @@ struct parse *warm_reparse(struct warm *warm, const struct loading *loading, con
     if (!kept)
         return NULL;
     g_autofree char *setting = setting_of(source, stated);
-    if (!g_str_equal(setting, kept->setting) || !refresh(kept, loading, source)) {
+    g_autofree char *stamp = stamp_of(kept);
+    if (!g_str_equal(setting, kept->setting) || !g_str_equal(stamp, kept->stamp) ||
+        !refresh(kept, loading, source)) {
         kept_free(kept);
         return NULL;
     }
@@ -99,13 +180,22 @@ struct parse *warm_reparse(struct warm *warm, const struct loading *loading, con
     return kept->parse;
 }
 
-void warm_keep(struct warm *warm, const struct source *source, const struct flags *stated,
-               struct parse *parse)
+void warm_keep(struct warm *warm, const struct loading *loading, const struct source *source,
+               const struct flags *stated, struct parse *parse)
 {
     if (warm->kept->len == MOST_KEPT)
         g_ptr_array_remove_index(warm->kept, 0);
     struct kept *kept = g_new(struct kept, 1);
-    *kept = (struct kept){g_strdup(source->path), setting_of(source, stated), g_str_hash(source->text),
-                          parse->obstacles->len, parse};
+    *kept = (struct kept){
+        .path = g_strdup(source->path),
+        .setting = setting_of(source, stated),
+        .text_hash = g_str_hash(source->text),
+        .directives_hash = directives_hash(source, loading->overlays),
+        .inputs = g_ptr_array_new_with_free_func(g_free),
+        .absent_inputs = g_ptr_array_new_with_free_func(g_free),
+        .obstacles = parse->obstacles->len,
+        .parse = parse,
+    };
+    remember_inputs(kept, loading->unit);
     g_ptr_array_add(warm->kept, kept);
 }

@@ -12,5 +12,5 @@ void warm_free(struct warm *warm);
 struct parse *warm_reparse(struct warm *warm, const struct loading *loading, const struct source *source,
                            const struct flags *stated);
 /* Takes the parse, which stays valid until the next call of either function. */
-void warm_keep(struct warm *warm, const struct source *source, const struct flags *stated,
-               struct parse *parse);
+void warm_keep(struct warm *warm, const struct loading *loading, const struct source *source,
+               const struct flags *stated, struct parse *parse);
