@@ -29,7 +29,7 @@ static void read_number(struct reader *reader, struct node *node, CXCursor call)
 static struct node *object_argument(const struct node *call, uint32_t index)
 {
     struct node *address = call_argument(call, index);
-    return address && address->kind == NODE_ADDRESS ? address->children[0] : NULL;
+    return address && address->kind == NODE_ADDRESS ? address->children[0] : address;
 }
 
 static const char *await_macro(const struct node *future, const struct node *destination)

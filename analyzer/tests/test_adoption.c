@@ -227,7 +227,7 @@ START_TEST(an_installation_works_with_the_checkout_gone)
     ck_assert_msg(away.status == 0, "%.1500s%.1500s", away.out, away.err);
     ASSERT_CONTAINS(away.out, "bad.c:6:9: error");
     ASSERT_CONTAINS(away.out, "job.c:10:9: error");
-    expect(0, "corolint " COROLINT_VERSION, "zcat -f usr/share/man/man1/corolint.1*");
+    expect(0, "corolint " COROLINT_VERSION, "cat usr/share/man/man1/corolint.1");
 }
 END_TEST
 

@@ -204,6 +204,22 @@ START_TEST(examples_build_without_warnings_and_run)
 }
 END_TEST
 
+START_TEST(the_manual_shows_the_tested_example)
+{
+    g_autofree char *page = scratch_read(PROJECT_ROOT "/docs/reference-header.md");
+    g_autofree char *example = scratch_read(PROJECT_ROOT "/testdata/reference/example.c");
+    ck_assert_ptr_nonnull(strstr(page, example));
+}
+END_TEST
+
+START_TEST(the_linter_reads_the_examples)
+{
+    g_auto(Outcome) linted = RUN_COROLINT("--strict", PROJECT_ROOT "/testdata/reference");
+    ck_assert_msg(linted.status == 0, "%s%s", linted.out, linted.err);
+    ASSERT_CONTAINS(linted.err, "2 coroutines");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *polled = tcase_create("polled");
@@ -217,6 +233,8 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(wrong_numbers));
     tcase_add_test(compiled, every_point_up_to_the_limit_resumes);
     tcase_add_loop_test(compiled, examples_build_without_warnings_and_run, 0, G_N_ELEMENTS(dialects));
+    tcase_add_test(compiled, the_manual_shows_the_tested_example);
+    tcase_add_test(compiled, the_linter_reads_the_examples);
 
     Suite *suite = suite_create("reference coroutines");
     suite_add_tcase(suite, polled);

@@ -134,13 +134,17 @@ enum async_poll corolint_async_end(void);
 extern "C++" {
 template <class T> enum async_poll corolint_async_return(int unused, T value);
 }
+/* A class cannot pass through `...`. In C the destination stands bare, since it may be a bit-field. */
+#define ASYNC_DESTINATION_(destination) &(destination)
 #else
 enum async_poll corolint_async_return(int unused, ...);
+#define ASYNC_DESTINATION_(destination) (destination)
 #endif
 
 #define ASYNC_BEGIN_(state, n) corolint_async_begin(#n, &(state))
 #define ASYNC_AWAIT_(k, child) corolint_async_await(#k, &(child))
-#define ASYNC_AWAIT_INTO_(k, destination, child) corolint_async_await(#k, &(child), &(destination))
+#define ASYNC_AWAIT_INTO_(k, destination, child) \
+    corolint_async_await(#k, &(child), ASYNC_DESTINATION_(destination))
 #define ASYNC_YIELD_(k) corolint_async_await(#k)
 #define ASYNC_RETURN(...) return corolint_async_return(0, (__VA_ARGS__))
 #define ASYNC_END return corolint_async_end()
