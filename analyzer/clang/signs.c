@@ -89,6 +89,16 @@ static bool is_assigned(const GArray *words, struct span value, guint from, guin
     return false;
 }
 
+/* Where the statements that run straight into a label begin. */
+static guint start_of_run(const GArray *words, guint label, guint reach)
+{
+    guint start = label;
+    while (start > 0 && label - start < reach && !word_is(word_at(words, start - 1), "break") &&
+           !word_is(word_at(words, start - 1), "switch"))
+        start--;
+    return start;
+}
+
 /* `= n ... case n:`, `= &&label`, or `= n ... resume_##n:`. */
 static bool stores_its_label(const GArray *words, guint reach)
 {
@@ -97,7 +107,8 @@ static bool stores_its_label(const GArray *words, guint reach)
         struct span next = word_at(words, i + 1);
         bool is_pasted_label = word_is(word, "#") && word_is(word_at(words, i + 2), ":");
         if ((word_is(word, "case") || is_pasted_label) &&
-            is_assigned(words, next, i - MIN(i, reach), reach == G_MAXUINT ? words->len : i))
+            (reach == G_MAXUINT ? is_assigned(words, next, 0, words->len)
+                                : is_assigned(words, next, start_of_run(words, i, reach), i)))
             return true;
         if (word_is(word, "=") && word_is(next, "&") && word_is(word_at(words, i + 2), "&"))
             return true;

@@ -70,6 +70,8 @@ static void note_table_entry(struct search *search, const struct node *label)
     const struct node *owner = node_ancestor(label, NODE_SWITCH);
     if (!jump || jump->kind != NODE_GOTO || !jump->name || !(label->flags & FLAG_CONSTANT) || !owner)
         return;
+    if (is_from_macro(label) && !same_expansion(label, jump))
+        return;
     if (!g_hash_table_contains(search->table_entries, jump->name))
         g_hash_table_insert(search->table_entries, (void *)jump->name, (void *)label);
     if (!search->goto_table && same_expansion(owner, jump))

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "flow/restoring.h"
+#include "flow/summary.h"
 #include "flow/walk.h"
 
 struct search {
@@ -75,6 +76,63 @@ static bool waits_on_value(struct search *search, const struct path *path)
     return true;
 }
 
+static bool is_live_at_a_resume(GHashTable *live, GHashTable *points);
+
+static bool may_start_arguments_after_resume(const struct coroutine *child)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) steps = g_ptr_array_copy(child->suspensions, NULL, NULL);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->kind == STEP_CALL && step->node->name && g_str_has_suffix(step->node->name, "va_start"))
+            return true;
+        FOR_EACH_EDGE(edge, step)
+        {
+            if (g_hash_table_add(seen, edge->to))
+                g_ptr_array_add(steps, edge->to);
+        }
+    }
+    return false;
+}
+
+static bool child_reads_after_resume(struct program *program, const struct coroutine *child,
+                                     const struct node *call, uint32_t index)
+{
+    if (index >= child->function->parameter_count)
+        return may_start_arguments_after_resume(child);
+    struct places *places = child->graph->places;
+    const struct place *object =
+        place_target(places, place_of_variable(places, child->function->parameters[index]), 0);
+    const struct summary *summary = argument_summary(program, call, index);
+    if (!summary || summary->keepings->len > 0 || place_is_part_of(child->state, object))
+        return true;
+    const GPtrArray *cells = cells_of(program, child->graph, object);
+    FOR_EACH(const struct cell *, cell, cells) {
+        g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
+        if (is_live_at_a_resume(live, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* An awaited child resumes too, past the code that took what it needed from the parent's variable. */
+static bool is_taken_by_first_poll(const struct search *search, const struct path *path)
+{
+    const struct node *call = path->step->node;
+    struct function *callee = path->step->kind == STEP_CALL ? visible_callee(call) : NULL;
+    const GPtrArray *children = callee ? coroutines_of(search->program, callee) : NULL;
+    if (!children || children->len == 0 ||
+        point_around(search->coroutine, call) != first_suspension(path)->point)
+        return false;
+    for (uint32_t i = 0; i < call_argument_count(call); i++) {
+        const struct place *target =
+            place_pointed_to(search->coroutine->graph->places, call_argument(call, i));
+        if (target && places_overlap(place_cell(target), search->cell->place) &&
+            child_reads_after_resume(search->program, children->pdata[0], call, i))
+            return false;
+    }
+    return true;
+}
+
 static bool only_updates_itself(const struct access *read)
 {
     const struct node *statement = statement_of(read->node);
@@ -83,6 +141,8 @@ static bool only_updates_itself(const struct access *read)
 
 static bool needs_value(struct search *search, const struct path *path, const struct access *access)
 {
+    if (is_taken_by_first_poll(search, path))
+        return false;
     if (!(access->effects & EFFECT_READS))
         return (access->effects & EFFECT_UNKNOWN) && waits_on_value(search, path);
     return !search->reporting_exit ||
@@ -222,6 +282,8 @@ static bool search_cell(struct search *search)
     if (!is_live_at_a_resume(live, NULL))
         return false;
     search->restoring = restoring_of(search->program, search->coroutine, search->cell);
+    if (is_rebuilt_by_design(search->restoring))
+        return false;
     search->found.is_reset = search->restoring->is_set;
     g_autoptr(GHashTable) reporting_exit = find_reporting_exit(search);
     search->reporting_exit = reporting_exit;

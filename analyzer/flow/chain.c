@@ -77,13 +77,23 @@ static struct function *callee_to_follow(struct program *program, const struct n
     return callee && coroutines_of(program, callee)->len == 0 ? callee : NULL;
 }
 
+/* A C project's own `pause` or `sem_wait` is judged by its body, unless the config names it. */
+static bool has_meaning(const struct program *program, const struct node *call, enum meaning meaning)
+{
+    if (meaning == MEANS_BLOCKING && program->unit->language == LANGUAGE_SAFEC)
+        return call_means(program->names, meaning, call) || call_means(NULL, MEANS_BLOCKING_IN_SAFEC, call);
+    bool is_own = meaning == MEANS_BLOCKING && call->function && call->function->is_checked;
+    return call_means(program->names, meaning, call) &&
+           !(is_own && call_means(NULL, meaning, call) && !call_means(NULL, MEANS_RUNNING, call));
+}
+
 const struct chain *chain_from(struct program *program, const struct graph *graph, const struct step *step,
                                enum meaning meaning)
 {
     if (step->kind != STEP_CALL && !(step->kind == STEP_THROW && meaning == MEANS_UNWINDING))
         return NULL;
     struct chain link = {step->node, NULL};
-    if (step->kind == STEP_CALL && !call_means(program->names, meaning, step->node)) {
+    if (step->kind == STEP_CALL && !has_meaning(program, step->node, meaning)) {
         struct function *callee = callee_to_follow(program, step->node);
         link.next = callee ? chain_within(program, step->node, callee, meaning) : NULL;
         if (!link.next)

@@ -17,13 +17,16 @@ static const char *const *const tables[MEANS_COUNT] = {
         /* real-time kernels */
         "vTaskDelay", "vTaskDelayUntil", "k_sleep", "k_msleep", "osDelay",
         /* executors */
-        "block_on", "async_block_on", "nova_rt_task_block_on", "LocalExecutor::block_on", "Runtime::block_on",
-        "ThreadPool::block_on", "LocalExecutor::run", "Runtime::run", "ThreadPool::wait_idle",
-        "ThreadPool::shutdown", "HostPark::park", "IoDriver::park",
-        /* SafeC's threads */
+        "async_block_on", "nova_rt_task_block_on"),
+    [MEANS_BLOCKING_IN_SAFEC] = NAMES(
+        /* executors */
+        "block_on", "LocalExecutor::block_on", "Runtime::block_on", "ThreadPool::block_on",
+        "LocalExecutor::run", "Runtime::run", "ThreadPool::wait_idle", "ThreadPool::shutdown",
+        "HostPark::park", "IoDriver::park",
+        /* threads */
         "thread_sleep_ms", "time_sleep_ns", "thread_join", "SpawnedThread::join", "SpawnedThread::drop",
         "cond_wait", "cond_timedwait_ms", "chan_send", "chan_recv", "chan_send_t", "chan_recv_t",
-        "spawn_scoped"),
+        "spawn_scoped", "join"),
     [MEANS_LOCK] =
         NAMES("pthread_mutex_lock", "pthread_spin_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock",
               "mtx_lock", "flockfile", "EnterCriticalSection", "AcquireSRWLockExclusive",

@@ -15,6 +15,7 @@ struct extra_names {
 
 enum meaning {
     MEANS_BLOCKING,
+    MEANS_BLOCKING_IN_SAFEC,
     MEANS_LOCK,
     MEANS_TRY_LOCK, /* it holds the lock if it returns zero */
     MEANS_UNLOCK,

@@ -38,7 +38,7 @@ static void note_sources(struct restoring *restoring, const struct node *value, 
             g_ptr_array_add(restoring->loads, (void *)place);
         const struct variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
         if (!variable || variable == restoring->cell->place->root ||
-            is_state_variable(restoring->coroutine, variable) || is_alias(places, variable))
+            is_state_variable(restoring->coroutine, variable))
             continue;
         restoring->uses_parameters |= variable->storage == STORAGE_PARAMETER;
         if (variable->storage == STORAGE_LOCAL && depth < LONGEST_DERIVATION)
@@ -122,6 +122,29 @@ bool repeats_prologue(const struct restoring *restoring, const struct step *writ
             return true;
     }
     return undoes_change(value, restoring->cell->place->root);
+}
+
+static bool holds_pointer(struct unit *unit, const struct type *type, unsigned depth)
+{
+    const struct record *record = type->kind == TYPE_RECORD ? unit_record(unit, type->name) : NULL;
+    for (guint i = 0; record && i < record->fields->len; i++) {
+        const struct type *member = ((const struct field *)record->fields->pdata[i])->type;
+        if (member->kind == TYPE_POINTER ||
+            (depth < LONGEST_DERIVATION && holds_pointer(unit, member, depth + 1)))
+            return true;
+    }
+    return false;
+}
+
+bool is_rebuilt_by_design(const struct restoring *restoring)
+{
+    const struct place *state = restoring->coroutine->state;
+    const struct type *type = restoring->cell->place->root->type;
+    if (!restoring->is_set || !state || !state->is_in_frame || state->type->kind != TYPE_SCALAR ||
+        restoring->coroutine->mechanism != MECHANISM_CASE)
+        return false;
+    return type->kind == TYPE_POINTER ? restoring->uses_parameters
+                                      : holds_pointer(restoring->program->unit, type, 0);
 }
 
 bool saves_value(const struct restoring *restoring, const struct step *step)

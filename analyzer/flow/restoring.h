@@ -21,6 +21,11 @@ struct restoring *restoring_of(struct program *program, const struct coroutine *
 
 /* Whether a write in the body stores what the prologue would give anyway. */
 bool repeats_prologue(const struct restoring *restoring, const struct step *write);
+/*
+ * A coroutine that switches on a copy of its state is generated code that spills what it needs. It cannot
+ * spill pointers into its caller's buffers, so it rebuilds them on every call.
+ */
+bool is_rebuilt_by_design(const struct restoring *restoring);
 bool saves_value(const struct restoring *restoring, const struct step *step);
 /* A constant, zeros, or a call that fills memory with one byte. */
 bool is_blank_value(const struct node *value);
