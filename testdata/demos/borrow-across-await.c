@@ -1,0 +1,11 @@
+// fails with: the answer was overwritten
+#include "demo.h"
+
+#include "example.c"
+#include "polling.h"
+
+static void demo(void)
+{
+    struct job job = {0};
+    require(finish(&job) == 42, "the answer was overwritten");
+}

@@ -1,0 +1,12 @@
+// fails with: the child did not finish
+#include "demo.h"
+
+#include "example.c"
+
+static void demo(void)
+{
+    struct job job = {0};
+    for (int polls = 1; !job_step(&job); polls++)
+        require(polls < MOST_POLLS, "it never finishes");
+    require(job.result == 42, "the child did not finish");
+}
