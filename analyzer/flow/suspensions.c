@@ -155,6 +155,21 @@ static struct step *store_step(const struct graph *graph, const struct point *po
     return step;
 }
 
+/* An unbraced `if` or loop takes a macro's first statement, which parts the store from the departure. */
+static struct step *own_step_after_control(const struct graph *graph, const struct point *point,
+                                           const struct step *store, const struct step *label)
+{
+    const struct node *control = statement_of(point->store)->parent;
+    if (point->is_by_hand || is_own_code(point, control))
+        return NULL;
+    for (guint i = store->index + 1; i < label->index; i++) {
+        struct step *step = graph->steps->pdata[i];
+        if (is_own_code(point, step->node) && !node_is_within(step->node, control))
+            return step;
+    }
+    return NULL;
+}
+
 static GPtrArray *departures_of(const struct wiring *wiring, const struct point *point)
 {
     struct probe probe = {wiring, point, IN_OWN_CODE, g_ptr_array_new()};
@@ -164,6 +179,8 @@ static GPtrArray *departures_of(const struct wiring *wiring, const struct point 
         return probe.departures;
     find_departures(&probe, store);
     find_departures(&probe, label);
+    if (probe.departures->len == 0)
+        find_departures(&probe, own_step_after_control(wiring->graph, point, store, label));
     /* A bare mark leaves the departure to the code after it. */
     if (probe.departures->len == 0 && (runs_straight_to(store, label) || runs_straight_to(label, store))) {
         probe.limit = g_hash_table_size(wiring->saving) > 0 ? ANYWHERE : IN_NEXT_STATEMENT;
