@@ -96,7 +96,7 @@ static bool is_wanted_case(const char *path)
 Suite *test_suite(void)
 {
     g_autoptr(Report) unread = report_new();
-    sources = find_source_files((const char *const[]){FOLDER, NULL}, unread);
+    sources = find_source_files((const char *const[]){FOLDER, NULL}, NULL, unread);
     cases = g_ptr_array_new();
     FOR_EACH(char *, path, sources) {
         if (is_wanted_case(path))
