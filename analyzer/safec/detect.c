@@ -1,6 +1,7 @@
 /* Which language a file is in, where its extension cannot tell. */
 #include "safec/safec.h"
 
+#include "base/each.h"
 #include "syntax/words.h"
 
 #include <string.h>
@@ -114,17 +115,8 @@ static bool is_continued_expression(const struct window *window)
     return !word_is_name(window->words[0]) && before != '\0' && !strchr("(,;{}", before);
 }
 
-static bool includes_safec_source(const struct window *window)
-{
-    if (!matches(window, "# include"))
-        return false;
-    const char *name = window->words[1].source->text + window->words[1].end;
-    g_autofree char *line = g_strndup(name, strcspn(name, "\r\n"));
-    return strstr(line, ".sc>") || strstr(line, ".sc\"");
-}
-
 /* The body of a C macro may be any run of words, such as `& mask FLAGS`. */
-static void skip_definition(struct window *window)
+static void skip_directive(struct window *window)
 {
     const struct source *source = window->rest.source;
     uint32_t end = window->words[0].begin;
@@ -138,25 +130,73 @@ static void skip_definition(struct window *window)
     window->words[0] = (struct span){0};
 }
 
-bool safec_is_header(const struct source *source)
+/* What a header's text tells. */
+struct evidence {
+    bool is_safec, is_likely_safec, is_cxx;
+    bool has_code;         /* anything but directives */
+    bool includes_library; /* <std/...> */
+    GPtrArray *neighbours; /* the names of the first headers that it includes in quotes */
+};
+
+static void weigh_include(const struct window *window, struct evidence *evidence)
 {
-    bool is_likely = false;
-    for (struct window window = open_window(source); slide(&window);) {
-        if (matches(&window, "# define")) {
-            skip_definition(&window);
+    enum { MOST_NEIGHBOURS = 8 };
+    struct span first = window->words[2];
+    if (!first.source)
+        return;
+    const char *text = first.source->text + first.begin;
+    g_autofree char *name = g_strndup(text + 1, strcspn(text + 1, ">\"\r\n"));
+    evidence->is_safec |= g_str_has_suffix(name, ".sc");
+    /* These two are C's reference headers as well. */
+    bool is_shared = g_str_equal(name, "std/async/coro.h") || g_str_equal(name, "std/async/task.h");
+    evidence->is_likely_safec |= !is_shared && g_str_has_prefix(name, "std/async/");
+    evidence->includes_library |= !is_shared && g_str_has_prefix(name, "std/");
+    if (text[0] == '"' && evidence->neighbours && evidence->neighbours->len < MOST_NEIGHBOURS)
+        g_ptr_array_add(evidence->neighbours, g_steal_pointer(&name));
+}
+
+static struct evidence weigh(const struct source *source, GPtrArray *neighbours)
+{
+    struct evidence evidence = {.neighbours = neighbours};
+    for (struct window window = open_window(source); !evidence.is_safec && !evidence.is_cxx && slide(&window);) {
+        evidence.is_cxx = matches_any(&window, cxx_words);
+        if (matches(&window, "# include"))
+            weigh_include(&window, &evidence);
+        if (matches(&window, "#")) {
+            evidence.is_cxx |= matches(&window, "# $ __cplusplus") || matches(&window, "# if defined ( __cplusplus");
+            skip_directive(&window);
             continue;
         }
-        if (matches_any(&window, cxx_words))
-            return false;
-        if (includes_safec_source(&window))
-            return true;
+        evidence.has_code = true;
         if (is_continued_expression(&window))
             continue;
-        if (matches_any(&window, safec_openings) && opens_something(&window))
-            return true;
-        is_likely |= matches_any(&window, likely_safec_openings) && opens_something(&window);
+        evidence.is_safec = matches_any(&window, safec_openings) && opens_something(&window);
+        evidence.is_likely_safec |= matches_any(&window, likely_safec_openings) && opens_something(&window);
     }
-    return is_likely;
+    evidence.is_safec |= !evidence.is_cxx && (evidence.is_likely_safec || (evidence.includes_library && !evidence.has_code));
+    return evidence;
+}
+
+static bool includes_safec_neighbour(const struct source *source, const GPtrArray *names)
+{
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    FOR_EACH(const char *, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autoptr(Source) neighbour = source_read(path, NULL, NULL);
+        if (neighbour && weigh(neighbour, NULL).is_safec)
+            return true;
+    }
+    return false;
+}
+
+bool safec_is_header(const struct source *source)
+{
+    g_autoptr(GPtrArray) neighbours = g_ptr_array_new_with_free_func(g_free);
+    struct evidence evidence = weigh(source, neighbours);
+    if (evidence.is_safec || evidence.is_cxx)
+        return evidence.is_safec;
+    /* A header that only gathers others is in their language. */
+    return !evidence.has_code && includes_safec_neighbour(source, neighbours);
 }
 
 static const char *const scala_openings[] = {

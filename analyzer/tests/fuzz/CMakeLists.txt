@@ -1,0 +1,17 @@
+# Each fuzz_NAME.c is a libFuzzer target. They need clang and -DCOROLINT_SANITIZE=ON.
+if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT COROLINT_SANITIZE)
+  message(FATAL_ERROR "The fuzz targets need -DCMAKE_C_COMPILER=clang-19 and -DCOROLINT_SANITIZE=ON.")
+endif()
+target_compile_options(analyzer PRIVATE -g -fsanitize=fuzzer-no-link)
+
+add_custom_target(fuzzers)
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz_*.c)
+foreach(fuzzer IN LISTS fuzzers)
+  cmake_path(GET fuzzer STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${fuzzer})
+  target_compile_options(${name} PRIVATE -g -fsanitize=fuzzer)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} PRIVATE analyzer)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(fuzzers ${name})
+endforeach()
