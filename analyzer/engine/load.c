@@ -16,8 +16,9 @@ struct loader {
     struct databases *databases;
     struct disk *disk;
     struct projects *projects;
-    struct trimmer *trimmer; /* NULL if parses are kept: an edit may need any folder */
-    struct warm *warm;       /* NULL unless parses are kept */
+    struct trimmer *trimmer;    /* NULL if parses are kept: an edit may need any folder */
+    struct warm *warm;          /* NULL unless parses are kept */
+    struct safec_memory *safec; /* NULL if parses are kept: the disk may change */
     bool is_verbose;
 };
 
@@ -38,6 +39,7 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
     loader->databases = databases;
     loader->parser = parser_new(options->keep_warm);
     loader->warm = options->keep_warm ? warm_new() : NULL;
+    loader->safec = options->keep_warm ? NULL : safec_memory_new();
     loader->is_verbose = options->verbose;
     look_at_disk(loader);
     loader->trimmer = options->keep_warm ? NULL : trimmer_new(loader->projects);
@@ -48,6 +50,7 @@ void loader_free(struct loader *loader)
 {
     g_clear_pointer(&loader->warm, warm_free);
     g_clear_pointer(&loader->trimmer, trimmer_free);
+    g_clear_pointer(&loader->safec, safec_memory_free);
     parser_free(loader->parser);
     projects_free(loader->projects);
     disk_free(loader->disk);
@@ -181,15 +184,16 @@ static bool has_safec_extension(const char *path)
     return g_str_has_suffix(path, ".sc") || g_str_has_suffix(path, ".scx");
 }
 
-static struct unit *load_safec(const struct load_request *request)
+static struct unit *load_safec(const struct loader *loader, const struct load_request *request)
 {
-    return safec_read_unit(&(struct safec_request){request->path, request->flags, request->overlays});
+    return safec_read_unit(
+        &(struct safec_request){request->path, request->flags, request->overlays, loader->safec});
 }
 
 struct unit *loader_load(struct loader *loader, const struct load_request *request)
 {
     if (has_safec_extension(request->path))
-        return load_safec(request);
+        return load_safec(loader, request);
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(request->path, request->overlays, &error);
     if (!source) {
@@ -198,7 +202,7 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
         return unit;
     }
     if (g_str_has_suffix(request->path, ".h") && safec_is_header(source))
-        return load_safec(request);
+        return load_safec(loader, request);
     return load_c(loader, request, source);
 }
 

@@ -158,12 +158,14 @@ static void weigh_include(const struct window *window, struct evidence *evidence
 static struct evidence weigh(const struct source *source, GPtrArray *neighbours)
 {
     struct evidence evidence = {.neighbours = neighbours};
-    for (struct window window = open_window(source); !evidence.is_safec && !evidence.is_cxx && slide(&window);) {
+    for (struct window window = open_window(source);
+         !evidence.is_safec && !evidence.is_cxx && slide(&window);) {
         evidence.is_cxx = matches_any(&window, cxx_words);
         if (matches(&window, "# include"))
             weigh_include(&window, &evidence);
         if (matches(&window, "#")) {
-            evidence.is_cxx |= matches(&window, "# $ __cplusplus") || matches(&window, "# if defined ( __cplusplus");
+            evidence.is_cxx |=
+                matches(&window, "# $ __cplusplus") || matches(&window, "# if defined ( __cplusplus");
             skip_directive(&window);
             continue;
         }
@@ -173,7 +175,8 @@ static struct evidence weigh(const struct source *source, GPtrArray *neighbours)
         evidence.is_safec = matches_any(&window, safec_openings) && opens_something(&window);
         evidence.is_likely_safec |= matches_any(&window, likely_safec_openings) && opens_something(&window);
     }
-    evidence.is_safec |= !evidence.is_cxx && (evidence.is_likely_safec || (evidence.includes_library && !evidence.has_code));
+    evidence.is_safec |=
+        !evidence.is_cxx && (evidence.is_likely_safec || (evidence.includes_library && !evidence.has_code));
     return evidence;
 }
 

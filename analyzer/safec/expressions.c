@@ -112,8 +112,10 @@ static struct node *parse_right_side(struct parser *parser, const struct token *
     struct node *node = SC_NODE(parser, assigns ? NODE_ASSIGN : NODE_BINARY, first, left, right);
     node->operation = binary.operation;
     node->name = binary.operation == OPERATION_OTHER ? binary.sign : NULL;
-    if (assigns)
+    if (assigns) {
+        sc_type_list(parser, right, left->type);
         return sc_typed(node, left->type);
+    }
     return sc_fold(sc_typed(node, result_type(parser, binary, left->type, right->type)), binary.sign);
 }
 
@@ -163,7 +165,8 @@ static struct node *parse_cast(struct parser *parser)
     const struct type *type = sc_parse_declarator(parser, sc_parse_type(parser)).type;
     sc_expect(parser, ')');
     if (next_kind(parser) == '{') {
-        struct node *list = sc_typed(sc_parse_list(parser), type);
+        struct node *list = sc_parse_list(parser);
+        sc_type_list(parser, list, type);
         return sc_parse_postfix(parser, first, sc_typed(SC_NODE(parser, NODE_TEMPORARY, first, list), type));
     }
     struct node *operand = sc_parse_unary(parser);

@@ -36,20 +36,17 @@ static bool is_hidden_by_macro(const struct token *name, struct declaration_part
     return false;
 }
 
-/* `T p = malloc_defer(n);` hides a `defer dealloc(p);`. */
-static void push_hidden_defer(struct parser *parser, struct variable *variable, const struct node *value)
+/* `T p = malloc_defer(n);` hides a `defer` that frees it. Its body is left empty: the user wrote no read of
+ * p. */
+static void push_hidden_defer(struct parser *parser, const struct node *value)
 {
     value = strip_casts(value);
     if (!value || value->kind != NODE_CALL || value->owner || g_strcmp0(value->name, "malloc_defer") != 0)
         return;
-    struct node *pointer = node_new(parser->arena, NODE_VARIABLE, value->span);
-    pointer->expansion = value->expansion;
-    pointer->flags = value->flags & FLAG_FROM_MACRO;
-    pointer->variable = variable;
-    struct node *call = sc_wrap(parser, NODE_CALL, sc_typed(pointer, variable->type), &unknown_type);
-    call->name = "dealloc";
-    node_set_children(parser->arena, call, (struct node *[]){NULL, pointer}, 2);
-    struct node *defer = sc_wrap(parser, NODE_DEFER, call, &unknown_type);
+    struct node *body = node_new(parser->arena, NODE_EMPTY, value->span);
+    body->expansion = value->expansion;
+    body->flags = value->flags & FLAG_FROM_MACRO;
+    struct node *defer = sc_wrap(parser, NODE_DEFER, body, &unknown_type);
     defer->flags |= FLAG_IMPLICIT;
     sc_push(parser, defer);
 }
@@ -84,11 +81,10 @@ static void push_declarator(struct parser *parser, const struct specifiers *spec
         variable->type = value->type->kind == TYPE_ARRAY
                              ? sc_derived_type(parser, TYPE_POINTER, value->type->target)
                              : value->type;
-    if (value && value->kind == NODE_LIST)
-        value->type = variable->type;
+    sc_type_list(parser, value, variable->type);
     node_set_children(parser->arena, node, &value, 1);
     sc_push(parser, node);
-    push_hidden_defer(parser, variable, value);
+    push_hidden_defer(parser, value);
 }
 
 void sc_push_declaration(struct parser *parser)

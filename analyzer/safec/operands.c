@@ -123,6 +123,35 @@ struct node *sc_parse_list(struct parser *parser)
     return sc_gather(parser, NODE_LIST, first, base);
 }
 
+static const struct type *element_type(const struct parser *parser, const struct type *whole,
+                                       const struct node *element)
+{
+    const struct record *record = unit_record(parser->reading->unit, whole->name);
+    if (!record)
+        return sc_target_type(whole);
+    if (element->kind != NODE_DESIGNATED) {
+        bool is_in_order =
+            element->index < record->fields->len && element->parent->children[0]->kind != NODE_DESIGNATED;
+        return is_in_order ? ((const struct field *)record->fields->pdata[element->index])->type
+                           : &unknown_type;
+    }
+    const struct field *field = sc_find_field(parser, whole, element->name);
+    return field ? field->type : &unknown_type;
+}
+
+void sc_type_list(const struct parser *parser, struct node *value, const struct type *type)
+{
+    if (!value || value->kind != NODE_LIST || value->type->kind != TYPE_UNKNOWN)
+        return;
+    value->type = type;
+    for (uint32_t i = 0; i < value->count; i++) {
+        struct node *element = value->children[i];
+        struct node *inner = element->kind == NODE_DESIGNATED ? element->children[0] : element;
+        if (inner->kind == NODE_LIST)
+            sc_type_list(parser, inner, element_type(parser, type, element));
+    }
+}
+
 static struct node *parse_unevaluated(struct parser *parser)
 {
     const struct token *first = advance(parser);

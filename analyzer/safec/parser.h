@@ -253,6 +253,8 @@ struct node *sc_parse_unary(struct parser *parser);
 /* operands.c */
 struct node *sc_parse_operand(struct parser *parser);
 struct node *sc_parse_list(struct parser *parser);
+/* If `value` is a braced list, gives it and the lists within it the types of what they fill. May be NULL. */
+void sc_type_list(const struct parser *parser, struct node *value, const struct type *type);
 
 /* postfix.c */
 struct node *sc_parse_postfix(struct parser *parser, const struct token *first, struct node *operand);

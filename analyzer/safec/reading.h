@@ -89,9 +89,9 @@ const char *sc_library_parent(struct reading *reading, const char *path);
 /* manifest.c */
 const struct manifest *sc_find_manifest(struct reading *reading);
 
-/* package.c */
-/* The paths of the files that may complete the unit's structs. Tells whether that is a whole package. */
-bool sc_list_companions(struct reading *reading, GPtrArray *paths);
+/* companions.c */
+/* `tokens` are those of the first root. */
+void sc_read_companions(struct reading *reading, const GArray *tokens);
 
 /* preprocessor.c */
 /* Starts a new root. Gives the tokens that no earlier root gave, and a final TOKEN_END. */

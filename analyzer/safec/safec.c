@@ -45,25 +45,6 @@ static bool has_something_to_check(const struct unit *unit)
     return false;
 }
 
-static bool is_safec(const struct source *source)
-{
-    return g_str_has_suffix(source->path, ".h") ? safec_is_header(source) : !safec_is_scala_script(source);
-}
-
-static void read_companions(struct reading *reading)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    bool is_whole = sc_list_companions(reading, paths);
-    FOR_EACH(const char *, path, paths) {
-        struct file *file = sc_load_file(reading, path, NULL);
-        if (!file)
-            is_whole = false;
-        else if (!file->first_root && is_safec(file->source))
-            sc_parse_declarations(reading, sc_preprocess(reading, file));
-    }
-    reading->unit->has_whole_package = is_whole && !reading->has_unread_part;
-}
-
 static void read_file(struct reading *reading, struct file *file)
 {
     struct unit *unit = reading->unit;
@@ -73,9 +54,10 @@ static void read_file(struct reading *reading, struct file *file)
     if (strstr(file->source->text, "ASYNC_"))
         reading->library_parent = sc_library_parent(reading, unit->path);
 
-    sc_parse_declarations(reading, sc_preprocess(reading, file));
+    const GArray *tokens = sc_preprocess(reading, file);
+    sc_parse_declarations(reading, tokens);
     if (has_something_to_check(unit))
-        read_companions(reading);
+        sc_read_companions(reading, tokens);
     sc_settle_problems(reading);
     /* Only parsing a body shows its errors, so those that the user asked about are not left for later. */
     FOR_EACH(struct function *, function, unit->functions) {

@@ -142,6 +142,7 @@ static struct node *parse_return(struct parser *parser)
 {
     const struct token *first = advance(parser);
     struct node *value = next_kind(parser) == ';' ? NULL : sc_parse_expression(parser);
+    sc_type_list(parser, value, parser->function->result);
     return SC_NODE(parser, NODE_RETURN, first, value);
 }
 

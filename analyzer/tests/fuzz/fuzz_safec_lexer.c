@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct token *token = &g_array_index(file->tokens, struct token, i);
         require(is_sound_span(token->span) && token->span.end >= end);
         require((token->kind == TOKEN_END) == (i == file->tokens->len - 1));
-        require(!token->word || memcmp(token->word->text, source->text + token->span.begin, token->word->length) == 0);
+        require(!token->word ||
+                memcmp(token->word->text, source->text + token->span.begin, token->word->length) == 0);
         end = token->span.end;
     }
     safec_is_header(source);

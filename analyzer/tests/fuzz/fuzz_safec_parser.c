@@ -5,10 +5,11 @@
 
 /* How many of a kind's first children may not be NULL. */
 static const uint32_t required_children[NODE_OTHER + 1] = {
-    [NODE_IF] = 2,        [NODE_WHILE] = 2,       [NODE_DO] = 2,          [NODE_SWITCH] = 2, [NODE_MATCH] = 1,
-    [NODE_DEFER] = 1,     [NODE_ASYNC_BEGIN] = 1, [NODE_MEMBER] = 1,      [NODE_INDEX] = 2,  [NODE_SLICE] = 1,
-    [NODE_ADDRESS] = 1,   [NODE_UNARY] = 1,       [NODE_DEREFERENCE] = 1, [NODE_BINARY] = 2, [NODE_ASSIGN] = 2,
-    [NODE_CAST] = 1,      [NODE_DESIGNATED] = 1,  [NODE_CONDITIONAL] = 1, [NODE_TRY] = 1,    [NODE_TEMPORARY] = 1,
+    [NODE_IF] = 2,          [NODE_WHILE] = 2,       [NODE_DO] = 2,          [NODE_SWITCH] = 2,
+    [NODE_MATCH] = 1,       [NODE_DEFER] = 1,       [NODE_ASYNC_BEGIN] = 1, [NODE_MEMBER] = 1,
+    [NODE_INDEX] = 2,       [NODE_SLICE] = 1,       [NODE_ADDRESS] = 1,     [NODE_UNARY] = 1,
+    [NODE_DEREFERENCE] = 1, [NODE_BINARY] = 2,      [NODE_ASSIGN] = 2,      [NODE_CAST] = 1,
+    [NODE_DESIGNATED] = 1,  [NODE_CONDITIONAL] = 1, [NODE_TRY] = 1,         [NODE_TEMPORARY] = 1,
 };
 
 static bool needs_name(const struct node *node)
@@ -28,7 +29,8 @@ static void check_node(const struct node *node)
     for (uint32_t i = 0; i < node->count; i++)
         require(!node->children[i] || (node->children[i]->parent == node && node->children[i]->index == i));
     if (node->kind == NODE_DECLARE || node->kind == NODE_VARIABLE)
-        require(node->variable && is_sound_span(node->variable->specifiers) && is_sound_span(node->variable->declarator));
+        require(node->variable && is_sound_span(node->variable->specifiers) &&
+                is_sound_span(node->variable->declarator));
     if (node->kind == NODE_CALL && (node->flags & FLAG_METHOD))
         require(call_argument(node, 0));
 }

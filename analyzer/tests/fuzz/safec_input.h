@@ -21,7 +21,8 @@ static inline bool is_sound_span(struct span span)
     return !span.source || (span.begin <= span.end && span.end <= span.source->length);
 }
 
-/* The text ends at a NUL, which no accepted file holds. `#include self` includes the file, and others nothing. */
+/* The text ends at a NUL, which no accepted file holds. `#include self` includes the file, and others
+ * nothing. */
 static inline struct file *open_input(struct reading *reading, const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
