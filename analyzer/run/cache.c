@@ -5,6 +5,7 @@
 #include "run/wire.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 /*
  * An entry is a checksum in hex, then the two fingerprints, the dependencies and the report.
