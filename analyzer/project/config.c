@@ -7,6 +7,8 @@
 #include "project/paths.h"
 #include "project/pattern.h"
 
+#include <string.h>
+
 struct configs {
     struct overrides overrides;
     GHashTable *overlays;
@@ -88,6 +90,11 @@ static GStrv joined_flags(const struct config *config, const char *const *given)
     g_autoptr(GStrvBuilder) joined = g_strv_builder_new();
     FOR_EACH(const char *, flag, flags->kept)
         g_strv_builder_add(joined, flag);
+    /* The loader drops these again, and says so under --verbose. */
+    FOR_EACH(const char *, flag, flags->dropped) {
+        if (!strchr(flag, ' '))
+            g_strv_builder_add(joined, flag);
+    }
     if (flags->dialect != DIALECT_UNKNOWN)
         g_strv_builder_add_many(joined, "-x", flags->dialect == DIALECT_CXX ? "c++" : "c", NULL);
     return g_strv_builder_end(joined);

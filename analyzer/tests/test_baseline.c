@@ -68,6 +68,18 @@ START_TEST(stale_entries_are_mentioned_only_for_what_was_checked)
 }
 END_TEST
 
+START_TEST(fixes_leave_listed_findings_alone)
+{
+#define STALE(name) "int " name "; // corolint: ignore[duplicate-point]\n"
+    scratch_write("a.c", STALE("old"));
+    EXPECT_FINDINGS(0, "", WRITE);
+    scratch_write("a.c", STALE("added") STALE("old"));
+    EXPECT_FINDINGS(0, "", READ, "--fix", "--unsafe-fixes");
+    g_autofree char *after = scratch_read("a.c");
+    ck_assert_str_eq(after, "int added;\n" STALE("old"));
+}
+END_TEST
+
 START_TEST(a_partial_run_keeps_the_other_entries)
 {
     scratch_write("a.c", FAULTY_FILE);
@@ -124,6 +136,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_file_is_sorted_and_free_of_positions);
     tcase_add_test(tests, it_works_from_any_folder_in_any_checkout_as_editors_save_it);
     tcase_add_test(tests, stale_entries_are_mentioned_only_for_what_was_checked);
+    tcase_add_test(tests, fixes_leave_listed_findings_alone);
     tcase_add_test(tests, a_partial_run_keeps_the_other_entries);
     tcase_add_loop_test(tests, a_faulty_baseline_is_refused_and_left_alone, 0, G_N_ELEMENTS(faulty));
     tcase_add_test(tests, a_path_that_cannot_be_used_is_refused);

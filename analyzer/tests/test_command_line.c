@@ -124,6 +124,20 @@ START_TEST(strict_fails_on_unread_code_outside_coroutines)
 }
 END_TEST
 
+START_TEST(verbose_names_configs_flags_and_excluded_files)
+{
+    scratch_write(".corolint.yaml", "excludes: b.c\nflags: -DOWN\n");
+    scratch_write("a.c", SOUND_FILE);
+    scratch_write("b.c", FAULTY_FILE);
+    g_auto(Outcome) run = RUN_COROLINT("--verbose", "--", "-DGIVEN", "-fconserve-stack");
+    ck_assert_int_eq(run.status, 0);
+    ASSERT_CONTAINS(run.err, "/.corolint.yaml");
+    ASSERT_CONTAINS(run.err, "b.c: excluded");
+    ASSERT_CONTAINS(run.err, "-DOWN -DGIVEN");
+    ASSERT_CONTAINS(run.err, "-fconserve-stack");
+}
+END_TEST
+
 START_TEST(a_named_scala_script_is_passed_over)
 {
     scratch_write("build.sc",
@@ -224,6 +238,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, findings_go_to_stdout_and_the_summary_to_stderr);
     tcase_add_test(tests, a_bad_file_fails_the_run_and_the_rest_is_checked);
     tcase_add_test(tests, strict_fails_on_unread_code_outside_coroutines);
+    tcase_add_test(tests, verbose_names_configs_flags_and_excluded_files);
     tcase_add_test(tests, a_named_scala_script_is_passed_over);
     tcase_add_test(tests, output_is_the_same_for_any_number_of_jobs);
     tcase_add_test(tests, shards_part_the_files);
