@@ -131,13 +131,17 @@ const struct token *sc_definition_before(const struct token *brace, const struct
     if (at->kind != ')')
         return NULL;
     const struct token *open = NULL;
+    const struct token *in_margin = NULL; /* where it begins, if what comes before it is broken */
     for (int depth = 0; at > limit && !ends_statement(at); at--) {
         depth += (at->kind == ')') - (at->kind == '(');
         bool is_statement_word = at->kind >= TOKEN_IF && at->kind <= TOKEN_TRY;
-        if (is_statement_word || is_async_token(at) || at->kind == '=' || depth < 0 ||
-            brace - at > LONGEST_SIGNATURE)
-            return NULL;
+        if (is_statement_word || is_async_token(at) || at->kind == '=' || at->kind == TOKEN_INVALID ||
+            depth < 0 || brace - at > LONGEST_SIGNATURE)
+            return in_margin;
+        if (open && open - at >= 2 && is_word_token(open - 1) && is_word_token(at) && sc_is_in_margin(at))
+            in_margin = at;
         open = !open && depth == 0 ? at : open;
     }
-    return open && open - at > 2 && is_word_token(open - 1) ? at + 1 : NULL;
+    const struct token *first = at + ends_statement(at);
+    return open && open - first >= 2 && is_word_token(open - 1) ? first : NULL;
 }

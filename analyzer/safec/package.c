@@ -118,12 +118,21 @@ static void index_definitions(const struct file_index *index, const struct token
             continue;
         const struct token *start = sc_definition_before(at, first);
         if (start) {
-            index_function(index, start == first + 1 ? first : start, at);
+            index_function(index, start, at);
         } else if (at - first >= 2 && is_name_token(at - 1) && at[-2].kind >= TOKEN_STRUCT &&
                    at[-2].kind <= TOKEN_UNION) {
             g_hash_table_add(index->own_records, at[-1].word);
             relate(index->package, DEFINES, at[-1].word->text, index->path);
         }
+    }
+}
+
+/* Every branch of an #if is indexed, and a directive must not be taken for part of a signature. */
+static void blank_directives(struct token *at)
+{
+    for (bool in_directive = false; at->kind != TOKEN_END; at++) {
+        in_directive = at->flags & TOKEN_STARTS_LINE ? at->kind == '#' : in_directive;
+        at->kind = in_directive ? ';' : at->kind;
     }
 }
 
@@ -136,10 +145,11 @@ static void index_file(struct package *package, struct lexicon *lexicon, const c
         return;
     g_autoptr(GArray) tokens = sc_lex(lexicon, source);
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
-    const struct token *first = (const struct token *)tokens->data;
+    struct token *first = (struct token *)tokens->data;
+    blank_directives(first);
     index_definitions(&(struct file_index){package, path, passed}, first, first + tokens->len);
     for (const struct token *at = first; at->kind != TOKEN_END; at++) {
-        if (is_name_token(at) && g_hash_table_add(passed, at->word))
+        if (at->word && at->word->kind >= TOKEN_NAME && g_hash_table_add(passed, at->word))
             relate(package, MENTIONS, at->word->text, path);
     }
 }

@@ -16,7 +16,7 @@ static void parse_braced_items(struct parser *parser)
     parse_items(parser);
     parser->depth--;
     if (!accept_kind(parser, '}'))
-        sc_fail_with(parser, open->span, "syntax error: this '{' is not closed; add its '}'");
+        sc_file_problem(parser->reading, open->span, "", "syntax error: this '{' is not closed; add its '}'");
 }
 
 static void parse_namespace(struct parser *parser)
