@@ -88,8 +88,7 @@ static void trace_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsig
     const char *path = clang_getCString(name);
     if (path && path[0] == '/' && disk_has(tracing->disk, "/", path)) {
         disk_depend_on_file(tracing->disk, path);
-        if (tracing->names)
-            trace_questions(tracing, file);
+        trace_questions(tracing, file);
     }
     clang_disposeString(name);
 }
@@ -109,11 +108,6 @@ GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk)
     clang_getInclusions(parse->parsed, trace_file, &tracing);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), trace_directive, &tracing);
     return tracing.has_unknown_names ? NULL : g_steal_pointer(&names);
-}
-
-void parse_note_files(const struct parse *parse, struct disk *disk)
-{
-    clang_getInclusions(parse->parsed, trace_file, &(struct tracing){.parse = parse, .disk = disk});
 }
 
 struct sought {

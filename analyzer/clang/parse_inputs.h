@@ -5,7 +5,5 @@
 
 /* Returns the set of header names that were sought, or NULL if a macro hides one. */
 GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk);
-/* The files read alone, which is quicker. */
-void parse_note_files(const struct parse *parse, struct disk *disk);
 /* Whether the parse read this file. */
 bool parse_includes(const struct parse *parse, const char *path);

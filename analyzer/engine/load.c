@@ -16,18 +16,20 @@ struct loader {
     struct databases *databases;
     struct disk *disk;
     struct projects *projects;
-    struct trimmer *trimmer;    /* NULL if parses are kept: an edit may need any folder */
-    struct warm *warm;          /* NULL unless parses are kept */
     struct safec_memory *safec; /* NULL if parses are kept: the disk may change */
+    struct trimmer *trimmer;
+    struct warm *warm; /* NULL unless parses are kept */
     bool is_verbose;
 };
 
 static void look_at_disk(struct loader *loader)
 {
+    g_clear_pointer(&loader->trimmer, trimmer_free);
     g_clear_pointer(&loader->projects, projects_free);
     g_clear_pointer(&loader->disk, disk_free);
     loader->disk = disk_new();
     loader->projects = projects_new(loader->disk);
+    loader->trimmer = trimmer_new(loader->projects);
 }
 
 struct loader *loader_new(const struct loader_options *options, GError **error)
@@ -42,15 +44,14 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
     loader->safec = options->keep_warm ? NULL : safec_memory_new();
     loader->is_verbose = options->verbose;
     look_at_disk(loader);
-    loader->trimmer = options->keep_warm ? NULL : trimmer_new(loader->projects);
     return loader;
 }
 
 void loader_free(struct loader *loader)
 {
     g_clear_pointer(&loader->warm, warm_free);
-    g_clear_pointer(&loader->trimmer, trimmer_free);
     g_clear_pointer(&loader->safec, safec_memory_free);
+    trimmer_free(loader->trimmer);
     parser_free(loader->parser);
     projects_free(loader->projects);
     disk_free(loader->disk);

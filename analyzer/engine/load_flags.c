@@ -79,7 +79,7 @@ bool parse_is_better(const struct parse *parse, const struct parse *other)
 
 static struct parse *parse_trimmed(const struct loading *loading, const char *path, const struct flags *flags)
 {
-    g_autoptr(Flags) trimmed = loading->trimmer ? trimmer_trim(loading->trimmer, path, flags) : NULL;
+    g_autoptr(Flags) trimmed = trimmer_trim(loading->trimmer, path, flags);
     if (!trimmed)
         return NULL;
     g_autoptr(Parse) parse = parser_parse(loading->parser, path, trimmed, loading->overlays);

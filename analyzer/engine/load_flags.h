@@ -10,7 +10,7 @@ struct loading {
     struct parser *parser;
     struct databases *databases;
     struct projects *projects;
-    struct trimmer *trimmer; /* may be NULL */
+    struct trimmer *trimmer;
     struct disk *disk;
     struct unit *unit;
     const char *const *given_flags;

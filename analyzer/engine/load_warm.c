@@ -4,7 +4,6 @@
 #include "flags/directives.h"
 #include "flags/paths.h"
 #include "syntax/words.h"
-#include "clang/parse_inputs.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -13,9 +12,8 @@ enum { MOST_KEPT = 8 };
 
 struct kept {
     char *path;
-    char *setting; /* all that the repairs of its flags followed from */
+    char *setting; /* the flags and the directives, which decide what else is read */
     guint text_hash;
-    guint directives_hash;
     GPtrArray *inputs, *absent_inputs;
     char *stamp; /* of those, as they were on the disk */
     unsigned obstacles;
@@ -58,83 +56,42 @@ static char *setting_of(const struct source *source, const struct flags *stated)
     FOR_EACH(const char *, flag, stated->kept)
         g_string_append_printf(setting, "%s\n", flag);
     struct span text = text_from(source, 0);
-    for (struct directive line; next_directive(&text, &line);) {
-        if (word_is(line.name, "include"))
-            g_string_append_len(setting, source->text + line.whole.begin, line.whole.end - line.whole.begin);
-    }
+    for (struct directive line; next_directive(&text, &line);)
+        g_string_append_len(setting, source->text + line.whole.begin, line.whole.end - line.whole.begin);
     return g_string_free(setting, FALSE);
 }
 
-/* All that was typed and that can change which headers are read. */
-static guint directives_hash(const struct source *source, GHashTable *overlays)
-{
-    g_autoptr(GString) lines = g_string_new(NULL);
-    struct span text = text_from(source, 0);
-    for (struct directive line; next_directive(&text, &line);)
-        g_string_append_len(lines, source->text + line.whole.begin, line.whole.end - line.whole.begin);
-    guint hash = g_string_hash(lines);
-    if (!overlays)
-        return hash;
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, overlays);
-    for (void *path, *unsaved; g_hash_table_iter_next(&iterator, &path, &unsaved);)
-        hash += g_str_equal(path, source->path) ? 0 : g_str_hash(unsaved);
-    return hash;
-}
-
-static void stamp_files(GChecksum *sum, const GPtrArray *paths, const char *except)
+static void stamp_files(GChecksum *sum, const GPtrArray *paths, const char *except, GHashTable *overlays)
 {
     FOR_EACH(const char *, path, paths) {
-        GStatBuf file;
-        if (g_str_equal(path, except) || g_stat(path, &file) != 0)
+        if (g_str_equal(path, except))
             continue;
-        const gint64 marks[] = {path_at, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
-        g_checksum_update(sum, (const guchar *)marks, sizeof marks);
+        const char *unsaved = overlays ? g_hash_table_lookup(overlays, path) : NULL;
+        GStatBuf file;
+        if (unsaved) {
+            g_checksum_update(sum, (const guchar *)unsaved, (gssize)strlen(unsaved) + 1);
+        } else if (g_stat(path, &file) == 0) {
+            const gint64 marks[] = {path_at, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+            g_checksum_update(sum, (const guchar *)marks, sizeof marks);
+        }
     }
 }
 
 /* libclang misses a header that is saved twice in a second, or that appears beside its includer. */
-static char *stamp_of(const struct kept *kept)
+static char *stamp_of(const struct kept *kept, GHashTable *overlays)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    stamp_files(sum, kept->inputs, kept->parse->path);
-    stamp_files(sum, kept->absent_inputs, "");
+    stamp_files(sum, kept->inputs, kept->path, overlays);
+    stamp_files(sum, kept->absent_inputs, kept->path, overlays);
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static void copy_paths(GPtrArray *to, const GPtrArray *from)
+static GPtrArray *copy_paths(const GPtrArray *paths)
 {
-    g_ptr_array_set_size(to, 0);
-    FOR_EACH(const char *, path, from)
-        g_ptr_array_add(to, g_strdup(path));
-}
-
-static void remember_inputs(struct kept *kept, const struct unit *unit)
-{
-    copy_paths(kept->inputs, unit->inputs);
-    copy_paths(kept->absent_inputs, unit->absent_inputs);
-    g_free(kept->stamp);
-    kept->stamp = stamp_of(kept);
-}
-
-static void recall_paths(struct unit *unit, GPtrArray *to, const GPtrArray *from)
-{
-    FOR_EACH(const char *, path, from)
-        g_ptr_array_add(to, (void *)arena_string(unit->arena, path));
-}
-
-static void update_inputs(struct kept *kept, const struct loading *loading, const struct source *source)
-{
-    struct unit *unit = loading->unit;
-    guint hash = directives_hash(source, loading->overlays);
-    if (hash == kept->directives_hash) {
-        recall_paths(unit, unit->inputs, kept->inputs);
-        recall_paths(unit, unit->absent_inputs, kept->absent_inputs);
-        return;
-    }
-    kept->directives_hash = hash;
-    G_GNUC_UNUSED g_autoptr(GHashTable) names = parse_note_inputs(kept->parse, loading->disk);
-    remember_inputs(kept, unit);
+    GPtrArray *copy = g_ptr_array_new_full(paths->len, g_free);
+    FOR_EACH(const char *, path, paths)
+        g_ptr_array_add(copy, g_strdup(path));
+    return copy;
 }
 
 static struct kept *take(struct warm *warm, const char *path)
@@ -146,20 +103,21 @@ static struct kept *take(struct warm *warm, const char *path)
     return NULL;
 }
 
-/* Flags are not sought anew while the user types, but on the next look at a text that still has errors. */
 static bool refresh(struct kept *kept, const struct loading *loading, const struct source *source)
 {
     struct parse *parse = kept->parse;
     guint text_hash = g_str_hash(source->text);
     bool is_edited = text_hash != kept->text_hash;
     kept->text_hash = text_hash;
+    /* Flags are not sought anew while the user types, but at the next look at a text that still has errors.
+     */
     if (!is_edited && (parse->errors > 0 || (parse->undeclared_calls > 0 && is_header_path(source->path))))
         return false;
     parser_reparse(parse, loading->overlays);
-    if (!parse->parsed || parse->obstacles->len > kept->obstacles ||
-        (!g_str_equal(parse->path, source->path) && !parse_includes(parse, source->path)))
+    if (!parse->parsed || parse->obstacles->len > kept->obstacles)
         return false;
-    update_inputs(kept, loading, source);
+    g_ptr_array_extend(loading->unit->inputs, kept->inputs, NULL, NULL);
+    g_ptr_array_extend(loading->unit->absent_inputs, kept->absent_inputs, NULL, NULL);
     return true;
 }
 
@@ -170,7 +128,7 @@ struct parse *warm_reparse(struct warm *warm, const struct loading *loading, con
     if (!kept)
         return NULL;
     g_autofree char *setting = setting_of(source, stated);
-    g_autofree char *stamp = stamp_of(kept);
+    g_autofree char *stamp = stamp_of(kept, loading->overlays);
     if (!g_str_equal(setting, kept->setting) || !g_str_equal(stamp, kept->stamp) ||
         !refresh(kept, loading, source)) {
         kept_free(kept);
@@ -190,12 +148,11 @@ void warm_keep(struct warm *warm, const struct loading *loading, const struct so
         .path = g_strdup(source->path),
         .setting = setting_of(source, stated),
         .text_hash = g_str_hash(source->text),
-        .directives_hash = directives_hash(source, loading->overlays),
-        .inputs = g_ptr_array_new_with_free_func(g_free),
-        .absent_inputs = g_ptr_array_new_with_free_func(g_free),
+        .inputs = copy_paths(loading->unit->inputs),
+        .absent_inputs = copy_paths(loading->unit->absent_inputs),
         .obstacles = parse->obstacles->len,
         .parse = parse,
     };
-    remember_inputs(kept, loading->unit);
+    kept->stamp = stamp_of(kept, loading->overlays);
     g_ptr_array_add(warm->kept, kept);
 }
