@@ -58,13 +58,22 @@ async function start(outputChannel) {
 
 function activate(context) {
   const outputChannel = vscode.window.createOutputChannel("corolint");
-  const restart = () => (lastRestart = lastRestart.then(stop).then(() => start(outputChannel)));
+  let isWanted = false;
+  const restart = () => {
+    isWanted = true;
+    lastRestart = lastRestart.then(stop).then(() => start(outputChannel));
+  };
+  // The server starts with the first file that it can check.
+  const consider = (document) => !isWanted && vscode.languages.match(documentSelector, document) && restart();
   context.subscriptions.push(
     outputChannel,
     vscode.commands.registerCommand("corolint.restart", restart),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("corolint") && restart()),
+    vscode.workspace.onDidOpenTextDocument(consider),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => isWanted && change.affectsConfiguration("corolint") && restart(),
+    ),
   );
-  return restart();
+  vscode.workspace.textDocuments.forEach(consider);
 }
 
 module.exports = { activate, deactivate: stop };
