@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pty.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -171,6 +172,29 @@ START_TEST(a_signal_ends_the_workers_too)
 }
 END_TEST
 
+START_TEST(a_long_run_shows_progress_on_a_terminal_alone)
+{
+    write_include_of_pipe();
+    int ends[2];
+    ck_assert_int_eq(_i == 0 ? openpty(&ends[0], &ends[1], NULL, NULL, NULL) : pipe(ends), 0);
+    int log = dup(STDERR_FILENO);
+    dup2(ends[1], STDERR_FILENO);
+    g_setenv("TERM", "xterm", TRUE);
+    g_ptr_array_unref(
+        check_files((const char *[]){"bad.c", NULL},
+                    (struct runner_options){.limits.stalled_seconds = 1, .show_progress = true}));
+    dup2(log, STDERR_FILENO);
+    close(ends[1]);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    for (char byte; read(ends[0], &byte, 1) == 1;)
+        g_string_append_c(shown, byte);
+    if (_i == 0)
+        ck_assert(strstr(shown->str, "checked 0 of 1 files") && g_str_has_suffix(shown->str, "\r\033[K"));
+    else
+        ck_assert_str_eq(shown->str, "");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("workers");
@@ -184,6 +208,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, endless_waiting_costs_one_file);
     tcase_add_loop_test(cases, reports_come_in_the_order_of_jobs, 0, 4);
     tcase_add_loop_test(cases, a_signal_ends_the_workers_too, 0, 3);
+    tcase_add_loop_test(cases, a_long_run_shows_progress_on_a_terminal_alone, 0, 2);
     suite_add_tcase(suite, cases);
     return suite;
 }
