@@ -35,8 +35,7 @@ static bool is_trap(struct lint *lint, const struct graph *graph, const struct s
         if (step->kind == STEP_SUSPEND || !step->edges || !node_is_within(step->node, head->node) ||
             step == step_after_loop(graph, head->node))
             return false;
-        FOR_EACH_EDGE(edge, step)
-        {
+        FOR_EACH_EDGE(edge, step) {
             if (g_hash_table_add(seen, edge->to))
                 g_ptr_array_add(steps, edge->to);
         }

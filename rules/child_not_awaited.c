@@ -56,8 +56,7 @@ static enum verdict find_follow_up(struct path *path, void *data)
 /* A child that never finishes is a handler, which the parent only feeds. */
 static bool can_finish(const struct coroutine *child)
 {
-    FOR_EACH_INCOMING(edge, child->graph->exit)
-    {
+    FOR_EACH_INCOMING(edge, child->graph->exit) {
         if (edge->kind != EDGE_LEAVE && !edge->from->is_in_prologue)
             return true;
     }
@@ -100,10 +99,10 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
 
 #define PARENT(call) \
     SWITCH_LIBRARY \
-        "struct job { int at, child_at, result; };\n\n" \
-        "static int compute(struct job *job)\n{\n" \
-        "    BEGIN(job->child_at);\n    YIELD(job->child_at);\n    job->result = 42;\n    END(job->child_at);\n}\n\n" \
-        "int job_step(struct job *job)\n{\n    BEGIN(job->at);\n" call "    END(job->at);\n}\n"
+    "struct job { int at, child_at, result; };\n\n" \
+    "static int compute(struct job *job)\n{\n" \
+    "    BEGIN(job->child_at);\n    YIELD(job->child_at);\n    job->result = 42;\n    END(job->child_at);\n}\n\n" \
+    "int job_step(struct job *job)\n{\n    BEGIN(job->at);\n" call "    END(job->at);\n}\n"
 
 const struct rule rule_child_not_awaited = {
     .id = "child-not-awaited",

@@ -282,12 +282,26 @@ GHashTable *live_steps(const struct cell *cell, unsigned reading)
             g_ptr_array_add(queue, (void *)access->step);
     }
     FOR_EACH(const struct step *, step, queue) {
-        FOR_EACH_INCOMING(edge, step)
-        {
+        FOR_EACH_INCOMING(edge, step) {
             if (!(cell_effects(cell, edge->from) & EFFECTS_THAT_REPLACE) &&
                 g_hash_table_add(live, edge->from))
                 g_ptr_array_add(queue, edge->from);
         }
     }
     return live;
+}
+
+bool is_live_at_a_resume(GHashTable *live, GHashTable *points)
+{
+    bool is_live = false;
+    GHashTableIter steps;
+    g_hash_table_iter_init(&steps, live);
+    for (void *step; g_hash_table_iter_next(&steps, &step, NULL);) {
+        FOR_EACH_INCOMING(edge, (const struct step *)step) {
+            is_live |= edge->kind == EDGE_RESUME;
+            if (edge->kind == EDGE_RESUME && points)
+                g_hash_table_add(points, (void *)edge->from->point);
+        }
+    }
+    return is_live;
 }

@@ -1,8 +1,8 @@
 #include "flow/carrying.h"
 
 #include "base/each.h"
+#include "flow/awaited_child.h"
 #include "flow/restoring.h"
-#include "flow/summary.h"
 #include "flow/walk.h"
 
 struct search {
@@ -16,7 +16,10 @@ struct search {
     struct carried_value found;
 };
 
-enum { MARK_FRESH, MARK_USED };
+enum {
+    MARK_USED = 1 << 0,            /* the value has been read */
+    MARK_IN_RESUMED_WAIT = 1 << 1, /* the path is still in the await at which it resumed */
+};
 
 GPtrArray *declared_variables(struct program *program, const struct coroutine *coroutine)
 {
@@ -58,7 +61,7 @@ static bool waits_on_value(struct search *search, const struct path *path)
     const struct node *call = path->step->node;
     const struct node *setter = search->found.write->node;
     const struct type *type = search->cell->place->root->type;
-    bool was_used_up = path->mark == MARK_USED && type->kind != TYPE_RECORD;
+    bool was_used_up = (path->mark & MARK_USED) && type->kind != TYPE_RECORD;
     if (was_used_up || same_callee(call, setter) || !point_around(search->coroutine, call))
         return false;
     /* A buffer or a number is cleared to be filled. */
@@ -76,63 +79,6 @@ static bool waits_on_value(struct search *search, const struct path *path)
     return true;
 }
 
-static bool is_live_at_a_resume(GHashTable *live, GHashTable *points);
-
-static bool may_start_arguments_after_resume(const struct coroutine *child)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) steps = g_ptr_array_copy(child->suspensions, NULL, NULL);
-    FOR_EACH(const struct step *, step, steps) {
-        if (step->kind == STEP_CALL && step->node->name && g_str_has_suffix(step->node->name, "va_start"))
-            return true;
-        FOR_EACH_EDGE(edge, step)
-        {
-            if (g_hash_table_add(seen, edge->to))
-                g_ptr_array_add(steps, edge->to);
-        }
-    }
-    return false;
-}
-
-static bool child_reads_after_resume(struct program *program, const struct coroutine *child,
-                                     const struct node *call, uint32_t index)
-{
-    if (index >= child->function->parameter_count)
-        return may_start_arguments_after_resume(child);
-    struct places *places = child->graph->places;
-    const struct place *object =
-        place_target(places, place_of_variable(places, child->function->parameters[index]), 0);
-    const struct summary *summary = argument_summary(program, call, index);
-    if (!summary || summary->keepings->len > 0 || place_is_part_of(child->state, object))
-        return true;
-    const GPtrArray *cells = cells_of(program, child->graph, object);
-    FOR_EACH(const struct cell *, cell, cells) {
-        g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
-        if (is_live_at_a_resume(live, NULL))
-            return true;
-    }
-    return false;
-}
-
-/* An awaited child resumes too, past the code that took what it needed from the parent's variable. */
-static bool is_taken_by_first_poll(const struct search *search, const struct path *path)
-{
-    const struct node *call = path->step->node;
-    struct function *callee = path->step->kind == STEP_CALL ? visible_callee(call) : NULL;
-    const GPtrArray *children = callee ? coroutines_of(search->program, callee) : NULL;
-    if (!children || children->len == 0 ||
-        point_around(search->coroutine, call) != first_suspension(path)->point)
-        return false;
-    for (uint32_t i = 0; i < call_argument_count(call); i++) {
-        const struct place *target =
-            place_pointed_to(search->coroutine->graph->places, call_argument(call, i));
-        if (target && places_overlap(place_cell(target), search->cell->place) &&
-            child_reads_after_resume(search->program, children->pdata[0], call, i))
-            return false;
-    }
-    return true;
-}
-
 static bool only_updates_itself(const struct access *read)
 {
     const struct node *statement = statement_of(read->node);
@@ -141,7 +87,10 @@ static bool only_updates_itself(const struct access *read)
 
 static bool needs_value(struct search *search, const struct path *path, const struct access *access)
 {
-    if (is_taken_by_first_poll(search, path))
+    const struct coroutine *coroutine = search->coroutine;
+    if (access->step->kind == STEP_CALL && (path->mark & MARK_IN_RESUMED_WAIT) &&
+        point_around(coroutine, access->node) &&
+        is_taken_by_first_poll(search->program, coroutine->graph, access->node, search->cell->place))
         return false;
     if (!(access->effects & EFFECT_READS))
         return (access->effects & EFFECT_UNKNOWN) && waits_on_value(search, path);
@@ -181,6 +130,10 @@ static enum verdict follow_value(struct path *path, void *data)
     const struct access *access = g_hash_table_lookup(search->cell->by_step, step);
     if (!g_hash_table_contains(search->live, step))
         return END_PATH;
+    if (step->kind == STEP_SUSPEND)
+        path->mark |= MARK_IN_RESUMED_WAIT;
+    else if (step->kind == STEP_WRITE && step->place == search->coroutine->state)
+        path->mark &= ~MARK_IN_RESUMED_WAIT;
     if (path->has_resumed && access && needs_value(search, path, access)) {
         search->found.suspension = first_suspension(path);
         search->found.read = access;
@@ -192,7 +145,7 @@ static enum verdict follow_value(struct path *path, void *data)
     if (!access)
         return WALK_ON;
     if (access->effects & EFFECT_READS)
-        path->mark = MARK_USED;
+        path->mark |= MARK_USED;
     /* A wait condition that only looks leaves the value for the next poll. */
     bool only_looks = access->effects == EFFECT_UNKNOWN && waits_on_value(search, path);
     return (access->effects & EFFECTS_THAT_REPLACE) && !only_looks ? END_PATH : WALK_ON;
@@ -251,22 +204,6 @@ static GHashTable *find_reporting_exit(const struct search *search)
     return is_reported ? g_steal_pointer(&exit_steps) : NULL;
 }
 
-static bool is_live_at_a_resume(GHashTable *live, GHashTable *points)
-{
-    bool is_live = false;
-    GHashTableIter steps;
-    g_hash_table_iter_init(&steps, live);
-    for (void *step; g_hash_table_iter_next(&steps, &step, NULL);) {
-        FOR_EACH_INCOMING(edge, (const struct step *)step)
-        {
-            is_live |= edge->kind == EDGE_RESUME;
-            if (edge->kind == EDGE_RESUME && points)
-                g_hash_table_add(points, (void *)edge->from->point);
-        }
-    }
-    return is_live;
-}
-
 static bool is_written_by_body(const struct cell *cell)
 {
     FOR_EACH(const struct access *, access, cell->accesses) {
@@ -290,8 +227,7 @@ static bool search_cell(struct search *search)
     FOR_EACH(const struct access *, write, search->cell->accesses) {
         search->found.write = write;
         if (gives_value(search, write) &&
-            walk_after((struct walk){search->coroutine->graph, follow_value, search, MARK_FRESH, NULL},
-                       write->step))
+            walk_after((struct walk){search->coroutine->graph, follow_value, search, 0, NULL}, write->step))
             return true;
     }
     return false;

@@ -18,19 +18,19 @@ static struct range exactly(int64_t value)
     return (struct range){value, value, 0, false};
 }
 
-static bool is_comparison(const struct node *node)
+bool is_comparison(const struct node *node)
 {
     return node->kind == NODE_BINARY && node->operation >= OPERATION_EQUAL &&
            node->operation <= OPERATION_GREATER_EQUAL;
 }
 
-static enum operation negated(enum operation operation)
+enum operation negated(enum operation comparison)
 {
     static const enum operation opposites[] = {
         [OPERATION_EQUAL] = OPERATION_NOT_EQUAL,    [OPERATION_NOT_EQUAL] = OPERATION_EQUAL,
         [OPERATION_LESS] = OPERATION_GREATER_EQUAL, [OPERATION_GREATER_EQUAL] = OPERATION_LESS,
         [OPERATION_GREATER] = OPERATION_LESS_EQUAL, [OPERATION_LESS_EQUAL] = OPERATION_GREATER};
-    return opposites[operation];
+    return opposites[comparison];
 }
 
 static enum operation mirrored(enum operation operation)
@@ -67,23 +67,11 @@ static struct test test_of(const struct graph *graph, const struct node *conditi
     return test;
 }
 
-void find_tested_places(struct graph *graph)
+const struct place *place_tested_at(const struct graph *graph, const struct step *step)
 {
-    graph->tested = arena_table(graph->arena, NULL, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->kind == STEP_WRITE && step->place)
-            g_hash_table_add(seen, (void *)step->place);
-    }
-    FOR_EACH(const struct step *, step, graph->steps) {
-        const struct place *place = NULL;
-        if (step->kind == STEP_BRANCH && step->value)
-            place = test_of(graph, strip_casts(step->value)).place;
-        else if (step->kind == STEP_RETURN)
-            place = trackable_place(graph, step->value);
-        if (place && !g_hash_table_add(seen, (void *)place))
-            g_hash_table_add(graph->tested, (void *)place);
-    }
+    if (step->kind == STEP_BRANCH && step->value)
+        return test_of(graph, strip_casts(step->value)).place;
+    return step->kind == STEP_RETURN ? trackable_place(graph, step->value) : NULL;
 }
 
 /* False if no value of the range passes. */
@@ -216,10 +204,21 @@ bool facts_imply(const struct facts *a, const struct facts *b)
     return true;
 }
 
+static bool is_changed_by(const struct place *place, const struct place *changed)
+{
+    if (place->root)
+        return place_depends_on(place, changed) || places_overlap(place, changed);
+    FOR_EACH(const struct place *, operand, ((const struct condition *)place)->operands) {
+        if (is_changed_by(operand, changed))
+            return true;
+    }
+    return false;
+}
+
 static void forget_changed(struct facts *facts, const struct place *changed)
 {
     for (uint32_t i = facts->count; i-- > 0;) {
-        if (place_depends_on(facts->list[i].place, changed) || places_overlap(facts->list[i].place, changed))
+        if (is_changed_by(facts->list[i].place, changed))
             forget(facts, i);
     }
 }
@@ -234,7 +233,7 @@ void facts_apply_step(struct facts *facts, const struct graph *graph, const stru
         bool is_wanted = g_hash_table_contains(graph->tested, step->place);
         struct range range = is_wanted ? facts_evaluate(facts, graph, stored_value(step)) : anything;
         forget_changed(facts, step->place);
-        if (is_wanted)
+        if (is_wanted && step->place->is_exact && !step->place->type->is_volatile)
             learn(facts, step->place, range);
     }
 }
@@ -256,6 +255,11 @@ static bool take_condition(struct facts *facts, const struct graph *graph, const
     if (!narrow(&value, is_true ? OPERATION_NOT_EQUAL : OPERATION_EQUAL, 0))
         return false;
     struct test test = test_of(graph, edge->from->value);
+    const struct condition *repeated = g_hash_table_lookup(graph->conditions, edge->from->value);
+    if (repeated) {
+        bool is_opposite = repeated->first->operation != edge->from->value->operation;
+        test = (struct test){&repeated->truth, is_opposite ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, 0};
+    }
     test.operation = is_true ? test.operation : negated(test.operation);
     return !test.place || pass_test(facts, graph, test);
 }
@@ -273,8 +277,7 @@ static bool take_case(struct facts *facts, const struct graph *graph, const stru
         return narrow(&value, OPERATION_EQUAL, test.constant) &&
                (!test.place || pass_test(facts, graph, test));
     }
-    FOR_EACH_EDGE(other, edge->from)
-    {
+    FOR_EACH_EDGE(other, edge->from) {
         if (has_value(other) && !narrow(&value, OPERATION_NOT_EQUAL, other->label->value))
             return false;
     }
@@ -283,16 +286,16 @@ static bool take_case(struct facts *facts, const struct graph *graph, const stru
 
 bool facts_apply_edge(struct facts *facts, const struct graph *graph, const struct edge *edge)
 {
-    if (edge->kind == EDGE_RESUME)
-        facts->count = 0;
+
     if ((edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && !take_condition(facts, graph, edge))
         return false;
     if ((edge->kind == EDGE_CASE || edge->kind == EDGE_DEFAULT) && !take_case(facts, graph, edge))
         return false;
-    /* A loop may be waiting for other code to change memory. */
+    /* Other code runs during a suspension, and a loop may be waiting for it. */
     bool goes_back = edge->to->index <= edge->from->index && edge->kind != EDGE_LEAVE;
     for (uint32_t i = facts->count; goes_back && i-- > 0;) {
-        if (!facts->list[i].place->is_in_frame)
+        const struct place *place = facts->list[i].place;
+        if (place->is_in_frame ? edge->kind == EDGE_RESUME : !g_hash_table_contains(graph->steady, place))
             forget(facts, i);
     }
     return true;

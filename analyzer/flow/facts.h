@@ -9,7 +9,7 @@ struct range {
     bool has_gap;
 };
 
-enum { MOST_FACTS = 6 };
+enum { MOST_FACTS = 8 };
 
 struct facts {
     uint32_t count;
@@ -21,7 +21,20 @@ struct facts {
     int64_t result;
 };
 
+/* A condition that is tested more than once. Its truth is tracked like the value of a place. */
+struct condition {
+    struct place truth;       /* it has no root */
+    const struct node *first; /* the first test, for which the truth holds */
+    GPtrArray *operands;      /* the places that it reads */
+};
+
+bool is_comparison(const struct node *node);
+enum operation negated(enum operation comparison);
+
+/* Fills the graph's `tested`, `steady` and `conditions`. */
 void find_tested_places(struct graph *graph);
+/* The place whose value a branch compares with a constant, or a return gives; or NULL. */
+const struct place *place_tested_at(const struct graph *graph, const struct step *step);
 
 void facts_set(struct facts *facts, const struct place *place, int64_t value);
 struct range facts_evaluate(const struct facts *facts, const struct graph *graph,

@@ -25,8 +25,7 @@ void graph_finish(struct graph *graph)
     graph->entry->is_reachable = true;
     g_ptr_array_add(reached, graph->entry);
     FOR_EACH(struct step *, step, reached) {
-        FOR_EACH_EDGE(edge, step)
-        {
+        FOR_EACH_EDGE(edge, step) {
             edge->next_incoming = edge->to->incoming;
             edge->to->incoming = edge;
             if (!edge->to->is_reachable)

@@ -66,6 +66,8 @@ struct graph {
     GHashTable *steps_by_node;
     GHashTable *loop_exits;
     GHashTable *tested;        /* the places that branches test, where a second look can tell something */
+    GHashTable *steady;        /* those of them that outlast the frame, and that only this function changes */
+    GHashTable *conditions;    /* a test -> its struct condition */
     GHashTable *steps_by_root; /* see flow/access.h */
 };
 

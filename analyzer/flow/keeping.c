@@ -72,8 +72,7 @@ static bool local_holds_address(struct tracer *tracer, const struct step *start,
     FOR_EACH(const struct step *, later, queue) {
         if (later == tracer->graph->entry && local->root == tracer->parameter)
             return found(tracer, start->node, NULL);
-        FOR_EACH_INCOMING(edge, later)
-        {
+        FOR_EACH_INCOMING(edge, later) {
             const struct step *step = edge->from;
             if (!g_hash_table_add(seen, edge->from))
                 continue;

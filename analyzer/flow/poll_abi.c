@@ -124,8 +124,7 @@ static struct step *resume_step(const struct coroutine *coroutine, struct step *
         struct facts facts = {0};
         struct step *next = NULL;
         if (step->kind == STEP_BRANCH && reads_tag(coroutine, step->value, &facts, tag)) {
-            FOR_EACH_EDGE(edge, step)
-            {
+            FOR_EACH_EDGE(edge, step) {
                 struct facts tried = facts;
                 next = facts_apply_edge(&tried, coroutine->graph, edge) ? edge->to : next;
             }

@@ -174,8 +174,7 @@ GHashTable *shared_exit_steps(const struct step *suspension)
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, (void *)suspension);
     FOR_EACH(const struct step *, step, queue) {
-        FOR_EACH_EDGE(edge, step)
-        {
+        FOR_EACH_EDGE(edge, step) {
             if (edge->kind != EDGE_RESUME && g_hash_table_add(steps, edge->to))
                 g_ptr_array_add(queue, edge->to);
         }

@@ -38,7 +38,7 @@ static GHashTable *steps_before(const struct coroutine *coroutine, GPtrArray *en
     g_autofree GSList **sources = g_new0(GSList *, steps->len);
     FOR_EACH(struct step *, step, steps) {
         FOR_EACH_EDGE(edge, step)
-        sources[edge->to->index] = g_slist_prepend(sources[edge->to->index], step);
+            sources[edge->to->index] = g_slist_prepend(sources[edge->to->index], step);
     }
     GHashTable *found = g_hash_table_new(NULL, NULL);
     FOR_EACH(struct step *, step, ends) {
@@ -129,7 +129,7 @@ static void find_departures(struct probe *probe, struct step *start)
             continue;
         if (!is_departure(probe, step)) {
             FOR_EACH_EDGE(edge, step)
-            g_ptr_array_add(queue, edge->to);
+                g_ptr_array_add(queue, edge->to);
             continue;
         }
         if (!g_ptr_array_find(probe->departures, step, NULL))
@@ -199,7 +199,7 @@ struct step *add_suspension(struct coroutine *coroutine, struct point *point, st
     struct step *way_out = departure->edges->to;
     if (departure->point) {
         FOR_EACH_EDGE(edge, departure->edges->to)
-        way_out = edge->kind == EDGE_LEAVE ? edge->to : way_out;
+            way_out = edge->kind == EDGE_LEAVE ? edge->to : way_out;
     } else {
         departure->edges = NULL;
     }
@@ -236,8 +236,7 @@ static void wire_points(struct wiring *wiring)
 static const struct step *first_case(const struct step *dispatch)
 {
     const struct step *first = NULL;
-    FOR_EACH_EDGE(edge, dispatch)
-    {
+    FOR_EACH_EDGE(edge, dispatch) {
         if (edge->kind == EDGE_CASE && edge->label->value == 0)
             return edge->to;
         if (edge->label && (!first || edge->to->index < first->index))
@@ -280,8 +279,7 @@ static void redirect_second_dispatch(const struct wiring *wiring, struct step *d
     FOR_EACH(struct step *, ending, endings)
         graph_connect(graph, again, ending, EDGE_PLAIN);
     for (guint i = dispatch->index + 1; i < count; i++) {
-        FOR_EACH_EDGE(edge, (struct step *)graph->steps->pdata[i])
-        {
+        FOR_EACH_EDGE(edge, (struct step *)graph->steps->pdata[i]) {
             const struct node *target = edge->to->node;
             if (edge->to->index <= dispatch->index && same_expansion(target, dispatch->node))
                 edge->to = node_is_loop(target) ? step_after_loop(graph, target) : again;
@@ -294,8 +292,7 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     const struct step *first = first_case(dispatch);
-    FOR_EACH_EDGE(edge, dispatch)
-    {
+    FOR_EACH_EDGE(edge, dispatch) {
         if (edge->label && edge->to != first && is_macro_made(edge->label) &&
             wiring->coroutine->mechanism == MECHANISM_CASE)
             g_ptr_array_add(entries, edge->to);

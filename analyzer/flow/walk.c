@@ -48,8 +48,7 @@ static void extend(struct walker *walker, const struct path *path, struct facts 
 {
     const struct graph *graph = walker->walk.graph;
     facts_apply_step(&facts, graph, path->step);
-    FOR_EACH_EDGE(edge, path->step)
-    {
+    FOR_EACH_EDGE(edge, path->step) {
         struct path next = {.step = edge->to,
                             .via = edge,
                             .previous = path,

@@ -1,0 +1,168 @@
+/* Picks the places that are worth keeping facts about, and those whose facts outlast a suspension. */
+#include "base/each.h"
+#include "flow/coroutine.h"
+#include "flow/facts.h"
+
+struct history {
+    GPtrArray *writes;
+    bool is_waited_for; /* the coroutine waits for other code to change it */
+};
+
+static bool has_write_in(const struct history *history, struct span code)
+{
+    FOR_EACH(const struct step *, write, history->writes) {
+        if (span_contains(code, write->node->span))
+            return true;
+    }
+    return false;
+}
+
+/* The wait or loop that goes on until the test changes, or an empty span. */
+static struct span wait_around(const struct graph *graph, const struct node *test)
+{
+    for (guint i = graph->exit->index; i < graph->steps->len; i++) {
+        const struct step *step = graph->steps->pdata[i];
+        if (step->kind == STEP_SUSPEND && !step->point->is_by_hand &&
+            span_contains(step->point->span, test->span))
+            return step->point->span;
+    }
+    const struct node *statement = statement_of(test);
+    const struct node *branch = statement->kind == NODE_IF ? statement->children[1] : NULL;
+    while (branch && branch->kind == NODE_BLOCK && branch->count > 0)
+        branch = branch->children[branch->count - 1];
+    bool leaves =
+        branch && (branch->kind == NODE_BREAK || branch->kind == NODE_CONTINUE || branch->kind == NODE_GOTO);
+    while (leaves && statement->parent && !node_is_loop(statement))
+        statement = statement->parent;
+    bool suspends_by_hand =
+        branch && branch->kind == NODE_RETURN && step_at(graph, branch) && step_at(graph, branch)->point;
+    return node_is_loop(statement) || suspends_by_hand ? statement->span : (struct span){0};
+}
+
+/* A flag that a function only ever clears, or only ever sets, is there for other code to turn. */
+static bool is_driven_by_function(const struct history *history)
+{
+    int64_t first = 0;
+    FOR_EACH(const struct step *, write, history->writes) {
+        int64_t value = 0;
+        if (!constant_value(stored_value(write), &value) || (write_at > 0 && value != first))
+            return true;
+        first = value;
+    }
+    return false;
+}
+
+static GHashTable *histories_of(const struct graph *graph)
+{
+    GHashTable *histories = g_hash_table_new(NULL, NULL);
+    FOR_EACH(struct step *, step, graph->steps) {
+        if (step->kind != STEP_WRITE || !step->place)
+            continue;
+        struct history *history = g_hash_table_lookup(histories, step->place);
+        if (!history) {
+            history = ARENA_NEW(graph->arena, struct history);
+            history->writes = arena_list(graph->arena);
+            g_hash_table_insert(histories, (void *)step->place, history);
+        }
+        g_ptr_array_add(history->writes, step);
+    }
+    return histories;
+}
+
+static void note_test(struct graph *graph, struct history *history, const struct step *test,
+                      const struct place *place)
+{
+    if (place->is_in_frame || history->is_waited_for)
+        return;
+    struct span wait = wait_around(graph, test->node);
+    history->is_waited_for = !is_driven_by_function(history) || (wait.source && !has_write_in(history, wait));
+    if (history->is_waited_for)
+        g_hash_table_remove(graph->steady, place);
+    else
+        g_hash_table_add(graph->steady, (void *)place);
+}
+
+/* A comparison and its opposite are one condition. */
+static guint condition_hash(gconstpointer key)
+{
+    guint hash = 0;
+    const struct node *condition = key;
+    FOR_EACH_NODE(node, condition) {
+        if (node->kind != NODE_CAST)
+            hash = (hash * 31) + g_direct_hash(node->variable) +
+                   (node->name ? g_str_hash(node->name) : (guint)node->value);
+    }
+    return hash;
+}
+
+static gboolean condition_equal(gconstpointer left, gconstpointer right)
+{
+    const struct node *a = left;
+    const struct node *b = right;
+    if (is_comparison(a) && is_comparison(b) && a->operation == negated(b->operation))
+        return same_expression(a->children[0], b->children[0]) &&
+               same_expression(a->children[1], b->children[1]);
+    return same_expression(a, b);
+}
+
+/* NULL if evaluating it twice need not give the same result. */
+static struct condition *condition_new(struct graph *graph, const struct node *test)
+{
+    struct condition *condition = ARENA_NEW(graph->arena, struct condition);
+    *condition =
+        (struct condition){{.type = &unknown_type, .is_in_frame = true}, test, arena_list(graph->arena)};
+    FOR_EACH_NODE(node, test) {
+        if (node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_OTHER ||
+            node->type->is_volatile)
+            return NULL;
+        const struct place *place = node_is_object(node) ? place_of(graph->places, node) : NULL;
+        if (node_is_object(node) && !place)
+            return NULL;
+        bool is_whole = place && !(node->parent->kind == NODE_MEMBER || node->type->kind == TYPE_ARRAY);
+        if (is_whole) {
+            g_ptr_array_add(condition->operands, (void *)place);
+            condition->truth.is_in_frame &= place->is_in_frame;
+        }
+    }
+    return condition;
+}
+
+static void note_condition(struct graph *graph, const struct node *test, GHashTable *firsts)
+{
+    /* The start of a loop's counter shows that the loop runs at least once. */
+    for (uint32_t i = 0; is_comparison(test) && i < 2; i++)
+        g_hash_table_add(graph->tested, (void *)place_of(graph->places, test->children[i]));
+    const struct node *first = g_hash_table_lookup(firsts, test);
+    if (!first) {
+        g_hash_table_add(firsts, (void *)test);
+        return;
+    }
+    struct condition *condition = g_hash_table_lookup(graph->conditions, first);
+    condition = condition ? condition : condition_new(graph, first);
+    if (condition) {
+        g_hash_table_insert(graph->conditions, (void *)first, condition);
+        g_hash_table_insert(graph->conditions, (void *)test, condition);
+        g_hash_table_add(graph->tested, &condition->truth);
+    }
+}
+
+void find_tested_places(struct graph *graph)
+{
+    graph->tested = arena_table(graph->arena, NULL, NULL);
+    graph->steady = arena_table(graph->arena, NULL, NULL);
+    graph->conditions = arena_table(graph->arena, NULL, NULL);
+    g_autoptr(GHashTable) firsts = g_hash_table_new(condition_hash, condition_equal);
+    g_autoptr(GHashTable) histories = histories_of(graph);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH(const struct step *, step, graph->steps) {
+        const struct place *place = place_tested_at(graph, step);
+        struct history *history = g_hash_table_lookup(histories, place);
+        if (place && (!g_hash_table_add(seen, (void *)place) || history))
+            g_hash_table_add(graph->tested, (void *)place);
+        if (place && history)
+            note_test(graph, history, step, place);
+        if (!place && step->kind == STEP_BRANCH && step->value == step->node)
+            note_condition(graph, step->value, firsts);
+    }
+    g_hash_table_remove(graph->tested, NULL);
+}
