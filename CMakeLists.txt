@@ -19,6 +19,8 @@ add_compile_options(-Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wsha
 add_compile_definitions(_GNU_SOURCE COROLINT_VERSION="${PROJECT_VERSION}")
 if(COROLINT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # GLib calls destructors through GDestroyNotify, whatever they point to.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

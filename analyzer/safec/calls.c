@@ -55,6 +55,9 @@ struct node *sc_parse_named_call(struct parser *parser, struct path path)
         const struct symbol *symbol =
             sc_find_symbol(parser, path.name->word, SYMBOL_FUNCTION, path.qualifier);
         call->function = symbol ? symbol->function : NULL;
+        /* The keyword `join` waits for a thread, unlike methods and C functions of that name. */
+        if (!symbol && !path.qualifier && token_is(path.name, "join"))
+            call->owner = "thread";
         return with_result(parser, call);
     }
     call->owner = owner->name;

@@ -93,8 +93,8 @@ static bool is_library_header(struct reading *reading, const char *name, bool is
 {
     g_autofree char *first = g_strndup(name, strcspn(name, "/."));
     g_autofree char *system_path = g_build_filename("/usr/include", name, NULL);
-    /* A project's own "io.h" or "net/peer.h" is a likelier meaning of a quoted name than the library's. */
-    if (is_quoted)
+    /* Outside a package, not all of the project's folders are known, and "net/peer.h" may lie in one. */
+    if (is_quoted && !reading->manifest)
         return g_str_equal(first, "std") || sc_library_parent(reading, reading->unit->path);
     return g_strv_contains(library_names, first) || sc_file_exists(reading, system_path);
 }

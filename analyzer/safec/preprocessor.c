@@ -83,23 +83,24 @@ static bool is_defined(const struct token *name)
     return is_word_token(name) && (name->word->macro || is_async_token(name));
 }
 
-static struct token truth_token(const struct token *place, bool value)
+static struct token truth_token(const struct reading *reading, const struct token *place, bool value)
 {
-    return (struct token){.span = place->span, .kind = value ? TOKEN_TRUE : TOKEN_FALSE};
+    struct word *word = sc_word(reading->lexicon, value ? "true" : "false");
+    return (struct token){.word = word, .span = place->span, .kind = word->kind, .flags = TOKEN_SPENT};
 }
 
 /* Replaces `defined X`, `defined(X)` and `__has_include(...)`, whose operands must not be expanded. */
-static GArray *without_queries(struct line line)
+static GArray *without_queries(const struct reading *reading, struct line line)
 {
     GArray *tokens = token_array_new();
     for (const struct token *at = line.at; at < line.end; at++) {
         struct token token = *at;
         if (token_is(at, "defined") && at + 1 < line.end) {
             bool has_brackets = at + 3 < line.end && at[1].kind == '(' && at[3].kind == ')';
-            token = truth_token(at, is_defined(at + 1 + has_brackets));
+            token = truth_token(reading, at, is_defined(at + 1 + has_brackets));
             at += has_brackets ? 3 : 1;
         } else if (at->word && g_str_has_prefix(at->word->text, "__has_")) {
-            token = truth_token(at, false);
+            token = truth_token(reading, at, false);
             while (at + 1 < line.end && at->kind != ')')
                 at++;
         }
@@ -113,14 +114,14 @@ static bool evaluate(struct preprocessor *preprocessor, const struct visit *visi
     const char *name = line.name->word->text;
     if (g_str_has_suffix(name, "def") && line.at < line.end)
         return is_defined(line.at) != g_str_has_suffix(name, "ndef");
-    g_autoptr(GArray) typed = without_queries(line);
+    g_autoptr(GArray) typed = without_queries(preprocessor->reading, line);
     g_autoptr(GArray) tokens = token_array_new();
     if (typed->len > 0)
         sc_expand(&preprocessor->macros, first_token(typed), first_token(typed) + typed->len, tokens);
     for (guint i = 0; i < tokens->len; i++) {
         struct token *token = &g_array_index(tokens, struct token, i);
         if (is_word_token(token))
-            *token = truth_token(token, token->kind == TOKEN_TRUE);
+            *token = truth_token(preprocessor->reading, token, token->kind == TOKEN_TRUE);
     }
     struct token end = {.span = line.span};
     g_array_append_val(tokens, end);

@@ -45,6 +45,7 @@ static const struct {
     {"namespace app {\n", 1, false, NULL, "'{' is not closed"},
     {"#include \"absent.h\"\n", 1, true, NULL, "'absent.h' was not found"},
     {"#if 1 +\n#endif\n", 1, true, NULL, "not a constant expression"},
+    {"#if config.size\n#endif\n", 1, true, NULL, "not a constant expression"},
     {"#endif\n", 1, true, NULL, "no #if before it"},
     {"#error wrong target\n", 1, true, NULL, "#error is reached"},
     {"#inclued <std/io.h>\n", 1, true, NULL, "directive is unknown"},

@@ -32,7 +32,7 @@ static void write_package(void)
 {
     scratch_write("Package.toml", COMPAT);
     scratch_write("include/job.h",
-                  "#pragma once\n#include <std/async/async.h>\n#include <stdio.h>\n" JOB
+                  "#pragma once\n#include <std/async/async.h>\n#include <stdio.h>\n#include \"io.h\"\n" JOB
                   "#define FINISH(job) job.st = ASYNC_DONE\ninline int in_header() { return 0; }\n");
     scratch_write("src/poll.sc", "#include <job.h>\n" POLL);
 }

@@ -94,6 +94,7 @@ static const struct example expressions[] = {
     {"std::Sleep::new(1)", "(call Sleep new 1)"},
     {"std::replace(&a, b)", "(call replace (& a) b)"},
     {"self.hook(util::twice)", "(call (member hook (* self)) (function twice))"},
+    {"join(spawn(f, p))", "(call thread join (call spawn f p))"},
     {"try f(a)", "(try (call f a))"},
     {"Shape.side(a)", "(list a)"},
     {"(a, 2.0)", "(list a (literal))"},
