@@ -3,9 +3,10 @@
 #include "base/each.h"
 #include "flags/bundled.h"
 
+#include <malloc.h>
 #include <string.h>
 
-enum { FIRST_CLANG_WITH_DEFER = 22 };
+enum { FIRST_CLANG_WITH_DEFER = 22, KEPT_HEAP_BYTES = 32 * 1024 * 1024 };
 
 static const char undeclared_call_option[] = "-Wimplicit-function-declaration";
 
@@ -45,8 +46,17 @@ static char *take_string(CXString string)
     return copy;
 }
 
+/* Each parse would otherwise start a thread, and take from the system the memory that the last gave back. */
+static void tune_process(void)
+{
+    g_setenv("LIBCLANG_NOTHREADS", "1", FALSE);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES / 4);
+}
+
 static void start(struct parser *parser)
 {
+    tune_process();
     CXIndexOptions options = {.Size = sizeof options, .StorePreamblesInMemory = 1};
     parser->index = clang_createIndexWithOptions(&options);
     parser->bundled_headers = bundled_headers_folder();
