@@ -1,5 +1,6 @@
 /* An address that is kept beyond the poll in which its memory lives. */
 #include "flow/access.h"
+#include "flow/carrying.h"
 #include "flow/keeping.h"
 #include "flow/summary.h"
 #include "rules/examples.h"
@@ -84,6 +85,17 @@ static bool is_renewed_by_every_poll(const struct search *search)
     return false;
 }
 
+/* Where only a callee's name says that it keeps a local that is lost anyway, that one finding will do. */
+static bool is_reported_as_lost(struct lint *lint, const struct coroutine *coroutine,
+                                const struct keeping *keeping)
+{
+    const struct node *call = keeping->step->node;
+    struct carried_value value;
+    return call->kind == NODE_CALL && !visible_callee(call) && keeping->lent &&
+           keeping->lent->root->storage == STORAGE_LOCAL &&
+           find_carried_value(lint->program, coroutine, keeping->lent->root, &value);
+}
+
 static void report(struct lint *lint, const struct search *search)
 {
     const struct keeping *keeping = search->keeping;
@@ -116,7 +128,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     FOR_EACH(const struct keeping *, keeping, keepings) {
         struct search search = {lint->program, coroutine->graph, keeping, NULL, NULL};
         if ((!keeping->holder && !keeping->is_linked) || g_hash_table_contains(reported, keeping->step) ||
-            is_renewed_by_every_poll(&search) ||
+            is_renewed_by_every_poll(&search) || is_reported_as_lost(lint, coroutine, keeping) ||
             !walk_after((struct walk){coroutine->graph, find_use, &search, 0, NULL}, keeping->step))
             continue;
         g_hash_table_add(reported, (void *)keeping->step);

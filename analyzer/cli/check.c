@@ -15,12 +15,12 @@ static char *folder_for(const struct format *format)
 }
 
 static enum exit_code print_findings(const struct format *format, const struct report *report,
-                                     const struct session *session)
+                                     const struct invocation *invocation)
 {
     g_autofree char *folder = folder_for(format);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Texts) texts = texts_new(session->overlays);
-    struct output output = {text, folder, texts, wants_colour(STDOUT_FILENO), session->options->strict};
+    g_autoptr(Texts) texts = texts_new(invocation->overlays);
+    struct output output = {text, folder, texts, wants_colour(STDOUT_FILENO), invocation->options->strict};
     format->write(&output, report);
     enum exit_code code = console_print(text, report->findings->len > 0 ? EXIT_FINDINGS : EXIT_CLEAN);
     if (format->needs_log) {
@@ -34,8 +34,8 @@ static enum exit_code print_findings(const struct format *format, const struct r
 
 static enum exit_code conclude(const struct report *report, const struct gate *gate, enum exit_code code)
 {
-    bool is_incomplete = print_incomplete(report, gate->session->options);
-    print_summary(report, &gate->tally, gate->session->options);
+    bool is_incomplete = print_incomplete(report, gate->invocation->options);
+    print_summary(report, &gate->tally, gate->invocation->options);
     return is_incomplete ? EXIT_TROUBLE : code;
 }
 
@@ -45,24 +45,24 @@ static enum exit_code check_and_repair(struct gate *gate, const struct format *f
     g_autoptr(FixOutcome) outcome = repair_files(gate, &error);
     if (!outcome)
         return console_fail(error);
-    enum exit_code code = gate->session->options->diff
+    enum exit_code code = gate->invocation->options->diff
                               ? print_patch(outcome)
-                              : print_findings(format, outcome->report, gate->session);
+                              : print_findings(format, outcome->report, gate->invocation);
     return conclude(outcome->report, gate, code);
 }
 
 enum exit_code command_check(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(Session) session = {0};
+    g_auto(Invocation) invocation = {0};
     g_auto(Gate) gate = {0};
     const struct format *format = format_find(options->format ? options->format : "text", &error);
-    if (!format || !session_open(&session, options, &error) || !gate_open(&gate, &session, &error))
+    if (!format || !invocation_open(&invocation, options, &error) || !gate_open(&gate, &invocation, &error))
         return console_fail(error);
     if (options->fix || options->diff)
         return check_and_repair(&gate, format);
-    g_autoptr(Report) report = gate_run(&gate, session.overlays, &error);
+    g_autoptr(Report) report = gate_run(&gate, invocation.overlays, &error);
     if (!report)
         return console_fail(error);
-    return conclude(report, &gate, print_findings(format, report, &session));
+    return conclude(report, &gate, print_findings(format, report, &invocation));
 }

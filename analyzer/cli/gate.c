@@ -17,11 +17,11 @@ static struct known *baseline_to_renew(const char *path, GError **error)
     return is_new ? baseline_new(path) : baseline_read(path, error);
 }
 
-bool gate_open(struct gate *gate, struct session *session, GError **error)
+bool gate_open(struct gate *gate, struct invocation *invocation, GError **error)
 {
-    const struct options *options = session->options;
-    gate->session = session;
-    gate->tally = (struct tally){.files = session->files->len, .excluded = session->excluded};
+    const struct options *options = invocation->options;
+    gate->invocation = invocation;
+    gate->tally = (struct tally){.files = invocation->files->len, .excluded = invocation->excluded};
     if (options->baseline || options->new_baseline) {
         gate->baseline = options->baseline ? baseline_read(options->baseline, error)
                                            : baseline_to_renew(options->new_baseline, error);
@@ -29,7 +29,7 @@ bool gate_open(struct gate *gate, struct session *session, GError **error)
             return false;
     }
     if (options->since)
-        gate->revision = snapshot_of_revision(session->repository, options->since, error);
+        gate->revision = snapshot_of_revision(invocation->repository, options->since, error);
     return !options->since || gate->revision;
 }
 
@@ -42,24 +42,25 @@ void gate_clear(struct gate *gate)
 
 static bool prepare_comparisons(struct gate *gate, const struct survey *survey, GError **error)
 {
-    const char *path = gate->session->options->new_baseline;
+    const char *path = gate->invocation->options->new_baseline;
     if (path) {
-        renew_entries(gate->baseline, gate->session, survey);
+        renew_entries(gate->baseline, gate->invocation, survey);
         if (!baseline_write(gate->baseline, path, error))
             return false;
         guint count = gate->baseline->findings->len;
         console_say("wrote %u finding%s to %s", count, plural(count), path);
     }
     if (gate->revision)
-        gate->older = findings_at_revision(gate->session, gate->revision, survey->report, error);
+        gate->older = findings_at_revision(gate->invocation, gate->revision, survey->report, error);
     return !gate->revision || gate->older;
 }
 
 struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error)
 {
-    struct session *session = gate->session;
+    struct invocation *invocation = gate->invocation;
     g_auto(Survey) survey = {0};
-    if (!survey_files(&survey, session, &(struct survey_request){session->files, overlays, NULL}, error) ||
+    if (!survey_files(&survey, invocation, &(struct survey_request){invocation->files, overlays, NULL},
+                      error) ||
         (!gate->has_run && !prepare_comparisons(gate, &survey, error)))
         return NULL;
 
@@ -76,8 +77,8 @@ struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error)
         gate->tally.suppressed = survey.suppressed;
         gate->tally.baselined = baselined;
         gate->tally.older = g_hash_table_size(excused) - baselined;
-        if (session->options->baseline)
-            mention_stale_entries(gate->baseline, session, &survey);
+        if (invocation->options->baseline)
+            mention_stale_entries(gate->baseline, invocation, &survey);
     }
     gate->has_run = true;
     dismiss_findings(survey.report, excused);

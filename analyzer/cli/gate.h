@@ -1,12 +1,12 @@
 /* Gives the findings that the user sees: those that neither the baseline nor the revision of --since has. */
 #pragma once
 
-#include "cli/session.h"
+#include "cli/invocation.h"
 #include "cli/summary.h"
 #include "project/known.h"
 
 typedef struct gate {
-    struct session *session;
+    struct invocation *invocation;
     struct known *baseline;
     struct snapshot *revision;
     struct known *older; /* the findings at the revision */
@@ -15,9 +15,9 @@ typedef struct gate {
 } Gate;
 
 /* Reads the baseline and the revision. `gate` must be zeroed, and cleared afterwards even on failure. */
-bool gate_open(struct gate *gate, struct session *session, GError **error);
+bool gate_open(struct gate *gate, struct invocation *invocation, GError **error);
 void gate_clear(struct gate *gate);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gate, gate_clear)
 
-/* Checks the session's files. The first run also mentions stale entries, or writes the new baseline. */
+/* Checks the invocation's files. The first run also mentions stale entries, or writes the new baseline. */
 struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error);

@@ -32,7 +32,7 @@ static void mention_refusals(const GArray *refusals)
 
 struct fix_outcome *repair_files(struct gate *gate, GError **error)
 {
-    const struct options *options = gate->session->options;
+    const struct options *options = gate->invocation->options;
     struct rechecks rechecks = {gate, NULL};
     g_autoptr(FixOutcome) outcome = fix_all(
         &(struct fix_request){.check = recheck, .data = &rechecks, .allow_unsafe = options->unsafe_fixes});

@@ -36,11 +36,11 @@ static void add_former_names(GHashTable *chosen, const struct snapshot *revision
 }
 
 /* A finding in a C file comes from checking that file. One in a header may come from any other. */
-static GPtrArray *files_to_compare(const struct session *session, const struct snapshot *revision,
+static GPtrArray *files_to_compare(const struct invocation *invocation, const struct snapshot *revision,
                                    const struct report *present)
 {
     g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH(char *, path, session->files)
+    FOR_EACH(char *, path, invocation->files)
         g_hash_table_add(checked, path);
 
     g_autoptr(GHashTable) chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -53,7 +53,7 @@ static GPtrArray *files_to_compare(const struct session *session, const struct s
         if (is_source_path(file))
             g_hash_table_add(chosen, g_strdup(file));
     }
-    FOR_EACH(const char *, path, session->files) {
+    FOR_EACH(const char *, path, invocation->files) {
         if (needs_all && !snapshot_lacks(revision, path))
             g_hash_table_add(chosen, g_strdup(path));
     }
@@ -63,19 +63,19 @@ static GPtrArray *files_to_compare(const struct session *session, const struct s
     return sorted_paths(chosen);
 }
 
-struct known *findings_at_revision(struct session *session, struct snapshot *revision,
+struct known *findings_at_revision(struct invocation *invocation, struct snapshot *revision,
                                    const struct report *present, GError **error)
 {
-    g_autoptr(GPtrArray) files = files_to_compare(session, revision, present);
+    g_autoptr(GPtrArray) files = files_to_compare(invocation, revision, present);
     g_autoptr(GPtrArray) added = sorted_paths(revision->absent);
     blank_added_safec(revision, added);
-    blank_added_safec(revision, session->files);
+    blank_added_safec(revision, invocation->files);
 
     g_auto(Survey) survey = {0};
-    if (!survey_files(&survey, session,
+    if (!survey_files(&survey, invocation,
                       &(struct survey_request){files, revision->overlays, revision->renamed}, error))
         return NULL;
-    struct known *known = known_new(session->repository);
+    struct known *known = known_new(invocation->repository);
     g_autoptr(Texts) texts = texts_new(revision->overlays);
     FOR_EACH(const struct finding *, finding, survey.report->findings) {
         if (!snapshot_lacks(revision, finding->location.file))

@@ -37,19 +37,19 @@ static void collect(size_t index, struct report *report, void *data)
     merger_add(collector->merger, part);
 }
 
-static GArray *jobs_for(struct session *session, const struct survey_request *request, GError **error)
+static GArray *jobs_for(struct invocation *invocation, const struct survey_request *request, GError **error)
 {
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
     bool has_overlays = request->overlays && g_hash_table_size(request->overlays) > 0;
     FOR_EACH(const char *, path, request->files) {
-        const struct config *config = configs_find(session->configs, path, error);
+        const struct config *config = configs_find(invocation->configs, path, error);
         if (!config)
             return NULL;
         struct job job = {
             .load = {.path = path,
                      .flags = (const char *const *)config->flags,
                      .overlays = has_overlays ? request->overlays : NULL,
-                     .strict = session->options->strict},
+                     .strict = invocation->options->strict},
             .analysis = config->analysis,
         };
         job.analysis.with_fixes = true;
@@ -58,24 +58,24 @@ static GArray *jobs_for(struct session *session, const struct survey_request *re
     return g_steal_pointer(&jobs);
 }
 
-bool survey_files(struct survey *survey, struct session *session, const struct survey_request *request,
+bool survey_files(struct survey *survey, struct invocation *invocation, const struct survey_request *request,
                   GError **error)
 {
-    g_autoptr(GArray) jobs = jobs_for(session, request, error);
+    g_autoptr(GArray) jobs = jobs_for(invocation, request, error);
     if (!jobs)
         return false;
     g_autoptr(Merger) merger = merger_new();
-    merger_add(merger, session->unread);
+    merger_add(merger, invocation->unread);
     survey->whole = g_ptr_array_new();
-    struct collector collector = {survey, session->configs, request, merger, NULL};
-    runner_run(session->runner, (const struct job *)(void *)jobs->data, jobs->len, collect, &collector);
+    struct collector collector = {survey, invocation->configs, request, merger, NULL};
+    runner_run(invocation->runner, (const struct job *)(void *)jobs->data, jobs->len, collect, &collector);
     if (collector.error) {
         g_propagate_error(error, collector.error);
         return false;
     }
     survey->report = merger_finish(merger);
     survey->suppressed =
-        apply_suppressions(survey->report, session->configs, survey->whole, request->overlays);
+        apply_suppressions(survey->report, invocation->configs, survey->whole, request->overlays);
     report_sort(survey->report);
     return true;
 }

@@ -1,7 +1,7 @@
 /* Checks files, and joins their reports under their configs and suppression comments. */
 #pragma once
 
-#include "cli/session.h"
+#include "cli/invocation.h"
 
 struct survey_request {
     const GPtrArray *files;
@@ -16,7 +16,7 @@ typedef struct survey {
 } Survey;
 
 /* Fails if a config is faulty. `survey` must be zeroed, and cleared afterwards even on failure. */
-bool survey_files(struct survey *survey, struct session *session, const struct survey_request *request,
+bool survey_files(struct survey *survey, struct invocation *invocation, const struct survey_request *request,
                   GError **error);
 void survey_clear(struct survey *survey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)

@@ -6,7 +6,7 @@
 #include "project/snapshot.h"
 #include "run/run.h"
 
-typedef struct session {
+typedef struct invocation {
     const struct options *options;
     struct overrides overrides;
     char *repository;       /* with --staged or --since */
@@ -18,9 +18,9 @@ typedef struct session {
     GPtrArray *files;      /* real paths to check, sorted */
     guint excluded;        /* how many more the configs leave out */
     struct report *unread; /* paths that failed before they could be checked */
-} Session;
+} Invocation;
 
-/* `session` must be zeroed, and cleared afterwards even on failure. */
-bool session_open(struct session *session, const struct options *options, GError **error);
-void session_clear(struct session *session);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+/* `invocation` must be zeroed, and cleared afterwards even on failure. */
+bool invocation_open(struct invocation *invocation, const struct options *options, GError **error);
+void invocation_clear(struct invocation *invocation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)

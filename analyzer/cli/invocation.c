@@ -1,0 +1,60 @@
+#include "cli/invocation.h"
+
+#include "cli/selection.h"
+#include "project/failure.h"
+#include "project/paths.h"
+
+static bool find_repository(struct invocation *invocation, GError **error)
+{
+    char **paths = invocation->options->operands;
+    g_autofree char *first = real_path(*paths ? *paths : ".");
+    invocation->repository = snapshot_root(first, error);
+    for (; invocation->repository && *paths; paths++) {
+        g_autofree char *path = real_path(*paths);
+        if (!path_below(invocation->repository, path))
+            return FAIL(error, "'%s' is outside the repository %s; check it without --since and --staged",
+                        *paths, invocation->repository);
+    }
+    return invocation->repository != NULL;
+}
+
+static bool read_index(struct invocation *invocation, GError **error)
+{
+    invocation->index = snapshot_of_index(invocation->repository, error);
+    if (invocation->index && g_hash_table_size(invocation->index->overlays) > 0)
+        invocation->overlays = invocation->index->overlays;
+    return invocation->index != NULL;
+}
+
+bool invocation_open(struct invocation *invocation, const struct options *options, GError **error)
+{
+    invocation->options = options;
+    if ((options->staged || options->since) && !find_repository(invocation, error))
+        return false;
+    if (options->staged && !read_index(invocation, error))
+        return false;
+
+    invocation->overrides =
+        (struct overrides){(const char *const *)options->enabled, (const char *const *)options->disabled,
+                           (const char *const *)options->flags};
+    invocation->configs = configs_new(&invocation->overrides, invocation->overlays);
+    invocation->runner = runner_new(
+        &(struct runner_options){
+            .loader = {.database_folder = options->database_folder, .verbose = options->verbose},
+            .workers = options->jobs,
+            .use_cache = !options->no_cache,
+            .show_progress = !options->verbose,
+        },
+        error);
+    return invocation->runner && select_files(invocation, error);
+}
+
+void invocation_clear(struct invocation *invocation)
+{
+    g_clear_pointer(&invocation->unread, report_free);
+    g_clear_pointer(&invocation->files, g_ptr_array_unref);
+    g_clear_pointer(&invocation->runner, runner_free);
+    g_clear_pointer(&invocation->configs, configs_free);
+    g_clear_pointer(&invocation->index, snapshot_free);
+    g_clear_pointer(&invocation->repository, g_free);
+}
