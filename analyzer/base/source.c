@@ -15,10 +15,10 @@ char *real_path(const char *path)
     return resolved ? resolved : g_canonicalize_filename(path, NULL);
 }
 
-static struct source *adopt(const char *path, char *text, uint32_t length)
+static struct source *adopt(char *real, char *text, uint32_t length)
 {
     struct source *source = g_new0(struct source, 1);
-    source->path = real_path(path);
+    source->path = real;
     source->text = text;
     source->length = length;
     source->line_starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -30,7 +30,7 @@ struct source *source_new(const char *path, const char *text, uint32_t length)
     char *copy = g_malloc((size_t)length + 1);
     memcpy(copy, text, length);
     copy[length] = '\0';
-    return adopt(path, copy, length);
+    return adopt(real_path(path), copy, length);
 }
 
 static struct source *refuse(GError **error, const char *reason)
@@ -79,7 +79,7 @@ struct source *source_read(const char *path, GHashTable *overlays, GError **erro
     if (memchr(text, '\0', length))
         return refuse(error,
                       "the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 or exclude it");
-    return adopt(real, g_steal_pointer(&text), (uint32_t)length);
+    return adopt(g_steal_pointer(&real), g_steal_pointer(&text), (uint32_t)length);
 }
 
 void source_free(struct source *source)

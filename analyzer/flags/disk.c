@@ -130,11 +130,6 @@ static struct entry *real_entry(struct disk *disk, const char *path)
     return entry->real;
 }
 
-const char *disk_real_path(struct disk *disk, const char *path)
-{
-    return real_entry(disk, path)->path;
-}
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

@@ -20,8 +20,6 @@ bool disk_has(struct disk *disk, const char *folder, const char *name);
 const char *disk_search(struct disk *disk, const GPtrArray *folders, const char *name);
 /* The file's text, or NULL. The caller notes the dependency, since it may remember what it read. */
 struct source *disk_read(struct disk *disk, const char *path, GError **error);
-/* Lives as long as the disk. */
-const char *disk_real_path(struct disk *disk, const char *path);
 /* The sorted names in a folder; those of folders end in a slash. Lives as long as the disk. */
 const GPtrArray *disk_list(struct disk *disk, const char *folder);
 

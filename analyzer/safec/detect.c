@@ -58,7 +58,8 @@ static bool matches(const struct window *window, const char *pattern)
 
 static bool matches_any(const struct window *window, const char *const *patterns)
 {
-    while (*patterns && !matches(window, *patterns))
+    char first = first_byte(window->words[0]);
+    while (*patterns && ((**patterns != first && **patterns != '$') || !matches(window, *patterns)))
         patterns++;
     return *patterns != NULL;
 }
