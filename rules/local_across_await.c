@@ -1,4 +1,5 @@
 /* Variables whose values must cross a suspension: locals, parameters and shared statics. */
+#include "fix/offer.h"
 #include "flow/carrying.h"
 #include "flow/instances.h"
 #include "rules/examples.h"
@@ -33,6 +34,7 @@ static struct finding *report_local(struct lint *lint, const struct coroutine *c
                   ? "keep '%s' in the coroutine's state"
                   : "keep '%s' in the coroutine's state, or make it static if there is only one instance",
               variable->name);
+    offer_lasting_local(lint, finding, coroutine, variable);
     return finding;
 }
 

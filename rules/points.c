@@ -1,4 +1,5 @@
 /* The numbers of a coroutine's resume points. */
+#include "fix/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -36,6 +37,7 @@ static void explain_duplicate_labels(struct lint *lint, struct function *functio
         lint_help(lint, finding,
                   shares_line ? "put each suspension on a line of its own, since the line is its number"
                               : "give each suspension a number of its own");
+        offer_own_line(lint, finding, problem->span, problem->related);
         explain(lint, finding, problem);
     }
 }
@@ -55,6 +57,7 @@ static void check_duplicates(struct lint *lint, const struct coroutine *coroutin
                                               "uses point %" G_GINT64_FORMAT " a second time", point->number);
         lint_note(lint, finding, first->span, "the point is first used here");
         lint_help(lint, finding, "give each suspension a number of its own");
+        offer_renumbering(lint, finding, coroutine);
     }
 }
 
@@ -109,26 +112,30 @@ static void check_missing(struct lint *lint, const struct coroutine *coroutine)
                                  : "declares points %s, which are never awaited",
                     list->str);
     lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");
+    offer_renumbering(lint, finding, coroutine);
 }
 
-static void report_unreadable(struct lint *lint, const struct node *node)
+static void report_unreadable(struct lint *lint, const struct coroutine *coroutine, const struct node *node)
 {
     struct finding *finding =
         lint_report(lint, node->span, first_word(lint, node->span), "needs a plain decimal number, not '%s'",
                     node->name ? node->name : "");
     lint_help(lint, finding,
               "write the number itself, or a macro that expands to it: it becomes part of a label");
+    offer_renumbering(lint, finding, coroutine);
 }
 
-static void check_declared_count(struct lint *lint, const struct node *begin)
+static void check_declared_count(struct lint *lint, const struct coroutine *coroutine,
+                                 const struct node *begin)
 {
     if (!(begin->flags & FLAG_CONSTANT)) {
-        report_unreadable(lint, begin);
+        report_unreadable(lint, coroutine, begin);
     } else if (begin->value > MOST_POINTS) {
         struct finding *finding = lint_report(lint, begin->span, first_word(lint, begin->span),
                                               "declares %" G_GINT64_FORMAT " points, and the most is %d",
                                               begin->value, MOST_POINTS);
         lint_help(lint, finding, "move some of the awaits into a child coroutine");
+        offer_renumbering(lint, finding, coroutine);
     }
 }
 
@@ -137,12 +144,12 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
     bool is_async = coroutine->mechanism == MECHANISM_ASYNC;
     int64_t count = declared_count(coroutine);
     if (is_async && coroutine->dispatch)
-        check_declared_count(lint, coroutine->dispatch);
+        check_declared_count(lint, coroutine, coroutine->dispatch);
     FOR_EACH(const struct point *, point, coroutine->points) {
         bool is_unknown = is_async ? point->number < 1 || (count >= 0 && point->number > count)
                                    : coroutine->mechanism == MECHANISM_GOTO_TABLE && !point->entry;
         if (is_async && !point->has_number) {
-            report_unreadable(lint, point->label);
+            report_unreadable(lint, coroutine, point->label);
         } else if (is_unknown) {
             struct finding *finding = lint_report(
                 lint, point->span, point_name(lint, point),
@@ -150,6 +157,7 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
             if (coroutine->dispatch)
                 lint_note(lint, finding, head_of(coroutine->dispatch), "the points are declared here");
             lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");
+            offer_renumbering(lint, finding, coroutine);
         }
     }
 }

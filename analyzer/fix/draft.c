@@ -1,0 +1,252 @@
+#include "fix/draft.h"
+
+#include <string.h>
+
+struct draft *draft_new(struct lint *lint)
+{
+    struct arena *arena = lint->program->arena;
+    struct draft *draft = ARENA_NEW(arena, struct draft);
+    GArray *edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
+    *draft = (struct draft){lint, arena, lint->program->unit->language,
+                            arena_own(arena, edits, (GDestroyNotify)g_array_unref)};
+    return draft;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct edit *a = left;
+    const struct edit *b = right;
+    int order = strcmp(a->file, b->file);
+    if (order == 0)
+        order = (a->begin > b->begin) - (a->begin < b->begin);
+    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
+}
+
+void draft_offer(struct draft *draft, struct finding *finding, const char *title, bool is_unsafe)
+{
+    struct report *report = draft->lint->report;
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
+    g_array_sort(draft->edits, compare_places);
+    for (guint i = 0; i < draft->edits->len; i++) {
+        struct edit edit = g_array_index(draft->edits, struct edit, i);
+        struct edit *last = i > 0 ? &g_array_index(edits, struct edit, edits->len - 1) : NULL;
+        edit.file = arena_string(report->arena, edit.file);
+        edit.text = arena_string(report->arena, edit.text);
+        if (!last || last->file != edit.file || last->end < edit.begin) {
+            g_array_append_val(edits, edit);
+        } else if (last->end == edit.begin) {
+            /* Edits that touch become one, since not every reader of a report keeps their order. */
+            last->end = edit.end;
+            last->text = arena_printf(report->arena, "%s%s", last->text, edit.text);
+        } else {
+            return;
+        }
+    }
+    if (edits->len > 0)
+        g_array_append_vals(report_add_fix(report, finding, title, is_unsafe)->edits, edits->data,
+                            edits->len);
+}
+
+static const char *line_ending(struct span span)
+{
+    const char *end = span.source->text + line_of(span).end;
+    if (!*end)
+        end = span.source->text + source_line(span.source, 1).end;
+    if (*end != '\r')
+        return "\n";
+    return end[1] == '\n' ? "\r\n" : "\r";
+}
+
+void draft_replace(struct draft *draft, struct span span, const char *text)
+{
+    g_autoptr(GString) adapted = g_string_new(text);
+    if (strchr(text, '\n')) {
+        g_string_replace(adapted, "\r\n", "\n", 0);
+        g_string_replace(adapted, "\n", line_ending(span), 0);
+    }
+    struct edit edit = {span.source->path, span.begin, span.end, arena_string(draft->arena, adapted->str)};
+    g_array_append_val(draft->edits, edit);
+}
+
+static bool is_empty_line(const struct source *source, uint32_t number)
+{
+    struct span line = source_line(source, number);
+    return indentation_of(line).end == line.end;
+}
+
+/* A blank line after it goes too, if it would be left at the top of a block or under another. */
+static struct span whole_lines(struct span statement)
+{
+    const struct source *source = statement.source;
+    uint32_t first = source_position(source, statement.begin).line;
+    uint32_t next = source_position(source, statement.end).line + 1;
+    struct span above = source_line(source, first - 1);
+    bool opens_paragraph =
+        is_empty_line(source, first - 1) || word_is(word_before(above, end_of(above)), "{");
+    if (opens_paragraph && is_empty_line(source, next))
+        next++;
+    return (struct span){source, source_line(source, first).begin, source_line(source, next).begin};
+}
+
+void draft_remove(struct draft *draft, struct span statement)
+{
+    const char *text = statement.source->text;
+    struct span tail = line_tail(statement);
+    if (tail.source && !has_comment(tail) && starts_line(statement)) {
+        statement = whole_lines(statement);
+    } else if (tail.source && !starts_line(statement)) {
+        while (text[statement.begin - 1] == ' ' || text[statement.begin - 1] == '\t')
+            statement.begin--;
+    } else {
+        statement.end += (uint32_t)strspn(text + statement.end, " \t");
+    }
+    draft_replace(draft, statement, "");
+}
+
+const char *laid_out(struct draft *draft, struct span model, const char *statements)
+{
+    struct arena *arena = draft->arena;
+    g_autoptr(GString) text = g_string_new(statements);
+    struct span around = draft->lint->function->extent;
+    if (strstr(statements, DEEPER))
+        g_string_replace(
+            text, DEEPER,
+            model.source ? indent_unit(arena, around.source == model.source ? around : model) : "", 0);
+    g_string_replace(text, BREAK,
+                     model.source ? arena_printf(arena, "\n%s", text_of(arena, indentation_of(model))) : " ",
+                     0);
+    return arena_string(arena, text->str);
+}
+
+void draft_insert_after(struct draft *draft, struct span word, struct span model, const char *statements)
+{
+    struct span tail = line_tail(word);
+    const char *text = arena_printf(draft->arena, BREAK "%s", statements);
+    draft_replace(draft, end_of(tail.source ? tail : word),
+                  laid_out(draft, tail.source ? model : tail, text));
+}
+
+void draft_insert_before(struct draft *draft, const struct function *function, struct span statement,
+                         const char *statements)
+{
+    draft_insert_after(draft, word_before(function->extent, statement), statement, statements);
+}
+
+/* The last word that begins a line directly between the braces and is no directive or label. */
+static struct span last_line_start(struct span inside)
+{
+    struct span found = {0};
+    int depth = 0;
+    bool begins_statement = true;
+    FOR_EACH_WORD(word, inside) {
+        if (is_in_directive(word))
+            continue;
+        if (depth == 0 && begins_statement && starts_line(word) && !word_is(word_after(word), ":"))
+            found = word;
+        depth += bracket_step(word);
+        begins_statement = word_is_among(word, "; } :");
+    }
+    return found;
+}
+
+void draft_append(struct draft *draft, struct span braces, const char *statements)
+{
+    struct span close = {braces.source, braces.end - 1, braces.end};
+    struct span last = word_before(braces, close);
+    struct span model = last_line_start((struct span){braces.source, braces.begin + 1, close.begin});
+    if (!model.source) {
+        g_autoptr(GString) deeper = g_string_new(statements);
+        g_string_replace(deeper, BREAK, BREAK DEEPER, 0);
+        statements = arena_printf(draft->arena, DEEPER "%s", deeper->str);
+    }
+    if (last.end == close.begin)
+        statements = arena_printf(draft->arena, "%s ", statements);
+    draft_insert_after(draft, last, model.source ? model : close, statements);
+}
+
+static void close_braces(struct draft *draft, struct span head, struct span body, bool is_below)
+{
+    struct span next = word_after(body);
+    if (!is_below && word_is(next, "else") && starts_line(next) && !has_comment(span_between(body, next)))
+        draft_replace(draft, start_of(next), "} ");
+    else
+        draft_insert_after(draft, body, head, "}");
+}
+
+bool draft_braces(struct draft *draft, const struct function *function, const struct node *control,
+                  struct span body, const char *first)
+{
+    struct span before = word_before(function->extent, body);
+    if (!word_is_among(before, ") else do") || is_in_directive(before))
+        return false;
+    struct span head = word_is(before, ")") ? control->span : before;
+    bool has_own_line = starts_line(body);
+    bool is_below = has_own_line && puts_braces_below(function->extent);
+    if (is_below)
+        draft_insert_after(draft, before, head, "{");
+    else
+        draft_replace(draft, end_of(before), " {");
+    if (first)
+        draft_replace(draft, start_of(body),
+                      laid_out(draft, has_own_line ? body : (struct span){0},
+                               arena_printf(draft->arena, "%s" BREAK, first)));
+    if (has_own_line)
+        close_braces(draft, head, body, is_below);
+    else
+        draft_replace(draft, end_of(body), " }");
+    return true;
+}
+
+/* Where an #include can follow: the last such line that is in force at `user`, or else a header's guard. */
+struct include_place {
+    struct span system, any, guard;
+    bool is_present;
+};
+
+static struct include_place find_include_place(struct span user, const char *bracketed)
+{
+    struct include_place place = {0};
+    struct span previous = {0};
+    int depth = 0;
+    FOR_EACH_WORD(word, ((struct span){user.source, source_line(user.source, 1).begin, user.begin})) {
+        depth += bracket_step(word);
+        if (!word_is(word, "#") || !starts_line(word) || depth > 0)
+            continue;
+        struct span name = word_after(word);
+        struct span operand = word_after(name);
+        bool is_guard =
+            word_is(operand, "once") || (word_is(name, "define") && words_match(operand, previous));
+        previous = operand;
+        if ((!is_guard && !word_is(name, "include")) || !stays_in_branch(span_between(name, user)))
+            continue;
+        if (is_guard) {
+            place.guard = place.guard.source ? place.guard : line_of(word);
+            continue;
+        }
+        place.any = line_of(word);
+        place.system = word_is(operand, "<") ? place.any : place.system;
+        place.is_present |= g_str_has_prefix(operand.source->text + operand.begin, bracketed);
+    }
+    return place;
+}
+
+void draft_include(struct draft *draft, struct span user, const char *header)
+{
+    const char *bracketed = arena_printf(draft->arena, "<%s>", header);
+    struct include_place place = find_include_place(user, bracketed);
+    struct span line = place.system.source ? place.system : place.any;
+    line = line.source ? line : place.guard;
+    for (guint i = 0; i < draft->edits->len; i++)
+        place.is_present |= g_array_index(draft->edits, struct edit, i).file == user.source->path &&
+                            strstr(g_array_index(draft->edits, struct edit, i).text, bracketed);
+    if (place.is_present)
+        return;
+    if (!line.source) {
+        struct span first = peek_word(text_from(user.source, source_line(user.source, 1).begin));
+        draft_replace(draft, start_of(first), arena_printf(draft->arena, "#include %s\n\n", bracketed));
+        return;
+    }
+    struct span tail = line_tail(trimmed(line));
+    draft_replace(draft, end_of(tail.source ? tail : line),
+                  arena_printf(draft->arena, "\n%s#include %s", place.system.source ? "" : "\n", bracketed));
+}
