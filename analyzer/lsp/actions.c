@@ -29,45 +29,52 @@ static struct report *check_document(GHashTable *overlays, void *data)
     return report;
 }
 
-/* One fix, or all if `finding` is NULL. */
-static struct fix_outcome *try_fixes(const struct action_request *request, const struct finding *finding,
-                                     const struct fix *fix)
-{
-    g_autoptr(GHashTable) overlays = workspace_overlays(request->workspace, request->document);
-    const struct fix_request fixing = {
-        .check = check_document, .data = (void *)request, .overlays = overlays};
-    return finding ? fix_one(&fixing, request->document->report, finding, fix) : fix_all(&fixing);
-}
-
 static json_t *edit_of(const struct action_request *request, const GPtrArray *changes)
 {
     return workspace_edit(request->workspace, request->document, changes, request->with_versions);
 }
 
+/* For one fix, or all if `fix` is NULL. It is remembered, since editors ask at each move of the cursor. */
+static json_t *confirmed_edit(const struct action_request *request, const struct finding *finding,
+                              const struct fix *fix)
+{
+    const struct document *document = request->document;
+    if (!g_hash_table_contains(document->fix_edits, fix)) {
+        g_autoptr(GHashTable) overlays = workspace_overlays(request->workspace, document);
+        const struct fix_request fixing = {
+            .check = check_document, .data = (void *)request, .overlays = overlays};
+        g_autoptr(FixOutcome) outcome =
+            fix ? fix_one(&fixing, document->report, finding, fix) : fix_all(&fixing);
+        g_hash_table_insert(document->fix_edits, (void *)fix,
+                            outcome->changes->len > 0 ? edit_of(request, outcome->changes) : NULL);
+    }
+    return json_incref(g_hash_table_lookup(document->fix_edits, fix));
+}
+
 json_t *fix_all_edit(const struct action_request *request)
 {
-    g_autoptr(FixOutcome) outcome = try_fixes(request, NULL, NULL);
-    return edit_of(request, outcome->changes);
+    json_t *edit = confirmed_edit(request, NULL, NULL);
+    return edit ? edit : json_pack("{s:{}}", "changes");
 }
 
 static json_t *quick_fix(const struct action_request *request, const struct finding *finding,
-                         const char *title, const GPtrArray *changes)
+                         const char *title, json_t *edit)
 {
     return json_pack("{s:o, s:s, s:[o*], s:o}", "title", text_value(title), "kind", quick_fix_kind,
                      "diagnostics", diagnostic_of(request->workspace, request->document, finding), "edit",
-                     edit_of(request, changes));
+                     edit);
 }
 
 static void add_fixes(json_t *actions, const struct action_request *request, const struct finding *finding)
 {
     bool has_preferred = false;
     FOR_EACH(const struct fix *, fix, finding->fixes) {
-        g_autoptr(FixOutcome) outcome = try_fixes(request, finding, fix);
-        if (outcome->changes->len == 0)
+        json_t *edit = confirmed_edit(request, finding, fix);
+        if (!edit)
             continue;
         g_autofree char *title = g_strconcat(fix->title, fix->is_unsafe ? " (unsafe)" : "", NULL);
         title[0] = g_ascii_toupper(title[0]);
-        json_t *action = quick_fix(request, finding, title, outcome->changes);
+        json_t *action = quick_fix(request, finding, title, edit);
         json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
         has_preferred |= !fix->is_unsafe;
         json_array_append_new(actions, action);
@@ -84,7 +91,7 @@ static void add_suppression(json_t *actions, const struct action_request *reques
     g_ptr_array_add(changes, suppression_change(request->document->source, finding->rule, line));
     g_autofree char *title =
         g_strdup_printf("Suppress %s %s", finding->rule, line > 0 ? "on this line" : "in this file");
-    json_array_append_new(actions, quick_fix(request, finding, title, changes));
+    json_array_append_new(actions, quick_fix(request, finding, title, edit_of(request, changes)));
 }
 
 static void add_fix_all(json_t *actions, const struct action_request *request, const char *kind)
@@ -95,10 +102,10 @@ static void add_fix_all(json_t *actions, const struct action_request *request, c
         json_object_set_new(action, "data",
                             json_pack("{s:s, s:I}", "uri", document->uri, "version", document->version));
     } else {
-        g_autoptr(FixOutcome) outcome = try_fixes(request, NULL, NULL);
-        if (outcome->changes->len == 0)
+        json_t *edit = confirmed_edit(request, NULL, NULL);
+        if (!edit)
             return;
-        json_object_set_new(action, "edit", edit_of(request, outcome->changes));
+        json_object_set_new(action, "edit", edit);
     }
     json_array_append(actions, action);
 }

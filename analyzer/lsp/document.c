@@ -45,6 +45,7 @@ struct document *document_new(json_t *item)
     document->uri = g_strdup(uri);
     document->version = json_integer_value(json_at(item, "version"));
     document->source = source_new(path, text, (uint32_t)strlen(text));
+    document->fix_edits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
     document->is_code = extension || is_source_path(path);
     return document;
 }
@@ -55,6 +56,7 @@ void document_free(struct document *document)
     source_free(document->source);
     g_clear_pointer(&document->report, report_free);
     json_decref(document->diagnostics);
+    g_hash_table_unref(document->fix_edits);
     watch_clear(&document->watch);
     g_free(document);
 }

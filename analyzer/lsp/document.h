@@ -13,6 +13,8 @@ struct document {
     gint64 due;            /* the monotonic time at which to check it; 0 while `report` is of this text */
     struct report *report; /* NULL before the first check */
     json_t *diagnostics;   /* real path -> the Diagnostics that `report` has for that file */
+    GHashTable
+        *fix_edits; /* struct fix of `report`, or NULL for all -> its WorkspaceEdit, or NULL if it failed */
     struct watch watch;
 };
 

@@ -122,7 +122,7 @@ static void on_resolve(struct server *server, const struct message *message)
 {
     json_t *action = message->params;
     const char *uri = json_string_value(json_at(action, "data.uri"));
-    const struct document *document = workspace_find_uri(&server->workspace, uri);
+    struct document *document = workspace_find_uri(&server->workspace, uri);
     if (!json_is_object(action)) {
         channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS, "the code action is missing");
     } else if (uri &&
@@ -130,6 +130,8 @@ static void on_resolve(struct server *server, const struct message *message)
         channel_refuse(&server->channel, message->id, RPC_CONTENT_MODIFIED, "the file has changed since");
     } else {
         struct action_request request = action_request(server, document);
+        if (uri && document->due)
+            check_now(server, document);
         if (uri)
             json_object_set_new(action, "edit", fix_all_edit(&request));
         channel_answer(&server->channel, message->id, json_incref(action));

@@ -108,6 +108,7 @@ void workspace_refresh(struct workspace *workspace, struct document *document)
     struct timespec start = file_clock_now();
     g_autoptr(GHashTable) overlays = workspace_overlays(workspace, document);
     g_autoptr(GBytes) dependencies = NULL;
+    g_hash_table_remove_all(document->fix_edits);
     g_clear_pointer(&document->report, report_free);
     document->report = workspace_check(workspace, document->source->path, overlays, &dependencies);
     document->due = 0;

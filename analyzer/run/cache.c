@@ -15,8 +15,9 @@
 #define ENTRY_TYPE "(ssay" WIRE_REPORT_TYPE ")"
 enum { CHECKSUM_LENGTH = 32, SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
 
+/* They steer the search for headers, and for the compiler whose headers a database means. */
 static const char *const header_path_variables[] = {
-    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "SAFEC_HOME",
+    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "PATH",
 };
 
 struct cache {
@@ -39,6 +40,9 @@ static bool add_build(GChecksum *sum, const char *path)
         return false;
     const gint64 marks[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
     g_checksum_update(sum, (const guchar *)marks, sizeof marks);
+    /* Some package managers give every file the same time, and each build its own folder. */
+    g_autofree char *real = real_path(path);
+    add_text(sum, real);
     return true;
 }
 

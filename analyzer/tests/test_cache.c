@@ -1,7 +1,7 @@
 /* The cache gives what a fresh run would. Each file has an #error, whose words show what was read. */
 #include "run/cache.h"
 #include "run/dependencies.h"
-#include "support/scratch.h"
+#include "support/faults.h"
 #include "support/suite.h"
 
 #include <glib/gstdio.h>
@@ -204,6 +204,33 @@ START_TEST(runs_at_once_agree)
 }
 END_TEST
 
+START_TEST(a_safec_file_depends_on_its_whole_package)
+{
+    static const char manifest[] = "[package]\nname = \"app\"\n[build]\ncompat_preprocessor = true\n";
+    scratch_write("app/Package.toml", manifest);
+    scratch_write("app/src/job.sc", "#include <std/async/coro.h>\n"
+                                    "struct Job { int state; Poll<int> poll(&Context cx); void drop(); };\n"
+                                    "Poll<int> Job::poll(&Context cx) {\n"
+                                    "    ASYNC_BEGIN(self.state, 1)\n"
+                                    "    rest();\n"
+                                    "    ASYNC_YIELD(1)\n"
+                                    "    ASYNC_RETURN(0)\n"
+                                    "    ASYNC_END\n"
+                                    "}\n"
+                                    "void Job::drop() { self.state = ASYNC_DONE; }\n");
+    let_files_settle();
+    EXPECT_FINDINGS(0, "", "app/src/job.sc");
+    scratch_write("app/src/rest.sc", "void rest() { usleep(1); }\n");
+    let_files_settle();
+    EXPECT_FINDINGS(1, "app/src/job.sc:5:blocking-call", "app/src/job.sc");
+    scratch_write("app/src/rest.sc", "void rest() {}\n");
+    let_files_settle();
+    EXPECT_FINDINGS(0, "", "app/src/job.sc");
+    scratch_write("app/Package.toml", "[package]\nname = \"app\"\n");
+    EXPECT_FINDINGS(1, "app/src/job.sc:4:malformed-coroutine", "app/src/job.sc");
+}
+END_TEST
+
 START_TEST(trimming_keeps_the_entries_used_last)
 {
     enum { ENTRY_BYTES = 1024 * 1024 };
@@ -235,6 +262,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_corrupt_entry_is_a_miss);
     tcase_add_test(cases, a_cache_that_cannot_be_made_does_no_harm);
     tcase_add_test(cases, runs_at_once_agree);
+    tcase_add_test(cases, a_safec_file_depends_on_its_whole_package);
     tcase_add_test(cases, trimming_keeps_the_entries_used_last);
     suite_add_tcase(suite, cases);
     return suite;
