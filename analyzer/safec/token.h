@@ -4,12 +4,13 @@
 #include "base/arena.h"
 #include "base/source.h"
 
+enum { TOKEN_END = 0 };
+
 /*
  * A one-character sign is its own kind, such as '{'. Every `>` stands alone, since it may close a list of
  * type arguments; the parser joins >>, >= and >>= by TOKEN_TOUCHES_PREVIOUS.
  */
 enum token_kind {
-    TOKEN_END = 0,
     TOKEN_INVALID = 128, /* a stray byte, or a literal, comment or markup that is never closed */
     TOKEN_NUMBER,
     TOKEN_CHARACTER,
