@@ -8,23 +8,35 @@ struct history {
     bool is_waited_for; /* the coroutine waits for other code to change it */
 };
 
-static bool has_write_in(const struct history *history, struct span code)
+static bool has_write_in(const struct history *history, const struct node *code)
 {
     FOR_EACH(const struct step *, write, history->writes) {
-        if (span_contains(code, write->node->span))
+        if (node_is_within(write->node, code))
             return true;
     }
     return false;
 }
 
-/* The wait or loop that goes on until the test changes, or an empty span. */
-static struct span wait_around(const struct graph *graph, const struct node *test)
+/* What a macro does after its wait, as a semaphore's decrement, is no part of the wait. */
+static const struct node *wait_in_macro(const struct point *point, const struct node *test)
+{
+    for (const struct node *node = test; node && span_contains(point->span, node->span);
+         node = node->parent) {
+        int64_t value = 1;
+        if (node_is_loop(node) && !(constant_value(node_child(node, 0), &value) && value == 0))
+            return node;
+    }
+    return statement_of(test);
+}
+
+/* The wait or loop that goes on until the test changes, or NULL. */
+static const struct node *wait_around(const struct graph *graph, const struct node *test)
 {
     for (guint i = graph->exit->index; i < graph->steps->len; i++) {
         const struct step *step = graph->steps->pdata[i];
         if (step->kind == STEP_SUSPEND && !step->point->is_by_hand &&
             span_contains(step->point->span, test->span))
-            return step->point->span;
+            return wait_in_macro(step->point, test);
     }
     const struct node *statement = statement_of(test);
     const struct node *branch = statement->kind == NODE_IF ? statement->children[1] : NULL;
@@ -36,7 +48,7 @@ static struct span wait_around(const struct graph *graph, const struct node *tes
         statement = statement->parent;
     bool suspends_by_hand =
         branch && branch->kind == NODE_RETURN && step_at(graph, branch) && step_at(graph, branch)->point;
-    return node_is_loop(statement) || suspends_by_hand ? statement->span : (struct span){0};
+    return node_is_loop(statement) || suspends_by_hand ? statement : NULL;
 }
 
 /* A flag that a function only ever clears, or only ever sets, is there for other code to turn. */
@@ -74,8 +86,8 @@ static void note_test(struct graph *graph, struct history *history, const struct
 {
     if (place->is_in_frame || history->is_waited_for)
         return;
-    struct span wait = wait_around(graph, test->node);
-    history->is_waited_for = !is_driven_by_function(history) || (wait.source && !has_write_in(history, wait));
+    const struct node *wait = wait_around(graph, test->node);
+    history->is_waited_for = !is_driven_by_function(history) || (wait && !has_write_in(history, wait));
     if (history->is_waited_for)
         g_hash_table_remove(graph->steady, place);
     else
