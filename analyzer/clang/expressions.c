@@ -55,11 +55,18 @@ static struct node *make_constant(struct node *node, int64_t value)
     return node;
 }
 
+/* A macro may number its points from a constant that it declares. */
+static bool may_be_constant(const struct node *node)
+{
+    return node->kind == NODE_CONSTANT ||
+           (node->kind == NODE_VARIABLE && node->variable->from_macro && node->type->is_const);
+}
+
 /* Replaces an operation on constants with its value. */
 static struct node *folded(struct node *node, CXCursor cursor)
 {
     for (uint32_t i = 0; i < node->count; i++) {
-        if (node->children[i] && node->children[i]->kind != NODE_CONSTANT)
+        if (node->children[i] && !may_be_constant(node->children[i]))
             return node;
     }
     int64_t value = 0;

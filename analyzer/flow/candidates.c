@@ -135,13 +135,15 @@ static bool feeds(const struct search *search, const struct node *store, const s
 }
 
 static const struct node *dispatch_fed_by(const struct search *search, const struct node *store,
-                                          const struct node *label, const struct node *known)
+                                          const struct node *label, const struct node *known, bool is_by_hand)
 {
     if (known)
         return feeds(search, store, known) ? known : NULL;
+    /* A macro that holds the whole function tells nothing, so its code is read as if written by hand. */
     const struct node *outermost = NULL;
     for (const struct node *node = label; (node = node_ancestor(node, NODE_SWITCH));) {
-        if (feeds(search, store, node) && !same_expansion(node, label))
+        bool is_all_in_macro = is_by_hand && span_contains(node->expansion, node->span);
+        if (feeds(search, store, node) && (is_all_in_macro || !same_expansion(node, label)))
             outermost = node;
     }
     return outermost;
@@ -167,7 +169,7 @@ static bool try_value(struct search *search, const struct wanted *wanted, const 
 {
     const struct node *store = is_wanted_value(wanted, value) ? store_of_value(value) : NULL;
     const struct node *dispatch =
-        store ? dispatch_fed_by(search, store, wanted->label, wanted->dispatch) : NULL;
+        store ? dispatch_fed_by(search, store, wanted->label, wanted->dispatch, is_by_hand) : NULL;
     if (!dispatch)
         return false;
     struct coroutine *candidate = candidate_for(search, wanted->mechanism, dispatch);
