@@ -2,6 +2,8 @@
 #include "flow/builder.h"
 #include "flow/names.h"
 
+enum { LONGEST_FATAL_CHAIN = 4 };
+
 static bool is_logical(const struct node *node)
 {
     return node->kind == NODE_BINARY && (node->operation == OPERATION_AND || node->operation == OPERATION_OR);
@@ -94,12 +96,36 @@ static void lower_children(struct builder *builder, const struct node *node)
         lower(builder, node->children[i]);
 }
 
+/* The last statement of a function of the project that has no other way out, or NULL. */
+static const struct node *only_ending(struct function *function)
+{
+    const struct node *body = function && function->is_checked ? function_body(function) : NULL;
+    FOR_EACH_NODE(node, body) {
+        if (node->kind == NODE_RETURN || node->kind == NODE_TRY || node->kind == NODE_ASYNC_BEGIN)
+            return NULL;
+    }
+    return body && body->count > 0 ? body->children[body->count - 1] : NULL;
+}
+
+/* A function that always ends in such a call is one too, declared so or not. */
+static bool never_returns(const struct node *call)
+{
+    for (int depth = 0; call && call->kind == NODE_CALL && depth < LONGEST_FATAL_CHAIN; depth++) {
+        if ((call->function && call->function->never_returns) ||
+            call_means(NULL, MEANS_NEVER_RETURNING, call) || call_means(NULL, MEANS_UNWINDING, call))
+            return true;
+        call = only_ending(call->function);
+    }
+    return false;
+}
+
 static void lower_call(struct builder *builder, const struct node *call)
 {
+    if (call_means(NULL, MEANS_NOT_EVALUATING, call))
+        return;
     lower_children(builder, call);
     emit_for(builder, STEP_CALL, call);
-    if ((call->function && call->function->never_returns) || call_means(NULL, MEANS_NEVER_RETURNING, call) ||
-        call_means(NULL, MEANS_UNWINDING, call))
+    if (never_returns(call))
         builder->current = NULL;
 }
 

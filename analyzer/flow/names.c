@@ -63,9 +63,11 @@ static const char *const *const tables[MEANS_COUNT] = {
                                   "strcat", "strncat", "fgets", "getcwd", "basename"),
     [MEANS_LETTING_GO] = NAMES("etimer_stop", "ctimer_stop", "list_remove", "udp_socket_close",
                                "tcp_socket_unregister", "aio_suspend", "aio_return"),
-    [MEANS_STREAM] = NAMES("Interval"),
+    [MEANS_STREAM] = NAMES("Interval", "async_join"),
     [MEANS_NEVER_RETURNING] = NAMES("abort", "exit", "_Exit", "_exit", "quick_exit", "panic_at", "PANIC",
                                     "__builtin_unreachable", "__builtin_trap"),
+    [MEANS_NOT_EVALUATING] = NAMES("__builtin_constant_p", "__builtin_object_size",
+                                   "__builtin_dynamic_object_size", "__builtin_classify_type"),
     [MEANS_UNWINDING] =
         NAMES("longjmp", "_longjmp", "siglongjmp", "__builtin_longjmp", "pthread_exit", "thrd_exit",
               "ExitThread", "rethrow_exception", "__cxa_throw", "_Unwind_RaiseException"),

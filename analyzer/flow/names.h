@@ -28,6 +28,7 @@ enum meaning {
     MEANS_LETTING_GO,    /* it undoes a keeping call on the same pointer */
     MEANS_STREAM,
     MEANS_NEVER_RETURNING,
+    MEANS_NOT_EVALUATING, /* like sizeof, it does not evaluate its arguments */
     MEANS_UNWINDING,
     MEANS_STACK_MEMORY,
     MEANS_SAVING_CONTEXT,
