@@ -91,20 +91,29 @@ static bool local_holds_address(struct tracer *tracer, const struct step *start,
     return false;
 }
 
-static bool has_view_of(struct unit *unit, const struct type *result, const struct type *pointer)
+static bool has_view_of(struct unit *unit, const struct type *result, const struct type *pointer,
+                        bool may_fill)
 {
     const struct record *record = result->kind == TYPE_RECORD ? unit_record(unit, result->name) : NULL;
     const struct type *lent = pointer->target;
     for (guint i = 0; record && lent && i < record->fields->len; i++) {
         const struct type *type = ((const struct field *)record->fields->pdata[i])->type;
         const struct type *viewed = type->kind == TYPE_ARRAY ? NULL : type->target;
-        /* Text in a field that is not const is more often a copy. */
-        bool may_be_copy = viewed && viewed->size == 1 && !viewed->is_const && type->kind == TYPE_POINTER;
+        /* Text in a field that is not const is more often a copy, but a future keeps the buffer it fills. */
+        bool may_be_copy = viewed && viewed->size == 1 && !viewed->is_const && type->kind == TYPE_POINTER &&
+                           !(may_fill && record_field(record, "future"));
         if (viewed && !may_be_copy && viewed->kind == lent->kind && viewed->size == lent->size &&
             g_strcmp0(viewed->name, lent->name) == 0)
             return true;
     }
     return false;
+}
+
+static bool takes_writable(const struct function *callee, uint32_t index)
+{
+    const struct type *type =
+        callee && index < callee->parameter_count ? callee->parameters[index]->type : NULL;
+    return type && type->target && !type->target->is_const;
 }
 
 static bool returns_argument(struct program *program, const struct node *call, uint32_t index)
@@ -122,7 +131,7 @@ static bool returns_argument(struct program *program, const struct node *call, u
     bool is_moved = program->unit->language == LANGUAGE_SAFEC && !type->target && !is_receiver;
     return is_moved || call_means(NULL, is_receiver ? MEANS_BORROWING_RECEIVER : MEANS_BORROWING, call) ||
            (index == 0 && call_means(NULL, MEANS_POINTING_INTO, call)) ||
-           has_view_of(program->unit, call->type, type);
+           has_view_of(program->unit, call->type, type, takes_writable(call->function, index));
 }
 
 static bool result_holds_address(struct tracer *tracer, const struct step *step, const struct node *call)
@@ -227,6 +236,12 @@ static void trace_argument(struct tracer *tracer, GPtrArray *keepings, const str
         bool has_local_keeper = index > 0 && keeper && keeper->is_in_frame;
         if (!is_keeper_itself && !has_local_keeper)
             add_keeping(tracer, keepings, step, NULL, true);
+        return;
+    }
+    if (index == 1 && call_means(NULL, MEANS_REPLACING, call) &&
+        tracer->program->unit->language == LANGUAGE_SAFEC) {
+        add_keeping(tracer, keepings, step, place_pointed_to(tracer->graph->places, call_argument(call, 0)),
+                    false);
         return;
     }
     const struct summary *summary = argument_summary(tracer->program, call, index);
