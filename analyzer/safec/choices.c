@@ -90,14 +90,34 @@ static void parse_variant_pattern(struct parser *parser, struct match *match, st
     parse_binding(parser, arm, field ? field->type : &unknown_type);
 }
 
+static void push_case(struct parser *parser, const struct token *pattern, int64_t value)
+{
+    struct node *label = sc_leaf(parser, NODE_CASE, pattern);
+    label->flags |= FLAG_CONSTANT;
+    label->value = value;
+    sc_push(parser, label);
+}
+
+/* A short range is spelled out, so that rules can tell which arm a state takes. Both ends are in it. */
+static bool push_range(struct parser *parser, const struct token *pattern, const struct node *low,
+                       const struct node *high)
+{
+    enum { LONGEST_RANGE = 32 };
+    if (low->kind != NODE_CONSTANT || high->kind != NODE_CONSTANT || low->value < 0 ||
+        high->value < low->value || high->value - low->value > LONGEST_RANGE)
+        return false;
+    for (int64_t offset = 0; offset <= high->value - low->value; offset++)
+        push_case(parser, pattern, low->value + offset);
+    return true;
+}
+
 static void push_value_pattern(struct parser *parser, struct match *match, struct arm *arm)
 {
     const struct token *first = ahead(parser, 0);
     const struct node *value = sc_parse_unary(parser);
     const struct token *last = parser->at - 1;
     if (accept_kind(parser, TOKEN_RANGE) || accept_kind(parser, TOKEN_ELLIPSIS)) {
-        sc_parse_unary(parser);
-        arm->is_all_constants = false;
+        arm->is_all_constants &= push_range(parser, first, value, sc_parse_unary(parser));
         return;
     }
     const struct symbol *symbol =
@@ -109,10 +129,7 @@ static void push_value_pattern(struct parser *parser, struct match *match, struc
     match->has_true |= first->kind == TOKEN_TRUE;
     match->has_false |= first->kind == TOKEN_FALSE;
     arm->is_all_constants &= value->kind == NODE_CONSTANT;
-    struct node *label = sc_leaf(parser, NODE_CASE, first);
-    label->flags |= FLAG_CONSTANT;
-    label->value = value->value;
-    sc_push(parser, label);
+    push_case(parser, first, value->value);
 }
 
 static void push_pattern(struct parser *parser, struct match *match, struct arm *arm)
