@@ -29,10 +29,8 @@ static bool is_outcome(const struct search *search, const struct node *value)
     value = strip_casts(value);
     if (value && value->kind == NODE_ADDRESS)
         value = value->children[0];
-    const struct step *next = search->start->edges ? search->start->edges->to : NULL;
-    return value == search->start->node ||
-           (next && next->place && strip_casts(stored_value(next)) == search->start->node &&
-            place_of(search->graph->places, value) == next->place);
+    const struct place *result = place_of_result(search->graph, search->start->node);
+    return value == search->start->node || (result && place_of(search->graph->places, value) == result);
 }
 
 enum readiness { READINESS_UNKNOWN, READINESS_READY, READINESS_PENDING };
@@ -55,6 +53,19 @@ static enum readiness readiness_shown(const struct search *search, const struct 
     return is_ready ? READINESS_READY : READINESS_PENDING;
 }
 
+/* Code that looks at the future's state, or asks it, is taken to know whether it may poll. */
+static bool asks_whether_done(const struct search *search, const struct step *step)
+{
+    if (step->kind != STEP_BRANCH || !step->value)
+        return false;
+    const struct node *test = step->value;
+    if (test->kind == NODE_CALL && test != search->start->node && call_argument_count(test) == 1)
+        return place_pointed_to(search->graph->places, call_argument(test, 0)) == search->future;
+    const struct place *tested = place_tested_at(search->graph, step);
+    return place_is_part_of(tested, search->future) &&
+           !is_beside_state(search->lint->program, search->future, tested);
+}
+
 static enum verdict find_poll_after_done(struct path *path, void *data)
 {
     const struct search *search = data;
@@ -63,7 +74,8 @@ static enum verdict find_poll_after_done(struct path *path, void *data)
     if (readiness != READINESS_UNKNOWN)
         path->mark = readiness == READINESS_READY;
     struct future_use use = use_at(search, path->step);
-    if (is_remade(search, path->step) || (use.future == search->future && use.handling == HANDLING_DROPS))
+    if (is_remade(search, path->step) || asks_whether_done(search, path->step) ||
+        (use.future == search->future && use.handling == HANDLING_DROPS))
         return END_PATH;
     if (use.future != search->future)
         return WALK_ON;
@@ -195,6 +207,20 @@ static void check_moves(struct lint *lint, struct function *function)
     follow_futures(lint, function, 1U << HANDLING_POLLS | 1U << HANDLING_SPAWNS, find_move);
 }
 
+static void check_spawns_in_prologue(struct lint *lint, const struct coroutine *coroutine)
+{
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (!step->is_in_prologue || step->kind == STEP_BRANCH || coroutine->suspensions->len == 0)
+            return;
+        struct future_use use = future_use_at(lint->program, coroutine->graph, step);
+        if (use.handling != HANDLING_SPAWNS || !place_is_part_of(use.future, state_holder(coroutine)))
+            continue;
+        struct finding *finding = lint_report(lint, step->node->span, place_name(lint, use.future),
+                                              "is spawned again by every poll");
+        lint_help(lint, finding, "code before the dispatch runs at each resume: spawn the task after it");
+    }
+}
+
 static void check_spawns(struct lint *lint, struct function *function)
 {
     follow_futures(lint, function, 1U << HANDLING_SPAWNS, find_second_start);
@@ -258,5 +284,6 @@ const struct rule rule_spawned_twice = {
                 PLAIN_RUN("    async_spawn(executor, &job.future);\n"
                           "    struct async_join join = async_join(&job.future);\n" BLOCK_ON(
                               "join") "    return job.output;\n")},
+    .check_coroutine = check_spawns_in_prologue,
     .check_function = check_spawns,
 };

@@ -104,7 +104,9 @@ static void check_unmade_child(struct lint *lint, struct function *drop, const s
     struct drop_run run = {lint->program, drop, coroutine->state, child};
     g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
     struct first_making search = {lint->program, coroutine, child, points};
-    walk_after((struct walk){coroutine->graph, find_earlier_points, &search, 0, NULL},
+    struct facts first_poll = {0};
+    facts_set(&first_poll, coroutine->state, 0);
+    walk_after((struct walk){coroutine->graph, find_earlier_points, &search, 0, &first_poll},
                coroutine->graph->entry);
     int64_t number = always_drops_child(run, 0) ? 0 : -1;
     FOR_EACH(const struct point *, point, coroutine->points) {

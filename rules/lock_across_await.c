@@ -81,8 +81,7 @@ static void check_call(struct lint *lint, const struct graph *graph, const struc
     if (!chain)
         return;
     struct search search = {lint->program, graph, step, NULL, NULL, NULL};
-    const struct step *next = step->edges ? step->edges->to : step;
-    const struct place *result = strip_casts(stored_value(next)) == call ? next->place : NULL;
+    const struct place *result = place_of_result(graph, call);
     bool is_used = statement_of(call) != call && call->parent->type->kind != TYPE_VOID;
     if (result && result->type->kind != TYPE_SCALAR)
         search.guard = result;

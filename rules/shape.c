@@ -98,12 +98,15 @@ static void check_frame_state(struct lint *lint, const struct coroutine *corouti
         return;
     /* Some libraries switch on a local copy, which they load and store themselves. */
     const struct node *initial = state->root->declaration ? node_child(state->root->declaration, 0) : NULL;
-    bool may_be_copy = state->root->storage == STORAGE_PARAMETER || state->root->from_macro;
+    bool may_be_copy = state->root->from_macro || (state->root->storage == STORAGE_PARAMETER &&
+                                                   (state->depth == 0 || state->root->type->is_class));
     FOR_EACH_NODE(node, initial)
         may_be_copy |= node->kind == NODE_VARIABLE || node->kind == NODE_CALL;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         may_be_copy |= step->is_in_prologue && step->kind == STEP_WRITE &&
                        places_overlap(step->place, state) && node_is_object(strip_casts(step->value));
+        may_be_copy |=
+            step->kind == STEP_READ && step->place != state && place_is_part_of(state, step->place);
     }
     if (coroutine->mechanism != MECHANISM_ASYNC && (may_be_copy || coroutine->points->len == 0))
         return;

@@ -65,10 +65,18 @@ static struct facts facts_for(const struct activation *helper, const struct acti
     return facts;
 }
 
-/* A child is dropped by any call that takes it, and by being moved out. */
+/* A child may be dropped by any call that takes it, by being moved out, and through a pointer set to it. */
 static bool disposes_of_child(const struct activation *activation, const struct step *step)
 {
     const struct place *child = activation->child;
+    if (step->kind == STEP_WRITE) {
+        const struct place *target = place_pointed_to(activation->graph->places, stored_value(step));
+        return place_is_part_of(target, child) && step->place &&
+               !is_alias(activation->graph->places, step->place->root);
+    }
+    if (step->kind == STEP_READ && step->node->parent->kind == NODE_CALL &&
+        g_strcmp0(step->node->parent->name, "forget") == 0)
+        return false;
     if (step->kind == STEP_READ)
         return place_is_part_of(child, step->place) ||
                (place_depends_on(child, step->place) && child->indirections > 1);

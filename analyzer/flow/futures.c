@@ -56,6 +56,16 @@ struct future_use future_use_at(struct program *program, const struct graph *gra
     return (struct future_use){HANDLING_NONE, NULL};
 }
 
+bool is_beside_state(struct program *program, const struct place *future, const struct place *part)
+{
+    if (!part || part->depth <= future->depth || part->type->kind != TYPE_SCALAR)
+        return false;
+    struct function *poll = find_method(program, future->type->name, "poll");
+    const GPtrArray *coroutines = poll ? coroutines_of(program, poll) : NULL;
+    const struct coroutine *coroutine = coroutines && coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    return coroutine && future_name(coroutine) && g_strcmp0(part->name, coroutine->state->name) != 0;
+}
+
 bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
                 const struct place *future)
 {
@@ -64,7 +74,8 @@ bool may_remake(struct program *program, const struct graph *graph, const struct
                         !constant_value(stored_value(step), &(int64_t){0}) &&
                         step->place->type->kind == TYPE_SCALAR &&
                         find_method(program, future->type->name, "poll");
-        return !is_input && (place_depends_on(future, step->place) || places_overlap(future, step->place));
+        return !is_input && (place_depends_on(future, step->place) || places_overlap(future, step->place)) &&
+               !is_beside_state(program, future, step->place);
     }
     if (step->kind != STEP_CALL || future_use_at(program, graph, step).handling != HANDLING_NONE)
         return false;

@@ -14,6 +14,8 @@ struct future_use future_use_at(struct program *program, const struct graph *gra
 /* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
 bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
                 const struct place *future);
+/* Whether the future is a coroutine in sight, and `part` a number in it other than its state. */
+bool is_beside_state(struct program *program, const struct place *future, const struct place *part);
 bool is_stream(const struct program *program, const struct place *future);
 
 /* The poll of an await, or NULL for a yield. */

@@ -46,6 +46,15 @@ struct step *step_after_loop(const struct graph *graph, const struct node *loop)
     return g_hash_table_lookup(graph->loop_exits, loop);
 }
 
+const struct place *place_of_result(const struct graph *graph, const struct node *call)
+{
+    const struct node *user = call->parent;
+    while (user && user->kind == NODE_CAST)
+        user = user->parent;
+    const struct step *write = step_at(graph, user);
+    return write && strip_casts(stored_value(write)) == call ? write->place : NULL;
+}
+
 const struct node *stored_value(const struct step *write)
 {
     return write->kind == STEP_WRITE && write->node->operation == OPERATION_NONE ? write->value : NULL;

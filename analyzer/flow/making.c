@@ -6,6 +6,7 @@
 #include <string.h>
 
 struct query {
+    struct unit *unit;
     const char *record;
     const char *member;
     guint position;
@@ -24,6 +25,13 @@ static bool is_of_record(const struct query *query, const struct type *type)
     while (type->target)
         type = type->target;
     return !type->name || g_str_equal(type->name, query->record);
+}
+
+/* A designator such as `.inner.child` stands in the list of a struct around the record. */
+static bool may_initialise(const struct query *query, const struct type *type)
+{
+    const struct record *other = is_of_record(query, type) ? NULL : unit_record(query->unit, type->name);
+    return !other || !record_field(other, query->member);
 }
 
 static bool only_disposes(const struct node *call)
@@ -49,12 +57,21 @@ static bool makes_member(const struct query *query, const struct node *node)
         return g_str_equal(node->name, query->member) && is_of_record(query, node->children[0]->type) &&
                is_written(node);
     if (node->kind == NODE_DESIGNATED)
-        return g_strcmp0(node->name, query->member) == 0;
+        return g_strcmp0(node->name, query->member) == 0 && may_initialise(query, node->parent->type);
     if (node->kind == NODE_LIST && is_of_record(query, node->type))
         return query->zeros_will_do ||
                (node->count > query->position && node->children[0]->kind != NODE_DESIGNATED);
     return query->zeros_will_do && node->kind == NODE_CALL && node->name &&
            (strstr(node->name, "memset") || strstr(node->name, "calloc") || strstr(node->name, "zero"));
+}
+
+static bool is_in_function(const struct unit *unit, struct span word)
+{
+    FOR_EACH(struct function *, function, unit->functions) {
+        if (function->body && span_contains(function->body->span, word))
+            return true;
+    }
+    return false;
 }
 
 /* Initialisers of globals are not in the tree. */
@@ -64,7 +81,7 @@ static bool is_designated(const struct source *source, const struct query *query
     struct span before[2] = {{0}, {0}};
     for (struct span word; next_word(&rest, &word); before[0] = before[1], before[1] = word) {
         if (word_is(word, query->member) && word_is(before[1], ".") &&
-            (word_is(before[0], "{") || word_is(before[0], ",")))
+            (word_is(before[0], "{") || word_is(before[0], ",")) && !is_in_function(query->unit, word))
             return true;
         if (query->zeros_will_do && word_is(word, query->record) && word_is(before[0], "static") &&
             word_is(before[1], "struct")) {
@@ -86,7 +103,7 @@ bool may_be_made(struct program *program, const char *record, const struct place
     const struct field *field = definition && member->name ? record_field(definition, member->name) : NULL;
     if (!field || !is_in_sight(unit, definition))
         return true;
-    struct query query = {record, member->name, 0,
+    struct query query = {unit, record, member->name, 0,
                           unit->language == LANGUAGE_SAFEC &&
                               find_method(program, field->type->name, "poll")};
     g_ptr_array_find(definition->fields, field, &query.position);
