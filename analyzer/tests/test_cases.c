@@ -7,9 +7,30 @@
 #include "support/suite.h"
 
 #define FOLDER PROJECT_ROOT "/testdata/cases"
-#define COPY "as saved"
+
+/* The cases are checked in copies, out of reach of the build's compilation database. */
+#define CLEAN_COPY "cases"
+#define CARELESS_COPY "as saved"
 
 static GPtrArray *sources, *cases;
+
+static char *path_in(const char *copy, const char *original)
+{
+    g_autofree char *folder = real_path(FOLDER);
+    return g_strconcat(copy, original + strlen(folder), NULL);
+}
+
+static void copy_cases(const char *copy)
+{
+    g_auto(Outcome) copying = RUN("cp", "-R", (FOLDER), copy);
+    ck_assert_int_eq(copying.status, 0);
+}
+
+static void set_up(void)
+{
+    scratch_enter();
+    copy_cases(CLEAN_COPY);
+}
 
 static int status_for(const json_t *report, const char *text)
 {
@@ -20,11 +41,11 @@ static int status_for(const json_t *report, const char *text)
 
 START_TEST(case_gives_what_is_marked)
 {
-    const char *path = cases->pdata[_i];
+    g_autofree char *path = path_in(CLEAN_COPY, cases->pdata[_i]);
     g_autofree char *text = scratch_read(path);
     g_autofree char *rules = named_rules(text);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_ptr_array_add(paths, (void *)path);
+    g_ptr_array_add(paths, path);
     int status = 0;
     json_auto_t *report = check_files(paths, rules, &status);
     g_autofree char *wrong = disagreements(report, path, text);
@@ -32,11 +53,6 @@ START_TEST(case_gives_what_is_marked)
     ck_assert_msg(status == status_for(report, text), "%s: exit %d", path, status);
 }
 END_TEST
-
-static char *path_of_copy(const char *path)
-{
-    return g_strconcat(COPY, strstr(path, "/testdata/cases/") + strlen("/testdata/cases"), NULL);
-}
 
 /* A BOM, Latin-1 in a comment, tabs, CRLF and no final newline. Lines keep their numbers. */
 static void save_carelessly(const char *path)
@@ -61,15 +77,14 @@ static char *optional_rules(void)
 
 START_TEST(cases_give_the_same_together_and_however_saved)
 {
-    g_auto(Outcome) copying = RUN("cp", "-R", (FOLDER), COPY);
-    ck_assert_int_eq(copying.status, 0);
+    copy_cases(CARELESS_COPY);
     FOR_EACH(const char *, path, sources) {
-        g_autofree char *copy = path_of_copy(path);
+        g_autofree char *copy = path_in(CARELESS_COPY, path);
         save_carelessly(copy);
     }
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH(const char *, path, cases)
-        g_ptr_array_add(copies, path_of_copy(path));
+        g_ptr_array_add(copies, path_in(CARELESS_COPY, path));
     ck_assert_uint_gt(copies->len, 0);
 
     g_autofree char *rules = optional_rules();
@@ -103,7 +118,7 @@ Suite *test_suite(void)
             g_ptr_array_add(cases, path);
     }
     TCase *tests = tcase_create("cases");
-    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_unchecked_fixture(tests, set_up, scratch_leave);
     tcase_add_loop_test(tests, case_gives_what_is_marked, 0, (int)cases->len);
     tcase_add_test(tests, cases_give_the_same_together_and_however_saved);
     Suite *suite = suite_create("cases");

@@ -103,7 +103,7 @@ int64_t output_on_one_path(void *state, void *context) {
 int64_t output_in_the_wrong_slot(void *state, void *context) {
     if (!ready())
         return POLL_PENDING;
-    put(state, STATE_SLOT_TEMPS, 1);
+    SLOT(state, STATE_SLOT_TEMPS) = 1;
     return POLL_READY; // expect: poll-status
 }
 

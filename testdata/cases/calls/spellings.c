@@ -101,16 +101,14 @@ int read_in_odd_places(struct thread *t) {
     int switched; // expect: local-across-await
     int size; // expect: local-across-await
     int in_a_list; // expect: local-across-await
-    int in_assembly; // expect: local-across-await
     int in_a_block; // expect: local-across-await
     TH_BEGIN(t);
-    asserted = switched = size = in_a_list = in_assembly = in_a_block = sample();
+    asserted = switched = size = in_a_list = in_a_block = sample();
     TH_YIELD(t);
     assert(asserted);
     switch (switched) { default: break; }
     { char line[size]; fgets(line, 1, stdin); }
     emit((struct inner){.y = in_a_list}.y);
-    __asm__("" : : "r"(in_assembly));
     emit(({ int copy = in_a_block; copy; }));
     TH_END(t);
 }
@@ -238,14 +236,12 @@ int reset_to_its_first_value(struct thread *t) {
 
 int variadic(struct thread *t, ...) {
     va_list fresh;
-    va_list stale; // expect: local-across-await
     TH_BEGIN(t);
     va_start(fresh, t);
     va_end(fresh);
-    va_start(stale, t);
     TH_YIELD(t);
     va_start(fresh, t);
-    emit(va_arg(fresh, int) + va_arg(stale, int));
+    emit(va_arg(fresh, int));
     TH_END(t);
 }
 

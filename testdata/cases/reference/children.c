@@ -256,7 +256,7 @@ POLL(never_made_poll, never_made) {
     ASYNC_RETURN(0);
     ASYNC_END;
 }
-DROPS_A(never_made)
+DROPS_A(never_made) // expect: drop-unmade-child
 struct never_made never_made_new(void) { return (struct never_made){.b = async_sleep(1)}; }
 
 PARENT(constructed);

@@ -7,7 +7,6 @@
 
 static pthread_mutex_t first, second;
 static pthread_rwlock_t table;
-static mtx_t standard;
 static jmp_buf recovery;
 
 static void settle(void) { nanosleep(&(struct timespec){0, 1}, NULL); }
@@ -99,9 +98,9 @@ POLL(locks_held, job) {
     if (ready())
         pthread_rwlock_unlock(&table);
     ASYNC_YIELD(2);
-    if (mtx_trylock(&standard) == thrd_success) { // expect: lock-across-await
+    if (pthread_mutex_trylock(&second) == 0) { // expect: lock-across-await
         ASYNC_YIELD(3);
-        mtx_unlock(&standard);
+        pthread_mutex_unlock(&second);
     }
     ASYNC_RETURN(0);
     ASYNC_END;

@@ -70,7 +70,7 @@ struct Poll<int> Job::in_matches(&Context cx) {
     }
     match (self.message) {
         case .number(n): self.i = n;
-        case .ratio(r): { ASYNC_YIELD(3); } // expect: await-in-match
+        case .ratio(r): { ASYNC_YIELD(3); emit((int)r); } // expect: await-in-match // expect: local-across-await
     }
     self.i = match (self.maybe) { case some(v): v + 1, case none: 0, };
     ASYNC_YIELD(4);

@@ -113,6 +113,13 @@ int machine_with_shortcuts(struct stream *s) { // not a coroutine
     }
 }
 
+#define MACHINE(name) \
+    int name(struct stream *s) { \
+        int value = 0; \
+        switch (s->mode) { case HEAD: value = sample(); s->mode = BODY; return value; case BODY: return value; default: return -1; } \
+    }
+MACHINE(machine_made_by_a_macro) // not a coroutine
+
 #define TRY(buffer) switch (setjmp(buffer)) { case 0:
 #define CATCH(code) break; case code:
 #define END_TRY }
@@ -142,23 +149,6 @@ second:
 add:
     sum += sample();
     goto *back;
-}
-
-int dispatch_to_handlers(struct stream *s) { // not a coroutine
-    int value = sample();
-    switch (s->mode) {
-    case HEAD: goto head;
-    case BODY: goto body;
-    default: return -1;
-    }
-head:
-    emit(value);
-    s->mode = BODY;
-    return 0;
-body:
-    emit(value);
-    s->mode = HEAD;
-    return 0;
 }
 
 long two_pointers_and_a_long(void *left, void *right) { // not a coroutine

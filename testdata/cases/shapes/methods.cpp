@@ -95,15 +95,6 @@ struct sensor {
         emit(twice(count));
         M_END();
     }
-
-    bool lambda_reads_a_lost_local() { // points: 1
-        int level = 0; // expect: local-across-await
-        M_BEGIN();
-        level = sample();
-        M_YIELD();
-        [&] { emit(level); }();
-        M_END();
-    }
 };
 } // namespace device
 

@@ -20,7 +20,7 @@ struct task { struct go_state go; int i; char *block; struct task *child; };
 #define go_return do { go_->at = go_->at >= 0 ? GO_FINAL : GO_DONE; goto go_again; } while (0)
 #define go_throw(code) \
     do { go_->error = code; go_->recover_at = GO_LINE(4); go_->at = GO_FINAL; goto go_again; case GO_LINE(4):; } while (0)
-#define go_finalize go_->at = GO_FINAL; case GO_FINAL
+#define go_finalize case GO_FINAL
 
 int generator(struct task *t) { // points: 4
     go_async(t) {
