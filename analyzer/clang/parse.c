@@ -102,7 +102,7 @@ static void add_unsaved(GArray *files, const char *path, const char *text)
 static GArray *unsaved_files(const struct flags *flags, GHashTable *overlays)
 {
     GArray *files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
-    for (size_t i = 0; flags_value(flags, "--target=") && i < G_N_ELEMENTS(libc_stubs); i++)
+    for (size_t i = 0; flags_value(flags, "-idirafter/usr/include") && i < G_N_ELEMENTS(libc_stubs); i++)
         add_unsaved(files, libc_stubs[i], "");
     if (!overlays)
         return files;
@@ -245,9 +245,7 @@ bool parser_accepts(struct parser *parser, const struct flags *flags)
     void *verdict = NULL;
     if (g_hash_table_lookup_extended(parser->verdicts, key, NULL, &verdict))
         return verdict != NULL;
-    g_autoptr(GHashTable) empty = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_insert(empty, "/empty", "");
-    g_autoptr(Parse) trial = parser_parse(parser, "/empty", flags, empty);
+    g_autoptr(Parse) trial = parser_parse(parser, "/dev/null", flags, NULL);
     g_hash_table_insert(parser->verdicts, g_steal_pointer(&key), GINT_TO_POINTER(trial->errors == 0));
     return trial->errors == 0;
 }
