@@ -104,14 +104,27 @@ static bool is_list_of_states(const struct drop_method *drop, const struct node 
     return test->operation == OPERATION_EQUAL && is_state(drop, test->children[0]);
 }
 
+static const struct node *first_test_above(const struct node *tests, int64_t number)
+{
+    FOR_EACH_NODE(node, tests) {
+        int64_t value = 0;
+        if (node->operation == OPERATION_EQUAL && constant_value(node->children[1], &value) && value > number)
+            return node;
+    }
+    return NULL;
+}
+
 static bool extend_if(const struct addition *addition, const struct node *test)
 {
     struct draft *draft = addition->drop.draft;
-    if (node_child(test, 2) || !is_list_of_states(&addition->drop, test->children[0]) ||
+    const struct node *tests = test->children[0];
+    if (node_child(test, 2) || !is_list_of_states(&addition->drop, tests) ||
         !is_same_call(addition, test->children[1]))
         return false;
-    draft_replace(draft, end_of(test->children[0]->span),
-                  arena_printf(draft->arena, " || %s", condition(addition)));
+    const struct point *first = addition->points->pdata[0];
+    const struct node *later = first_test_above(tests, first->number);
+    draft_replace(draft, later ? start_of(later->span) : end_of(tests->span),
+                  arena_printf(draft->arena, later ? "%s || " : " || %s", condition(addition)));
     return true;
 }
 
@@ -268,9 +281,9 @@ bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, co
     const char *name = future_name(coroutine);
     struct function *function = find_method(draft->lint->program, name, "drop");
     struct addition addition = {.points = points};
-    /* A test of a number that is about to change would have to be guessed at twice. */
-    if (!name || !is_well_numbered(coroutine) ||
-        !read_drop_method(draft, coroutine, function, &addition.drop))
+    /* The numbers that drop() tests are those of poll(), and must be final. */
+    if (find_method(draft->lint->program, name, "poll") != coroutine->function ||
+        !is_well_numbered(coroutine) || !read_drop_method(draft, coroutine, function, &addition.drop))
         return false;
     addition.call = arena_printf(draft->arena,
                                  draft->language == LANGUAGE_SAFEC ? "%s.drop();" : "async_drop(&%s.future);",
