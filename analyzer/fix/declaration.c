@@ -186,11 +186,9 @@ bool read_declaration_parts(struct draft *draft, struct function *function, cons
 
 const char *declared_as(struct draft *draft, const struct declaration *declaration, const char *name)
 {
-    g_autofree char *text = g_strconcat(declaration->before_name, name, declaration->after_name, NULL);
-    g_autofree char *bare = g_strchomp(g_strdup(declaration->before_name));
-    bool is_type_alone = !*name && (!*declaration->after_name || *declaration->after_name == '[');
-    return arena_printf(draft->arena, "%s%s", is_type_alone ? bare : text,
-                        is_type_alone ? declaration->after_name : "");
+    g_autofree char *before = g_strdup(declaration->before_name);
+    return arena_printf(draft->arena, "%s%s%s", *name ? before : g_strchomp(before), name,
+                        declaration->after_name);
 }
 
 static bool is_all_zeros(struct span value)
@@ -254,16 +252,31 @@ static const char *array_assignment(struct draft *draft, const struct declaratio
                : arena_printf(draft->arena, "memcpy(%s, %s, sizeof %s)", target, value, target);
 }
 
+/* Moves the further lines of a value that were lined up under its beginning, now that `head` precedes it. */
+static const char *realigned(struct draft *draft, const struct declaration *declaration, const char *head,
+                             const char *value)
+{
+    struct span indentation = indentation_of(declaration->value);
+    const char *indent = text_of(draft->arena, indentation);
+    g_autoptr(GString) text = g_string_new(value);
+    int old_width = (int)(declaration->value.begin - indentation.end);
+    if (!starts_line(declaration->value))
+        g_string_replace(text, arena_printf(draft->arena, "\n%s%*s", indent, old_width, ""),
+                         arena_printf(draft->arena, "\n%s%*s", indent, (int)strlen(head), ""), 0);
+    return arena_printf(draft->arena, "%s%s", head, text->str);
+}
+
 const char *assignment_of(struct draft *draft, const struct declaration *declaration, const char *target,
                           const char *value)
 {
     if (declaration->variable->type->kind == TYPE_ARRAY)
         return array_assignment(draft, declaration, target, value);
-    if (*value == '{' && draft->language != LANGUAGE_CXX)
-        value = arena_printf(draft->arena, "(%s)%s", declared_as(draft, declaration, ""), value);
     struct span equals = span_between(declaration->variable->declarator, declaration->value);
-    return arena_printf(draft->arena, "%s%s%s", target,
-                        starts_line(declaration->value) ? text_of(draft->arena, equals) : " = ", value);
+    g_autoptr(GString) head = g_string_new(target);
+    g_string_append(head, starts_line(declaration->value) ? text_of(draft->arena, equals) : " = ");
+    if (*value == '{' && draft->language != LANGUAGE_CXX)
+        g_string_append_printf(head, "(%s)", declared_as(draft, declaration, ""));
+    return realigned(draft, declaration, head->str, value);
 }
 
 static struct span blanks_before(struct span word)

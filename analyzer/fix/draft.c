@@ -2,49 +2,18 @@
 
 #include <string.h>
 
+GArray *array_in(struct arena *arena, guint element_size)
+{
+    return arena_own(arena, g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
+}
+
 struct draft *draft_new(struct lint *lint)
 {
     struct arena *arena = lint->program->arena;
     struct draft *draft = ARENA_NEW(arena, struct draft);
-    GArray *edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
-    *draft = (struct draft){lint, arena, lint->program->unit->language,
-                            arena_own(arena, edits, (GDestroyNotify)g_array_unref)};
+    *draft = (struct draft){lint, arena, lint->program->unit->language, array_in(arena, sizeof(struct edit)),
+                            array_in(arena, sizeof(struct span))};
     return draft;
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    const struct edit *a = left;
-    const struct edit *b = right;
-    int order = strcmp(a->file, b->file);
-    if (order == 0)
-        order = (a->begin > b->begin) - (a->begin < b->begin);
-    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
-}
-
-void draft_offer(struct draft *draft, struct finding *finding, const char *title, bool is_unsafe)
-{
-    struct report *report = draft->lint->report;
-    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
-    g_array_sort(draft->edits, compare_places);
-    for (guint i = 0; i < draft->edits->len; i++) {
-        struct edit edit = g_array_index(draft->edits, struct edit, i);
-        struct edit *last = i > 0 ? &g_array_index(edits, struct edit, edits->len - 1) : NULL;
-        edit.file = arena_string(report->arena, edit.file);
-        edit.text = arena_string(report->arena, edit.text);
-        if (!last || last->file != edit.file || last->end < edit.begin) {
-            g_array_append_val(edits, edit);
-        } else if (last->end == edit.begin) {
-            /* Edits that touch become one, since not every reader of a report keeps their order. */
-            last->end = edit.end;
-            last->text = arena_printf(report->arena, "%s%s", last->text, edit.text);
-        } else {
-            return;
-        }
-    }
-    if (edits->len > 0)
-        g_array_append_vals(report_add_fix(report, finding, title, is_unsafe)->edits, edits->data,
-                            edits->len);
 }
 
 static const char *line_ending(struct span span)
@@ -88,7 +57,7 @@ static struct span whole_lines(struct span statement)
     return (struct span){source, source_line(source, first).begin, source_line(source, next).begin};
 }
 
-void draft_remove(struct draft *draft, struct span statement)
+static void erase_statements(struct draft *draft, struct span statement)
 {
     const char *text = statement.source->text;
     struct span tail = line_tail(statement);
@@ -101,6 +70,65 @@ void draft_remove(struct draft *draft, struct span statement)
         statement.end += (uint32_t)strspn(text + statement.end, " \t");
     }
     draft_replace(draft, statement, "");
+}
+
+static bool are_neighbours(struct span first, struct span second)
+{
+    if (first.source != second.source || first.end > second.begin)
+        return false;
+    struct span gap = span_between(first, second);
+    return is_blank(gap) && (on_same_line(end_of(first), second) || starts_line(first)) &&
+           source_position(gap.source, gap.end).line <= source_position(gap.source, gap.begin).line + 1;
+}
+
+/* Neighbours go as one, since only together may they fill a line or a paragraph. */
+void draft_remove(struct draft *draft, struct span statement)
+{
+    for (guint i = draft->removals->len; i-- > 0;) {
+        struct span other = SPAN_AT(draft->removals, i);
+        if (are_neighbours(other, statement) || are_neighbours(statement, other)) {
+            statement = span_join(statement, other);
+            g_array_remove_index(draft->removals, i);
+        }
+    }
+    g_array_append_val(draft->removals, statement);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct edit *a = left;
+    const struct edit *b = right;
+    int order = strcmp(a->file, b->file);
+    if (order == 0)
+        order = (a->begin > b->begin) - (a->begin < b->begin);
+    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
+}
+
+void draft_offer(struct draft *draft, struct finding *finding, const char *title, bool is_unsafe)
+{
+    struct report *report = draft->lint->report;
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
+    for (guint i = 0; i < draft->removals->len; i++)
+        erase_statements(draft, SPAN_AT(draft->removals, i));
+    g_array_sort(draft->edits, compare_places);
+    for (guint i = 0; i < draft->edits->len; i++) {
+        struct edit edit = g_array_index(draft->edits, struct edit, i);
+        struct edit *last = i > 0 ? &g_array_index(edits, struct edit, edits->len - 1) : NULL;
+        edit.file = arena_string(report->arena, edit.file);
+        edit.text = arena_string(report->arena, edit.text);
+        if (!last || last->file != edit.file || last->end < edit.begin) {
+            g_array_append_val(edits, edit);
+        } else if (last->end == edit.begin) {
+            /* Edits that touch become one, since not every reader of a report keeps their order. */
+            last->end = edit.end;
+            last->text = arena_printf(report->arena, "%s%s", last->text, edit.text);
+        } else {
+            return;
+        }
+    }
+    if (edits->len > 0)
+        g_array_append_vals(report_add_fix(report, finding, title, is_unsafe)->edits, edits->data,
+                            edits->len);
 }
 
 const char *laid_out(struct draft *draft, struct span model, const char *statements)
@@ -195,58 +223,4 @@ bool draft_braces(struct draft *draft, const struct function *function, const st
     else
         draft_replace(draft, end_of(body), " }");
     return true;
-}
-
-/* Where an #include can follow: the last such line that is in force at `user`, or else a header's guard. */
-struct include_place {
-    struct span system, any, guard;
-    bool is_present;
-};
-
-static struct include_place find_include_place(struct span user, const char *bracketed)
-{
-    struct include_place place = {0};
-    struct span previous = {0};
-    int depth = 0;
-    FOR_EACH_WORD(word, ((struct span){user.source, source_line(user.source, 1).begin, user.begin})) {
-        depth += bracket_step(word);
-        if (!word_is(word, "#") || !starts_line(word) || depth > 0)
-            continue;
-        struct span name = word_after(word);
-        struct span operand = word_after(name);
-        bool is_guard =
-            word_is(operand, "once") || (word_is(name, "define") && words_match(operand, previous));
-        previous = operand;
-        if ((!is_guard && !word_is(name, "include")) || !stays_in_branch(span_between(name, user)))
-            continue;
-        if (is_guard) {
-            place.guard = place.guard.source ? place.guard : line_of(word);
-            continue;
-        }
-        place.any = line_of(word);
-        place.system = word_is(operand, "<") ? place.any : place.system;
-        place.is_present |= g_str_has_prefix(operand.source->text + operand.begin, bracketed);
-    }
-    return place;
-}
-
-void draft_include(struct draft *draft, struct span user, const char *header)
-{
-    const char *bracketed = arena_printf(draft->arena, "<%s>", header);
-    struct include_place place = find_include_place(user, bracketed);
-    struct span line = place.system.source ? place.system : place.any;
-    line = line.source ? line : place.guard;
-    for (guint i = 0; i < draft->edits->len; i++)
-        place.is_present |= g_array_index(draft->edits, struct edit, i).file == user.source->path &&
-                            strstr(g_array_index(draft->edits, struct edit, i).text, bracketed);
-    if (place.is_present)
-        return;
-    if (!line.source) {
-        struct span first = peek_word(text_from(user.source, source_line(user.source, 1).begin));
-        draft_replace(draft, start_of(first), arena_printf(draft->arena, "#include %s\n\n", bracketed));
-        return;
-    }
-    struct span tail = line_tail(trimmed(line));
-    draft_replace(draft, end_of(tail.source ? tail : line),
-                  arena_printf(draft->arena, "\n%s#include %s", place.system.source ? "" : "\n", bracketed));
 }

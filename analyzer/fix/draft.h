@@ -14,7 +14,11 @@ struct draft {
     struct arena *arena; /* for the texts on the way */
     enum language language;
     GArray *edits;
+    GArray *removals; /* struct span */
 };
+
+GArray *array_in(struct arena *arena, guint element_size);
+#define SPAN_AT(spans, index) g_array_index(spans, struct span, index)
 
 struct draft *draft_new(struct lint *lint);
 /* Gives the finding the fix, unless its edits contradict each other. */

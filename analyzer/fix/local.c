@@ -72,7 +72,7 @@ static bool can_rewrite(const struct move *move, const struct local *local)
         !reaches_state(move->coroutine, move->state, last))
         return false;
     for (guint i = 0; i < local->uses->len; i++) {
-        last = USE_AT(local->uses, i);
+        last = SPAN_AT(local->uses, i);
         bool moves_along = span_contains(local->declaration.own, last);
         if (is_in_a_type(move, variable, last) ||
             (move->state && !moves_along && !reaches_state(move->coroutine, move->state, last)))
@@ -90,10 +90,8 @@ static bool add_local(struct move *move, const struct variable *variable)
         return false;
     local->name = free_name(move, &local->declaration);
     local->target = arena_printf(draft->arena, "%s%s", move->state ? move->state->prefix : "", local->name);
-    local->uses = g_str_equal(local->target, variable->name)
-                      ? arena_own(draft->arena, g_array_new(FALSE, FALSE, sizeof(struct span)),
-                                  (GDestroyNotify)g_array_unref)
-                      : uses_of(draft, function, variable);
+    local->uses = g_str_equal(local->target, variable->name) ? array_in(draft->arena, sizeof(struct span))
+                                                             : uses_of(draft, function, variable);
     g_ptr_array_add(move->locals, local);
     return local->uses && can_rewrite(move, local);
 }
@@ -121,7 +119,7 @@ static const char *take_text(struct move *move, struct span text)
     FOR_EACH_WORD(word, text) {
         FOR_EACH(const struct local *, local, move->locals) {
             for (guint i = 0; i < local->uses->len; i++) {
-                if (!span_equal(USE_AT(local->uses, i), word))
+                if (!span_equal(SPAN_AT(local->uses, i), word))
                     continue;
                 g_string_append_len(result, text.source->text + copied, word.begin - copied);
                 g_string_append(result, local->target);
@@ -139,9 +137,9 @@ static void rewrite_other_uses(struct move *move, const struct local *local)
     for (guint i = 0; i < local->uses->len; i++) {
         bool is_done = false;
         for (guint k = 0; k < move->rewritten->len; k++)
-            is_done |= span_contains(USE_AT(move->rewritten, k), USE_AT(local->uses, i));
+            is_done |= span_contains(SPAN_AT(move->rewritten, k), SPAN_AT(local->uses, i));
         if (!is_done)
-            draft_replace(move->draft, USE_AT(local->uses, i), local->target);
+            draft_replace(move->draft, SPAN_AT(local->uses, i), local->target);
     }
 }
 

@@ -58,28 +58,63 @@ static bool is_plain_setter(const struct node *statement, const struct variable 
            word_is(word_after(statement->span), ";");
 }
 
-/* Whether the code `moved` gives the same when it runs after the rest of the prologue. */
-static bool can_run_later(struct program *program, const struct coroutine *coroutine,
-                          const struct node *moved, const struct variable *variable)
+static bool may_change_result(struct places *places, const struct step *step, const struct node *moved)
 {
-    struct places *places = coroutine->graph->places;
-    struct span rest = span_between(moved->span, dispatch_text(coroutine));
+    if (step->kind != STEP_CALL)
+        return step->kind == STEP_WRITE && reads_place(places, moved, step->place);
+    for (uint32_t i = 0; i < call_argument_count(step->node); i++) {
+        if (known_pointer_use(step->node, i) != USE_READS &&
+            reads_place(places, moved, place_pointed_to(places, call_argument(step->node, i))))
+            return true;
+    }
+    return calls(moved, step->node->name);
+}
+
+static bool is_constant(const struct node *value)
+{
+    return is_pure(value) && !find_kind(value, NODE_VARIABLE);
+}
+
+/* What a declaration or a setter evaluates. */
+static const struct node *value_of(const struct node *statement)
+{
+    if (statement->kind == NODE_DECLARE)
+        return node_child(statement, 0);
+    return statement->kind == NODE_ASSIGN ? statement->children[1] : statement;
+}
+
+/* Each goes to the very start of the body, so to keep their order the later of two must go first. */
+static bool must_wait_for(struct program *program, const struct coroutine *coroutine,
+                          const struct node *moved, const struct node *later)
+{
+    const struct node *own = value_of(moved);
+    const struct node *other = value_of(later);
+    if (is_constant(own) || is_constant(other) || (is_pure(own) && is_pure(other)))
+        return false;
+    FOR_EACH_NODE(node, later) {
+        if (node->variable && node->variable->storage == STORAGE_LOCAL &&
+            find_carried_value(program, coroutine, node->variable, &(struct carried_value){0}))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a declaration or setter does the same when it runs after the rest of the prologue. */
+static bool can_run_later(struct program *program, const struct coroutine *coroutine,
+                          const struct node *moved, const struct variable *variable, GHashTable *setters)
+{
+    const struct node *value = value_of(moved);
+    struct span rest = span_between(value->span, dispatch_text(coroutine));
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        const struct node *node = step->node;
-        if (!step->is_in_prologue || !node)
+        if (!step->is_in_prologue || (step->kind != STEP_WRITE && step->kind != STEP_CALL))
             continue;
-        const struct variable *other = node->kind == NODE_DECLARE ? node->variable : NULL;
-        if (!span_contains(rest, other ? other->span : node->span) ||
-            (step->place && step->place->root == variable))
+        const struct node *statement = statement_of(step->node);
+        struct span place = statement->kind == NODE_DECLARE ? statement->variable->span : statement->span;
+        if (!span_contains(rest, place) || statement == variable->declaration ||
+            g_hash_table_contains(setters, statement))
             continue;
-        if ((step->kind == STEP_WRITE && reads_place(places, moved, step->place)) ||
-            (step->kind == STEP_CALL && !node_mentions(node, variable) && calls(moved, node->name)))
-            return false;
-        /* Each goes to the very start of the body, so to keep their order the later one must go first. */
-        const struct node *value = other ? node_child(node, 0) : NULL;
-        bool has_order = value && !is_pure(moved) && (!is_pure(value) || find_kind(value, NODE_VARIABLE));
-        has_order |= value && !is_pure(value) && find_kind(moved, NODE_VARIABLE);
-        if (has_order && find_carried_value(program, coroutine, other, &(struct carried_value){0}))
+        if (may_change_result(coroutine->graph->places, step, value) ||
+            must_wait_for(program, coroutine, moved, statement))
             return false;
     }
     return stays_in_branch(rest);
@@ -114,10 +149,10 @@ GPtrArray *movable_setters(struct draft *draft, const struct coroutine *coroutin
     }
     const struct node *value = declaration->value.source ? node_child(variable->declaration, 0) : NULL;
     if ((is_read && (value || setters->len > 0)) ||
-        (value && !can_run_later(program, coroutine, value, variable)))
+        (value && !can_run_later(program, coroutine, variable->declaration, variable, found)))
         return NULL;
     FOR_EACH(const struct node *, setter, setters) {
-        if (!can_run_later(program, coroutine, setter, variable))
+        if (!can_run_later(program, coroutine, setter, variable, found))
             return NULL;
     }
     return setters;
@@ -208,11 +243,10 @@ static bool can_follow(const struct coroutine *coroutine, const struct node *sta
     const struct node *value = node_child(variable->declaration, 0);
     const struct place *own = place_of_variable(places, variable);
     bool is_lasting = target && target->is_exact && !target->is_in_frame &&
-                      (target->parent ? target->parent == state_holder(coroutine) : true);
-    bool is_constant = !find_kind(value, NODE_VARIABLE) && is_pure(value);
+                      (!target->parent || target->parent == state_holder(coroutine));
     bool is_apart = is_pure(value) && is_pure(statement->children[1]) && !reads_place(places, value, target);
     return is_lasting && !reads_place(places, statement, own) &&
-           (is_apart || (is_constant && !find_kind(statement, NODE_CALL)));
+           (is_apart || (is_constant(value) && !find_kind(statement, NODE_CALL)));
 }
 
 bool insert_at_start(struct draft *draft, const struct coroutine *coroutine, const struct variable *variable,

@@ -83,7 +83,7 @@ struct span with_semicolon(struct span statement)
     return !is_closed && word_is(next, ";") ? span_join(statement, next) : statement;
 }
 
-static bool is_blank(struct span text)
+bool is_blank(struct span text)
 {
     return !text.source || text.begin + strspn(text.source->text + text.begin, " \t\r\n") >= text.end;
 }

@@ -27,6 +27,7 @@ struct span find_sign(struct span text, const char *signs);
 struct span trimmed(struct span text);
 /* With the `;` that follows it, if it does not end in one or in `}`. */
 struct span with_semicolon(struct span statement);
+bool is_blank(struct span text);
 bool has_comment(struct span text);
 
 struct span line_of(struct span span);

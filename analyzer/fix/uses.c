@@ -100,8 +100,7 @@ GArray *uses_of(struct draft *draft, struct function *function, const struct var
     g_autoptr(GHashTable) readings = g_hash_table_new(NULL, NULL);
     if (!read_tree(readings, function, variable))
         return NULL;
-    GArray *uses = arena_own(draft->arena, g_array_new(FALSE, FALSE, sizeof(struct span)),
-                             (GDestroyNotify)g_array_unref);
+    GArray *uses = array_in(draft->arena, sizeof(struct span));
     struct span previous = {0};
     struct span offset_of = {0};
     FOR_EACH_WORD(word, function->extent) {

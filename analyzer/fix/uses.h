@@ -13,4 +13,3 @@ const struct variable *local_named(struct function *function, const char *name, 
  * an argument that a macro discards. NULL if some use cannot be rewritten.
  */
 GArray *uses_of(struct draft *draft, struct function *function, const struct variable *variable);
-#define USE_AT(uses, index) g_array_index(uses, struct span, index)

@@ -9,6 +9,7 @@
 
 #define FOLDER PROJECT_ROOT "/testdata/fixes"
 
+enum { INDENT = 4 };
 enum saving { SAVED_PLAIN, SAVED_ON_WINDOWS, SAVED_WITH_TABS, SAVING_COUNT };
 
 static GPtrArray *cases;
@@ -25,6 +26,19 @@ static const char *in_scratch(const char *path)
     return g_strrstr(path, "/testdata/fixes/") + strlen("/testdata/fixes/");
 }
 
+/* A line that is indented by no whole number of levels is lined up under another, with spaces. */
+static void indent_with_tabs(GString *text)
+{
+    size_t levels = 0;
+    for (size_t at = 0; at < text->len; at += strcspn(text->str + at, "\n") + 1) {
+        size_t spaces = strspn(text->str + at, " ");
+        levels = spaces % INDENT == 0 ? spaces / INDENT : MIN(levels, spaces / INDENT);
+        g_string_erase(text, (gssize)at, (gssize)(levels * INDENT));
+        for (size_t i = 0; i < levels; i++)
+            g_string_insert_c(text, (gssize)at, '\t');
+    }
+}
+
 static char *saved_as(const char *path, enum saving saving)
 {
     g_autofree char *plain = scratch_read(path);
@@ -33,9 +47,7 @@ static char *saved_as(const char *path, enum saving saving)
         g_string_replace(text, "\n", "\r\n", 0);
         g_string_prepend(text, "\xEF\xBB\xBF");
     } else if (saving == SAVED_WITH_TABS) {
-        g_string_replace(text, "\n    ", "\n\t", 0);
-        while (g_string_replace(text, "\t    ", "\t\t", 0) > 0)
-            ;
+        indent_with_tabs(text);
     }
     return g_string_free(text, FALSE);
 }

@@ -14,14 +14,18 @@ int kinds(struct job *job)
     const char *const label = "ready";
     register unsigned long big = 1UL << 20;
     int (*source)(void) = sample;
-    struct pair corner = {.x = 1,
-                          .y = 2};
+    struct pair corner = {
+        .x = 1,
+        .y = 2,
+    };
     long *block = malloc(sizeof *block);
+    int sum = sample() +
+              sample();
     __auto_type copy = job->input;
     int later; // goes with the field
     later = sample();
     YIELD(&job->thread);
-    emit(limit + big + source() + corner.y + copy + later);
+    emit(limit + big + source() + corner.y + copy + later + sum);
     emit_text(label);
     free(block);
     END(&job->thread);
