@@ -167,6 +167,9 @@ void sc_skip_brackets(struct parser *parser, int open)
     sc_fail_with(
         parser, parser->at->span,
         arena_printf(parser->arena, "syntax error: this '%c' is not closed; correct the code", open));
+    /* The function is lost, and each further open bracket would be followed to its end again. */
+    if (parser->function)
+        parser->at = parser->end;
 }
 
 struct path sc_parse_path(struct parser *parser)

@@ -23,8 +23,17 @@ static void parse_namespace(struct parser *parser)
 {
     const char *outer = parser->space;
     advance(parser);
-    while (is_name_token(ahead(parser, 0)) && strlen(parser->space) < LONGEST_NAMESPACE_PATH) {
+    while (is_name_token(ahead(parser, 0))) {
         const struct token *name = advance(parser);
+        if (strlen(parser->space) + name->word->length > LONGEST_NAMESPACE_PATH) {
+            sc_fail_with(
+                parser, name->span,
+                arena_printf(
+                    parser->arena,
+                    "the namespace's full name is longer than %d bytes, which is the limit; shorten it",
+                    LONGEST_NAMESPACE_PATH));
+            break;
+        }
         if (!sc_find_symbol(parser, name->word, SYMBOL_NAMESPACE, NULL))
             sc_add_symbol(parser, name->word, SYMBOL_NAMESPACE, name->span);
         parser->space = arena_printf(parser->arena, "%s%s::", parser->space, name->word->text);

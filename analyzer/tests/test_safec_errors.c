@@ -21,6 +21,7 @@ static const struct {
     {"void f() { g(1, ; h(; }\n", 1, false, "f", "expected an expression before ';'"},
     {"void f() { a = \xE2\x80\x9Cx\xE2\x80\x9D; }\n", 1, false, "f", "not part of SafeC"},
     {"void f() { g(\"a); }\n", 1, false, "f", "quote is not closed"},
+    {"void f() { sizeof({} sizeof({} }\n", 1, false, "f", "this '(' is not closed"},
     {"void f() { goto out; }\n", 1, false, "f", "'out' does not exist"},
     {"void f() { a: ; a: ; }\n", 1, false, "f", "'a' is used twice"},
     {"void f() { MY_AWAIT(1, job) g(; }\n", 1, true, "f", "expected ';'"},
