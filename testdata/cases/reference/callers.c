@@ -200,3 +200,65 @@ POLL(spawns_at_every_poll, boss) {
     ASYNC_RETURN(0);
     ASYNC_END;
 }
+
+void constant_on_the_left(struct async_context *cx) {
+    struct job job = job_new();
+    while (ASYNC_PENDING == job_poll(&job, cx)) {}
+    job_poll(&job, cx); // expect: poll-after-done
+}
+
+struct runner { struct job job; enum async_poll status; };
+
+void status_in_a_member(struct runner *runner, struct async_context *cx) {
+    runner->status = job_poll(&runner->job, cx);
+    if (runner->status == ASYNC_READY)
+        job_poll(&runner->job, cx); // expect: poll-after-done
+}
+
+void status_in_a_switch(struct async_context *cx) {
+    struct job job = job_new();
+    switch (job_poll(&job, cx)) {
+    case ASYNC_PENDING: job_poll(&job, cx); break;
+    case ASYNC_READY: job_poll(&job, cx); break; // expect: poll-after-done
+    }
+}
+
+static int run(struct job *job) {
+    struct async_executor executor = {0};
+    async_block_on(&executor, &job->future);
+    return job->output;
+}
+
+static void start(struct async_executor *executor, struct job *job) { async_spawn(executor, &job->future); }
+static int rerun(struct job *job) { *job = job_new(); return run(job); }
+
+void through_helpers(struct async_executor *executor, struct job *task) {
+    struct job job = job_new();
+    run(&job);
+    rerun(&job);
+    job = job_new();
+    run(&job);
+    run(&job); // expect: poll-after-done
+    start(executor, task);
+    start(executor, task); // expect: spawned-twice
+}
+
+POLL(awaits_a_dropped_child, boss) {
+    ASYNC_BEGIN(self->state, 1);
+    self->worker = job_new();
+    job_drop(&self->worker);
+    AWAIT(1, self->worker); // expect: poll-after-done
+    ASYNC_RETURN(0);
+    ASYNC_END;
+}
+
+POLL(polls_an_awaited_child, boss) {
+    ASYNC_BEGIN(self->state, 1);
+    self->worker = job_new();
+    AWAIT(1, self->worker);
+    struct job finished = self->worker;
+    if (job_poll(&self->worker, cx) == ASYNC_READY) // expect: poll-after-done
+        emit(finished.output);
+    ASYNC_RETURN(0);
+    ASYNC_END;
+}
