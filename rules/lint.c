@@ -110,3 +110,9 @@ struct span head_of(const struct node *statement)
     struct span word = statement->span.source ? peek_word(statement->span) : statement->span;
     return word.source ? word : statement->span;
 }
+
+void lint_explain(struct lint *lint, struct finding *finding, const struct problem *problem)
+{
+    finding->explained_error = arena_string(lint->report->arena, problem->reason);
+    g_hash_table_add(lint->explained, (void *)problem);
+}

@@ -25,6 +25,9 @@ struct finding *lint_report(struct lint *lint, struct span span, const char *sub
 void lint_note(struct lint *lint, struct finding *finding, struct span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void lint_help(struct lint *lint, struct finding *finding, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Lets the finding stand for a compiler error. */
+void lint_explain(struct lint *lint, struct finding *finding, const struct problem *problem);
+
 void note_suspension(struct lint *lint, struct finding *finding, const struct point *point);
 /* A note for each call below the first. `deed` says what the last one does, such as "blocks". */
 void note_chain(struct lint *lint, struct finding *finding, const struct chain *chain, const char *deed);

@@ -57,6 +57,25 @@ static bool precedes(const struct coroutine *coroutine, const struct node *a, co
     return first && second && first->index < second->index;
 }
 
+/* Any other error in the function, such as an unknown begin macro, may be the real cause. */
+static void explain_stray_points(struct lint *lint, struct function *function)
+{
+    const GPtrArray *problems = lint->program->unit->problems;
+    FOR_EACH(const struct problem *, problem, problems) {
+        if (problem->kind == PROBLEM_MISSING_HEADER ||
+            (problem->function == function && problem->kind != PROBLEM_STRAY_POINT))
+            return;
+    }
+    FOR_EACH(const struct problem *, problem, problems) {
+        if (problem->function != function || !problem->span.source)
+            continue;
+        struct finding *finding = lint_report(lint, problem->span, first_word(lint, problem->span),
+                                              "is not between a coroutine's begin and end macros");
+        lint_help(lint, finding, "move it between the two, or make this function a coroutine");
+        lint_explain(lint, finding, problem);
+    }
+}
+
 static void check_positions(struct lint *lint, const struct coroutine *coroutine)
 {
     const struct node *end = last_end(coroutine);
@@ -217,6 +236,7 @@ const struct rule rule_misplaced_await = {
                                  "    ASYNC_RETURN(42);\n"
                                  "    ASYNC_END;\n")},
     .check_coroutine = check_positions,
+    .check_function = explain_stray_points,
 };
 
 #define LOOSE_LIBRARY \

@@ -13,12 +13,6 @@ static int64_t declared_count(const struct coroutine *coroutine)
     return is_known ? begin->value : -1;
 }
 
-static void explain(struct lint *lint, struct finding *finding, const struct problem *problem)
-{
-    finding->explained_error = arena_string(lint->report->arena, problem->reason);
-    g_hash_table_add(lint->explained, (void *)problem);
-}
-
 /* The compiler drops the code around a repeated label, so its error is all there is to go by. */
 static void explain_duplicate_labels(struct lint *lint, struct function *function)
 {
@@ -38,7 +32,7 @@ static void explain_duplicate_labels(struct lint *lint, struct function *functio
                   shares_line ? "put each suspension on a line of its own, since the line is its number"
                               : "give each suspension a number of its own");
         offer_own_line(lint, finding, problem->span, problem->related);
-        explain(lint, finding, problem);
+        lint_explain(lint, finding, problem);
     }
 }
 
@@ -81,7 +75,7 @@ static void explain_missing_labels(struct lint *lint, struct function *function)
         struct finding *finding = lint_report(lint, problem->span, first_word(lint, problem->span),
                                               "declares a point that is never awaited");
         lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");
-        explain(lint, finding, problem);
+        lint_explain(lint, finding, problem);
     }
 }
 

@@ -93,20 +93,30 @@ static struct span label_maker(struct reader *reader, CXSourceLocation location)
                                    : macro_call_at(source_of(reader, file), offset);
 }
 
+static enum problem_kind point_problem_kind(struct reader *reader, const char *message, struct span call)
+{
+    if (g_str_has_prefix(message, "use of undeclared label"))
+        return PROBLEM_MISSING_LABEL;
+    bool is_duplicate = g_str_has_prefix(message, "duplicate case value") ||
+                        g_str_has_prefix(message, "redefinition of label");
+    bool is_stray = g_str_has_prefix(message, "'case' statement not in switch");
+    if (!(is_duplicate || is_stray) || !is_suspension_macro(reader, call))
+        return PROBLEM_OTHER;
+    return is_duplicate ? PROBLEM_DUPLICATE_POINT : PROBLEM_STRAY_POINT;
+}
+
 /* Errors that a rule can explain. They do not hide the function's other errors. */
 static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, const char *message,
                               struct function *function)
 {
     struct span call = label_maker(reader, clang_getDiagnosticLocation(diagnostic));
-    bool is_duplicate = (g_str_has_prefix(message, "duplicate case value") ||
-                         g_str_has_prefix(message, "redefinition of label")) &&
-                        is_suspension_macro(reader, call);
-    if (!is_duplicate && !g_str_has_prefix(message, "use of undeclared label"))
+    enum problem_kind kind = point_problem_kind(reader, message, call);
+    if (kind == PROBLEM_OTHER)
         return false;
-    struct problem *problem =
-        unit_add_problem(reader->unit, call, is_duplicate || shows_coroutine_signs(reader, function->extent),
-                         "'%s' does not compile: %s; correct its resume points", function->title, message);
-    problem->kind = is_duplicate ? PROBLEM_DUPLICATE_POINT : PROBLEM_MISSING_LABEL;
+    struct problem *problem = unit_add_problem(
+        reader->unit, call, kind != PROBLEM_MISSING_LABEL || shows_coroutine_signs(reader, function->extent),
+        "'%s' does not compile: %s; correct its resume points", function->title, message);
+    problem->kind = kind;
     problem->function = function;
     problem->subject = quoted_part(reader, message);
     problem->related = earlier_definition(reader, diagnostic);

@@ -48,6 +48,7 @@ enum problem_kind {
     PROBLEM_MISSING_HEADER,  /* it may define a macro that any coroutine of the file uses */
     PROBLEM_DUPLICATE_POINT, /* the compiler met one resume label twice; `related` is the first */
     PROBLEM_MISSING_LABEL,   /* a goto to `subject`, which no label bears */
+    PROBLEM_STRAY_POINT,     /* a resume label that is a case stands in no switch */
 };
 
 /* Code that could not be read. */
