@@ -35,18 +35,31 @@ static bool is_outcome(const struct search *search, const struct node *value)
 
 enum readiness { READINESS_UNKNOWN, READINESS_READY, READINESS_PENDING };
 
+static bool compares_outcome(const struct search *search, const struct node *test, int64_t *status)
+{
+    for (uint32_t i = 0;
+         (test->operation == OPERATION_EQUAL || test->operation == OPERATION_NOT_EQUAL) && i < 2; i++) {
+        if (is_outcome(search, test->children[i]) && constant_value(test->children[1 - i], status))
+            return true;
+    }
+    return false;
+}
+
 static enum readiness readiness_shown(const struct search *search, const struct edge *edge)
 {
+    const struct node *test = edge->from->value;
+    if (search->start->kind == STEP_POLL)
+        return READINESS_UNKNOWN;
+    if (edge->kind == EDGE_CASE && is_outcome(search, test))
+        return edge->label->value != 0 ? READINESS_READY : READINESS_PENDING;
     if (edge->kind != EDGE_TRUE && edge->kind != EDGE_FALSE)
         return READINESS_UNKNOWN;
-    const struct node *test = edge->from->value;
     bool is_ready = edge->kind == EDGE_TRUE;
     int64_t status = 0;
     if (test->kind == NODE_CALL && test->name && is_outcome(search, call_argument(test, 0)) &&
         (g_str_equal(test->name, "is_ready") || g_str_equal(test->name, "is_pending")))
         is_ready = is_ready == g_str_equal(test->name, "is_ready");
-    else if ((test->operation == OPERATION_EQUAL || test->operation == OPERATION_NOT_EQUAL) &&
-             is_outcome(search, test->children[0]) && constant_value(test->children[1], &status))
+    else if (compares_outcome(search, test, &status))
         is_ready = (is_ready == (test->operation == OPERATION_EQUAL)) == (status != 0);
     else if (!is_outcome(search, test))
         return READINESS_UNKNOWN;
@@ -79,7 +92,8 @@ static enum verdict find_poll_after_done(struct path *path, void *data)
         return END_PATH;
     if (use.future != search->future)
         return WALK_ON;
-    if (path->mark) {
+    /* An await after an await is left to stale-future. */
+    if (path->mark && !(search->start->kind == STEP_POLL && path->step->kind == STEP_POLL)) {
         bool was_dropped = search->handling == HANDLING_DROPS;
         struct finding *finding =
             lint_report(lint, path->step->node->span, place_name(lint, search->future),
@@ -185,14 +199,17 @@ static void follow_futures(struct lint *lint, struct function *function, unsigne
     const struct graph *graph = graph_to_check(lint, function);
     for (guint i = 0; graph && i < graph->steps->len; i++) {
         const struct step *step = graph->steps->pdata[i];
-        if (step->kind != STEP_CALL || !step->is_reachable)
+        bool is_finishing_await = step->kind == STEP_POLL && visit == find_poll_after_done;
+        if ((step->kind != STEP_CALL && !is_finishing_await) || !step->is_reachable)
             continue;
         struct future_use use = future_use_at(lint->program, graph, step);
         struct search search = {lint, graph, step, use.future, use.handling};
         bool is_reusable = use.future && use.handling != HANDLING_DROPS && visit == find_poll_after_done &&
                            is_stream(lint->program, use.future);
         if ((handlings & 1U << use.handling) && use.future && use.future->is_exact && !is_reusable)
-            walk_after((struct walk){graph, visit, &search, use.handling != HANDLING_POLLS, NULL}, step);
+            walk_after((struct walk){graph, visit, &search,
+                                     is_finishing_await || use.handling != HANDLING_POLLS, NULL},
+                       step);
     }
 }
 
