@@ -158,7 +158,10 @@ static bool is_library_bookkeeping(const struct search *search, const struct acc
     const struct step *declaration = step_at(search->coroutine->graph, variable->declaration);
     if (!declaration || !declaration->is_in_prologue)
         return false;
-    if (variable->from_macro)
+    /* A macro that writes the whole function is the user's, and so are its variables. */
+    const struct node *dispatch = search->coroutine->dispatch;
+    if (variable->from_macro && !(dispatch && span_contains(dispatch->expansion, dispatch->span) &&
+                                  same_expansion(dispatch, write->node)))
         return (write->node->flags & FLAG_FROM_MACRO) != 0;
     int64_t value = 0;
     const struct node *next = write->step->edges ? write->step->edges->to->node : NULL;

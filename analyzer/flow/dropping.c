@@ -65,15 +65,25 @@ static struct facts facts_for(const struct activation *helper, const struct acti
     return facts;
 }
 
+static bool stores_address_of_child(const struct activation *activation, const struct step *write)
+{
+    struct places *places = activation->graph->places;
+    const struct node *value =
+        write->place && !is_alias(places, write->place->root) ? stored_value(write) : NULL;
+    FOR_EACH_NODE(node, value) {
+        if (node->kind == NODE_ADDRESS && node->parent->kind != NODE_CALL &&
+            place_is_part_of(place_pointed_to(places, node), activation->child))
+            return true;
+    }
+    return false;
+}
+
 /* A child may be dropped by any call that takes it, by being moved out, and through a pointer set to it. */
 static bool disposes_of_child(const struct activation *activation, const struct step *step)
 {
     const struct place *child = activation->child;
-    if (step->kind == STEP_WRITE) {
-        const struct place *target = place_pointed_to(activation->graph->places, stored_value(step));
-        return place_is_part_of(target, child) && step->place &&
-               !is_alias(activation->graph->places, step->place->root);
-    }
+    if (step->kind == STEP_WRITE)
+        return stores_address_of_child(activation, step);
     if (step->kind == STEP_READ && step->node->parent->kind == NODE_CALL &&
         g_strcmp0(step->node->parent->name, "forget") == 0)
         return false;

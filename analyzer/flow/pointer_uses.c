@@ -17,8 +17,8 @@ static const struct {
     {"rw",
      " read pread recv sscanf fscanf scanf strtol strtoul strtoll strtoull strtod strtof stat fstat lstat "
      "clock_gettime localtime_r gmtime_r waitpid readlink "},
-    {"rwrrwu", " recvfrom "},
-    {"rwu", " accept getsockname getpeername "},
+    {"rwrrwr", " recvfrom "},
+    {"rwr", " accept getsockname getpeername "},
     {"uur", " getline getdelim swap "},
     {"r", " printf fprintf dprintf syslog puts fputs fwrite write send sendto strlen strcmp strncmp memcmp "
           "strdup atoi free fclose pthread_mutex_unlock pthread_mutex_destroy drop async_drop move "},

@@ -233,22 +233,25 @@ static void wire_points(struct wiring *wiring)
     }
 }
 
-static const struct step *first_case(const struct step *dispatch)
+static const struct step *first_case(const struct coroutine *coroutine, const struct step *dispatch)
 {
     const struct step *first = NULL;
+    bool passes = false;
     FOR_EACH_EDGE(edge, dispatch) {
         if (edge->kind == EDGE_CASE && edge->label->value == 0)
             return edge->to;
         if (edge->label && (!first || edge->to->index < first->index))
             first = edge->to;
+        /* A table of jumps with no case for the start lets the first poll pass it by. */
+        passes |= edge->kind == EDGE_DEFAULT && !edge->label && coroutine->mechanism == MECHANISM_GOTO_TABLE;
     }
-    return first;
+    return passes ? NULL : first;
 }
 
 /* No jump leads to a resume label any more, and a dispatch never misses. */
 static void cut_dispatch(const struct wiring *wiring, struct step *dispatch)
 {
-    const struct step *first = first_case(dispatch);
+    const struct step *first = first_case(wiring->coroutine, dispatch);
     FOR_EACH(struct step *, step, wiring->graph->steps) {
         bool selects = step->kind == STEP_BRANCH ? step->node->kind == NODE_SWITCH : step == dispatch;
         for (struct edge **link = &step->edges; selects && *link;) {
@@ -291,7 +294,7 @@ static void redirect_second_dispatch(const struct wiring *wiring, struct step *d
 static void wire_other_entries(const struct wiring *wiring, struct step *dispatch)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    const struct step *first = first_case(dispatch);
+    const struct step *first = first_case(wiring->coroutine, dispatch);
     FOR_EACH_EDGE(edge, dispatch) {
         if (edge->label && edge->to != first && is_macro_made(edge->label) &&
             wiring->coroutine->mechanism == MECHANISM_CASE)
