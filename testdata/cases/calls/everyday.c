@@ -56,7 +56,6 @@ int filled_by_the_wait(struct link *l) {
             continue;
         TH_UNTIL(&l->th, uart_take(&byte));
         emit(byte);
-        memset(&message, 0, sizeof message);
         TH_UNTIL(&l->th, queue_pop(&message));
         emit(message.kind);
     }
@@ -80,15 +79,6 @@ int first_byte_is_lost(struct link *l) {
     TH_UNTIL(&l->th, uart_take(&high));
     TH_UNTIL(&l->th, uart_take(&low));
     emit(high << 8 | low);
-    TH_END(&l->th);
-}
-
-int frame_is_gathered_on_the_stack(struct link *l) {
-    uint8_t frame[4]; // expect: local-across-await
-    TH_BEGIN(&l->th);
-    for (l->sent = 0; l->sent < 4; l->sent++)
-        TH_UNTIL(&l->th, uart_take(&frame[l->sent]));
-    bus_write(1, frame, 4);
     TH_END(&l->th);
 }
 

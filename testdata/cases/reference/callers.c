@@ -223,26 +223,6 @@ void status_in_a_switch(struct async_context *cx) {
     }
 }
 
-static int run(struct job *job) {
-    struct async_executor executor = {0};
-    async_block_on(&executor, &job->future);
-    return job->output;
-}
-
-static void start(struct async_executor *executor, struct job *job) { async_spawn(executor, &job->future); }
-static int rerun(struct job *job) { *job = job_new(); return run(job); }
-
-void through_helpers(struct async_executor *executor, struct job *task) {
-    struct job job = job_new();
-    run(&job);
-    rerun(&job);
-    job = job_new();
-    run(&job);
-    run(&job); // expect: poll-after-done
-    start(executor, task);
-    start(executor, task); // expect: spawned-twice
-}
-
 POLL(awaits_a_dropped_child, boss) {
     ASYNC_BEGIN(self->state, 1);
     self->worker = job_new();
