@@ -48,7 +48,8 @@ static const char *guarded_call(const struct addition *addition, const struct no
     const char *open = is_one_line ? " " : BREAK DEEPER;
     const char *close = "";
     if (body && word_is(peek_word(body->span), "{")) {
-        open = is_one_line ? " { " : starts_line(body->span) ? BREAK "{" BREAK DEEPER : " {" BREAK DEEPER;
+        open = starts_line(body->span) ? BREAK "{" BREAK DEEPER : " {" BREAK DEEPER;
+        open = is_one_line ? " { " : open;
         close = is_one_line ? " }" : BREAK "}";
     }
     bool is_tight = body && model->span.source->text[peek_word(model->span).end] == '(';
@@ -257,13 +258,16 @@ static void add_to_drop(const struct addition *addition)
     const struct drop_method *drop = &addition->drop;
     const struct node *previous = NULL;
     const struct node *model = NULL;
+    const struct point *first = addition->points->pdata[0];
+    bool has_passed_place = false; /* in the order of the numbers */
     for (uint32_t i = 0; i < drop->body->count; i++) {
         const struct node *statement = drop->body->children[i];
         if (!can_come_first(addition, statement) && !is_null_guard(drop, statement))
             break;
         if (extend(addition, statement))
             return;
-        previous = statement;
+        has_passed_place |= statement->kind == NODE_IF && first_test_above(statement->children[0], first->number);
+        previous = has_passed_place ? previous : statement;
         model = statement->kind == NODE_IF ? statement : model;
     }
     const char *text = guarded_call(addition, model);

@@ -1,5 +1,6 @@
 #include "fix/declaration.h"
 
+#include "fix/include.h"
 #include "fix/uses.h"
 
 #include <string.h>
@@ -238,7 +239,7 @@ static const char *array_assignment(struct draft *draft, const struct declaratio
     if (draft->language == LANGUAGE_SAFEC || (draft->language == LANGUAGE_CXX && !is_zero && is_listed) ||
         has_word(variable->specifiers, "volatile"))
         return declaration->loop ? NULL : element_assignments(draft, declaration, target);
-    draft_include(draft, draft->lint->function->extent, "string.h");
+    draft_include(draft, draft->lint->function->extent, "<string.h>");
     if (is_zero)
         return arena_printf(draft->arena, "memset(%s, 0, sizeof %s)", target, target);
     const char *type = declared_as(draft, declaration, "");

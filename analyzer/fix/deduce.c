@@ -34,7 +34,9 @@ static const char *literal_type(const struct draft *draft, struct span literal)
     char *suffix = NULL;
     if (strchr(text, '.')) {
         g_ascii_strtod(text, &suffix);
-        return !*suffix ? "double " : g_str_equal(suffix, "f") ? "float " : NULL;
+        if (g_str_equal(suffix, "f"))
+            return "float ";
+        return *suffix ? NULL : "double ";
     }
     static const char *const types[][2] = {{"", "int "},         {"u", "unsigned int "},
                                            {"l", "long "},       {"ul", "unsigned long "},

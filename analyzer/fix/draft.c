@@ -11,8 +11,7 @@ struct draft *draft_new(struct lint *lint)
 {
     struct arena *arena = lint->program->arena;
     struct draft *draft = ARENA_NEW(arena, struct draft);
-    *draft = (struct draft){lint, arena, lint->program->unit->language, array_in(arena, sizeof(struct edit)),
-                            array_in(arena, sizeof(struct span))};
+    *draft = (struct draft){.lint = lint, .arena = arena, .language = lint->program->unit->language, .edits = array_in(arena, sizeof(struct edit)), .removals = array_in(arena, sizeof(struct span))};
     return draft;
 }
 
@@ -28,6 +27,9 @@ static const char *line_ending(struct span span)
 
 void draft_replace(struct draft *draft, struct span span, const char *text)
 {
+    draft->has_lost_place |= !span.source;
+    if (!span.source)
+        return;
     g_autoptr(GString) adapted = g_string_new(text);
     if (strchr(text, '\n')) {
         g_string_replace(adapted, "\r\n", "\n", 0);
@@ -126,7 +128,7 @@ void draft_offer(struct draft *draft, struct finding *finding, const char *title
             return;
         }
     }
-    if (edits->len > 0)
+    if (edits->len > 0 && !draft->has_lost_place)
         g_array_append_vals(report_add_fix(report, finding, title, is_unsafe)->edits, edits->data,
                             edits->len);
 }

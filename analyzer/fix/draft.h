@@ -15,6 +15,7 @@ struct draft {
     enum language language;
     GArray *edits;
     GArray *removals; /* struct span */
+    bool has_lost_place; /* an edit was meant for text that turned out not to be there */
 };
 
 GArray *array_in(struct arena *arena, guint element_size);
@@ -40,6 +41,3 @@ void draft_append(struct draft *draft, struct span braces, const char *statement
 /* Puts braces around the body of a control, with `first` (may be NULL) as a new statement ahead of it. */
 bool draft_braces(struct draft *draft, const struct function *function, const struct node *control,
                   struct span body, const char *first);
-
-/* Adds `#include <header>` ahead of `user`, unless the file has it there. */
-void draft_include(struct draft *draft, struct span user, const char *header);

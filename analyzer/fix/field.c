@@ -1,7 +1,13 @@
 /* Adds a field to a struct. */
 #include "fix/state_struct.h"
 
+#include "fix/include.h"
+
 #include <string.h>
+
+static const char keywords[] =
+    "void _Bool char short int long signed unsigned float double struct union enum "
+    "const volatile restrict _Atomic sizeof";
 
 bool has_member(const struct record *record, const char *name)
 {
@@ -46,35 +52,24 @@ static bool defines(struct span text, struct span name, bool needs_body)
     return false;
 }
 
-static const char *standard_header_of(struct span name)
-{
-    if (word_is_among(name,
-                      "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t "
-                      "intmax_t uintmax_t"))
-        return "stdint.h";
-    if (word_is_among(name, "size_t ptrdiff_t"))
-        return "stddef.h";
-    if (word_is(name, "bool"))
-        return "stdbool.h";
-    return word_is(name, "FILE") ? "stdio.h" : NULL;
-}
-
-/* False if a name in the type is defined only after the struct. A header gets the standard ones included. */
+/* False if a name in the type is defined only after the struct, or out of its header's reach. */
 static bool make_type_known(struct draft *draft, const struct record *record, const struct variable *variable,
                             struct span type)
 {
     struct span braces = record->braces;
     bool is_same_file = braces.source == type.source;
     struct span later = {type.source, is_same_file ? MIN(braces.end, type.begin) : 0, type.begin};
+    bool needs_body = variable->type->kind != TYPE_POINTER;
     FOR_EACH_WORD(word, type) {
-        if (!word_is_name(word) || span_equal(word, variable->span) ||
-            word_is_among(word, "const int char long short unsigned struct"))
+        if (!word_is_name(word) || span_equal(word, variable->span) || word_is_among(word, keywords))
             continue;
-        if (defines(later, word, variable->type->kind != TYPE_POINTER))
+        if (defines(later, word, needs_body))
             return false;
-        const char *header = is_same_file || draft->language != LANGUAGE_C ? NULL : standard_header_of(word);
-        if (header && !has_word((struct span){braces.source, 0, braces.end}, text_of(draft->arena, word)))
-            draft_include(draft, braces, header);
+        bool is_mere_tag = !needs_body && word_is_among(word_before(type, word), "struct union");
+        if (!is_same_file && !is_mere_tag && draft->language != LANGUAGE_SAFEC &&
+            !(draft->language == LANGUAGE_CXX && word_is(word, "bool")) &&
+            !draft_include_for(draft, braces, word))
+            return false;
     }
     return true;
 }

@@ -42,13 +42,26 @@ static bool is_name_taken(const struct move *move, const struct variable *variab
     return false;
 }
 
+static unsigned earlier_loop_namesakes(const struct move *move, const struct variable *variable)
+{
+    unsigned count = 0;
+    const struct node *body = function_body(move->coroutine->function);
+    for (const struct node *node = body; node != variable->declaration; node = node_next(node, body))
+        count += node->kind == NODE_DECLARE && (node->parent->flags & FLAG_IMPLICIT) &&
+                 g_str_equal(node->variable->name, variable->name);
+    return count;
+}
+
+/* The statics of nested loops are made side by side, so each must pick a name that the others do not. */
 static const char *free_name(const struct move *move, const struct declaration *declaration)
 {
     const struct variable *variable = declaration->variable;
     const char *name = variable->name;
-    for (unsigned count = 2; (move->state || declaration->loop) && is_name_taken(move, variable, name);
-         count++)
-        name = arena_printf(move->draft->arena, "%s_%u", variable->name, count);
+    if (!move->state && !declaration->loop)
+        return name;
+    unsigned count = 2 + (move->state ? 0 : earlier_loop_namesakes(move, variable));
+    while (is_name_taken(move, variable, name))
+        name = arena_printf(move->draft->arena, "%s_%u", variable->name, count++);
     return name;
 }
 

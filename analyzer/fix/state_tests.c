@@ -111,19 +111,27 @@ static bool add_labels(struct search *search, const struct function *function, c
     return true;
 }
 
+static bool read_named_pattern(struct state_test *test)
+{
+    for (uint32_t i = 0; i < test->node->count; i++) {
+        const struct node *label = test->node->children[i];
+        if (label->kind == NODE_CASE && label->span.begin == test->number.begin) {
+            test->low = test->high = label->value;
+            return !has_word(test->number, ".");
+        }
+    }
+    return false;
+}
+
 static bool add_patterns(struct search *search, const struct function *function, const struct node *arm)
 {
     struct span sign = peek_word(arm->span);
     if (!word_is(sign, "case"))
         return word_is(sign, "default");
-    for (uint32_t i = 0; !word_is(sign, ":"); i++) {
+    while (!word_is(sign, ":")) {
         struct span next = find_sign(span_between(sign, end_of(arm->span)), ", :");
-        const struct node *label = node_child(arm, i);
-        struct state_test test = {TEST_PATTERN, function, arm, trimmed(span_between(sign, next)), 0, 0,
-                                  arm->span};
-        if (next.source && label && label->kind == NODE_CASE)
-            test.low = test.high = label->value;
-        else if (!next.source || !read_range(&test))
+        struct state_test test = {TEST_PATTERN, function, arm, trimmed(span_between(sign, next)), 0, 0, arm->span};
+        if (!next.source || (!read_range(&test) && !read_named_pattern(&test)))
             return false;
         add_test(search, test);
         sign = next;

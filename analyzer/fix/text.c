@@ -118,6 +118,8 @@ bool starts_line(struct span span)
 
 struct span line_tail(struct span span)
 {
+    if (!span.source)
+        return span;
     const char *text = span.source->text;
     const char *at = text + span.end + strspn(text + span.end, " \t");
     for (const char *close; g_str_has_prefix(at, "/*") && (close = strstr(at + 2, "*/"));)

@@ -43,3 +43,15 @@ int opened_by_hand(struct thread *thread)
     }
     return 1;
 }
+
+int nested(struct thread *thread)
+{
+    BEGIN(thread);
+    for (int i = 0; i < 2; i++) {
+        for (int i = 0; i < 3; i++)
+            YIELD(thread);
+        emit(i);
+    }
+    emit(i);
+    END(thread);
+}
