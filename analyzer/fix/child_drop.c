@@ -266,7 +266,8 @@ static void add_to_drop(const struct addition *addition)
             break;
         if (extend(addition, statement))
             return;
-        has_passed_place |= statement->kind == NODE_IF && first_test_above(statement->children[0], first->number);
+        has_passed_place |=
+            statement->kind == NODE_IF && first_test_above(statement->children[0], first->number);
         previous = has_passed_place ? previous : statement;
         model = statement->kind == NODE_IF ? statement : model;
     }

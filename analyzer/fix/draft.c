@@ -11,7 +11,11 @@ struct draft *draft_new(struct lint *lint)
 {
     struct arena *arena = lint->program->arena;
     struct draft *draft = ARENA_NEW(arena, struct draft);
-    *draft = (struct draft){.lint = lint, .arena = arena, .language = lint->program->unit->language, .edits = array_in(arena, sizeof(struct edit)), .removals = array_in(arena, sizeof(struct span))};
+    *draft = (struct draft){.lint = lint,
+                            .arena = arena,
+                            .language = lint->program->unit->language,
+                            .edits = array_in(arena, sizeof(struct edit)),
+                            .removals = array_in(arena, sizeof(struct span))};
     return draft;
 }
 

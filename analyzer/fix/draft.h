@@ -14,7 +14,7 @@ struct draft {
     struct arena *arena; /* for the texts on the way */
     enum language language;
     GArray *edits;
-    GArray *removals; /* struct span */
+    GArray *removals;    /* struct span */
     bool has_lost_place; /* an edit was meant for text that turned out not to be there */
 };
 

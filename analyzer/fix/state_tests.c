@@ -130,7 +130,8 @@ static bool add_patterns(struct search *search, const struct function *function,
         return word_is(sign, "default");
     while (!word_is(sign, ":")) {
         struct span next = find_sign(span_between(sign, end_of(arm->span)), ", :");
-        struct state_test test = {TEST_PATTERN, function, arm, trimmed(span_between(sign, next)), 0, 0, arm->span};
+        struct state_test test = {TEST_PATTERN, function, arm, trimmed(span_between(sign, next)), 0, 0,
+                                  arm->span};
         if (!next.source || (!read_range(&test) && !read_named_pattern(&test)))
             return false;
         add_test(search, test);
