@@ -282,9 +282,23 @@ static bool has_own_first_label(const struct node *dispatch)
     return has_first;
 }
 
+/* `if (saved) goto *saved;`, which an interpreter's threaded dispatch does not have. */
+static bool is_guarded_jump(const struct node *jump)
+{
+    const struct node *guard = node_ancestor(jump, NODE_IF);
+    const struct node *test = guard && same_expansion(guard, jump) ? guard->children[0] : NULL;
+    FOR_EACH_NODE(node, test) {
+        if (same_expression(node, node_child(jump, 0)))
+            return true;
+    }
+    return false;
+}
+
 bool is_opened_by_macro(const struct coroutine *coroutine)
 {
     const struct node *dispatch = coroutine->dispatch;
+    if (coroutine->mechanism == MECHANISM_COMPUTED)
+        return is_from_macro(dispatch) && is_guarded_jump(dispatch);
     if (coroutine->mechanism != MECHANISM_CASE || !is_from_macro(dispatch) || !coroutine->state ||
         dispatch->span.end <= dispatch->expansion.end)
         return false;
@@ -320,8 +334,9 @@ GPtrArray *find_candidates(struct program *program, struct function *function)
             continue;
         else if (node->kind == NODE_SWITCH && is_from_macro(node))
             candidate_for(&search, MECHANISM_CASE, node);
-        else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT))
-            find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
+        else if (node == search.computed_goto)
+candidate_for(&search, MECHANISM_COMPUTED, node);
+else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT)) find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
         else if (node->kind == NODE_LABEL)
             visit_label(&search, node);
     }
