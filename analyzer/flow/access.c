@@ -272,36 +272,3 @@ unsigned cell_effects(const struct cell *cell, const struct step *step)
     const struct access *access = g_hash_table_lookup(cell->by_step, step);
     return access ? access->effects : 0;
 }
-
-GHashTable *live_steps(const struct cell *cell, unsigned reading)
-{
-    GHashTable *live = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if ((access->effects & reading) && g_hash_table_add(live, (void *)access->step))
-            g_ptr_array_add(queue, (void *)access->step);
-    }
-    FOR_EACH(const struct step *, step, queue) {
-        FOR_EACH_INCOMING(edge, step) {
-            if (!(cell_effects(cell, edge->from) & EFFECTS_THAT_REPLACE) &&
-                g_hash_table_add(live, edge->from))
-                g_ptr_array_add(queue, edge->from);
-        }
-    }
-    return live;
-}
-
-bool is_live_at_a_resume(GHashTable *live, GHashTable *points)
-{
-    bool is_live = false;
-    GHashTableIter steps;
-    g_hash_table_iter_init(&steps, live);
-    for (void *step; g_hash_table_iter_next(&steps, &step, NULL);) {
-        FOR_EACH_INCOMING(edge, (const struct step *)step) {
-            is_live |= edge->kind == EDGE_RESUME;
-            if (edge->kind == EDGE_RESUME && points)
-                g_hash_table_add(points, (void *)edge->from->point);
-        }
-    }
-    return is_live;
-}

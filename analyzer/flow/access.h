@@ -30,12 +30,6 @@ struct cell {
 GPtrArray *cells_of(struct program *program, struct graph *graph, const struct place *object);
 unsigned cell_effects(const struct cell *cell, const struct step *step);
 
-/* The steps before which the value may yet be needed by an access with one of the `reading` effects. */
-GHashTable *live_steps(const struct cell *cell, unsigned reading);
-
-/* Whether a resume leads to one of those steps. Adds the points that do to `points`, which may be NULL. */
-bool is_live_at_a_resume(GHashTable *live, GHashTable *points);
-
 /* What a call does to the memory at `target`, to which an argument points: a list of struct access. */
 GPtrArray *argument_accesses(struct program *program, const struct graph *graph, const struct step *call,
                              uint32_t argument, const struct place *target);

@@ -1,7 +1,7 @@
 #include "flow/awaited_child.h"
 
 #include "base/each.h"
-#include "flow/access.h"
+#include "flow/liveness.h"
 #include "flow/summary.h"
 
 static bool may_start_arguments_after_resume(const struct coroutine *child)
@@ -31,9 +31,9 @@ static bool child_reads_after_resume(struct program *program, const struct corou
     if (!summary || summary->keepings->len > 0 || place_is_part_of(child->state, object))
         return true;
     const GPtrArray *cells = cells_of(program, child->graph, object);
-    FOR_EACH(const struct cell *, cell, cells) {
-        g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
-        if (is_live_at_a_resume(live, NULL))
+    g_autoptr(Liveness) liveness = liveness_new(child->graph, cells, EFFECT_READS);
+    for (guint i = 0; i < cells->len; i++) {
+        if (is_live_on_resume(liveness, i, NULL))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "flow/awaited_child.h"
+#include "flow/liveness.h"
 #include "flow/restoring.h"
 #include "flow/walk.h"
 
@@ -10,11 +11,16 @@ struct search {
     const struct coroutine *coroutine;
     const struct cell *cell;
     const struct restoring *restoring;
-    GHashTable *live;
+    struct liveness *liveness;
+    guint cell_number;
+    guint patience;             /* how many more steps to follow after a resume */
     GHashTable *reporting_exit; /* shared exit code that hands the value to the caller, or NULL */
     GPtrArray *fillers;         /* the unseen callees that are the first to get the variable */
     struct carried_value found;
 };
+
+/* In a coroutine with hundreds of lost values, following each to its read would take quadratic time. */
+enum { STEPS_FOR_ALL_CELLS = 200000, FEWEST_STEPS = 32 };
 
 enum {
     MARK_USED = 1 << 0,            /* the value has been read */
@@ -123,13 +129,30 @@ static bool survives(const struct search *search, const struct path *path)
     return is_saved_on_the_way_out(search, path->step);
 }
 
+/* Where the cell is only read and assigned, some path leads from a live step to the next read in the text. */
+static bool find_plain_read(struct search *search, const struct path *path)
+{
+    const struct access *next = NULL;
+    FOR_EACH(const struct access *, access, search->cell->accesses) {
+        if (access->step->kind == STEP_CALL || search->reporting_exit)
+            return false;
+        if ((access->effects & EFFECT_READS) && (!next || next->step->index < path->step->index))
+            next = access;
+    }
+    search->found.suspension = first_suspension(path);
+    search->found.read = next;
+    return next != NULL;
+}
+
 static enum verdict follow_value(struct path *path, void *data)
 {
     struct search *search = data;
     const struct step *step = path->step;
     const struct access *access = g_hash_table_lookup(search->cell->by_step, step);
-    if (!g_hash_table_contains(search->live, step))
+    if (!is_live_before(search->liveness, search->cell_number, step))
         return END_PATH;
+    if (path->has_resumed && search->patience > 0 && --search->patience == 0 && find_plain_read(search, path))
+        return END_WALK;
     if (step->kind == STEP_SUSPEND)
         path->mark |= MARK_IN_RESUMED_WAIT;
     else if (step->kind == STEP_WRITE && step->place == search->coroutine->state)
@@ -164,6 +187,8 @@ static bool is_library_bookkeeping(const struct search *search, const struct acc
                                   same_expansion(dispatch, write->node)))
         return (write->node->flags & FLAG_FROM_MACRO) != 0;
     int64_t value = 0;
+    if (!constant_value(stored_value(write->step), &value))
+        return false;
     const struct node *next = write->step->edges ? write->step->edges->to->node : NULL;
     FOR_EACH(const struct point *, point, search->coroutine->points) {
         const struct node *test = point->is_by_hand && next ? node_next_sibling(point->label) : NULL;
@@ -171,7 +196,7 @@ static bool is_library_bookkeeping(const struct search *search, const struct acc
             test = node_next_sibling(test);
         if (test && test->kind == NODE_IF && node_mentions(test->children[0], variable) &&
             node_is_within(next, point->store))
-            return constant_value(stored_value(write->step), &value);
+            return true;
     }
     return false;
 }
@@ -218,9 +243,6 @@ static bool is_written_by_body(const struct cell *cell)
 
 static bool search_cell(struct search *search)
 {
-    g_autoptr(GHashTable) live = search->live = live_steps(search->cell, EFFECT_READS | EFFECT_UNKNOWN);
-    if (!is_live_at_a_resume(live, NULL))
-        return false;
     search->restoring = restoring_of(search->program, search->coroutine, search->cell);
     if (is_rebuilt_by_design(search->restoring))
         return false;
@@ -236,27 +258,79 @@ static bool search_cell(struct search *search)
     return false;
 }
 
-static const GPtrArray *variable_cells(struct program *program, const struct coroutine *coroutine,
-                                       const struct variable *variable)
+static void add_cells(struct program *program, const struct coroutine *coroutine,
+                      const struct variable *variable, GPtrArray *cells)
 {
-    return cells_of(program, coroutine->graph, place_of_variable(coroutine->graph->places, variable));
+    struct graph *graph = coroutine->graph;
+    g_ptr_array_extend(cells, cells_of(program, graph, place_of_variable(graph->places, variable)), NULL,
+                       NULL);
+}
+
+static GPtrArray *written_cells(struct program *program, const struct coroutine *coroutine,
+                                enum storage storage)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (uint32_t i = 0; storage == STORAGE_PARAMETER && i < coroutine->function->parameter_count; i++)
+        add_cells(program, coroutine, coroutine->function->parameters[i], cells);
+    const GPtrArray *variables = declared_variables(program, coroutine);
+    FOR_EACH(const struct variable *, variable, variables) {
+        if (variable->storage == storage)
+            add_cells(program, coroutine, variable, cells);
+    }
+    const struct place *state = coroutine->state;
+    GPtrArray *written = g_ptr_array_new();
+    FOR_EACH(struct cell *, cell, cells) {
+        if (is_written_by_body(cell) &&
+            !(state && state->indirections == 0 && state->root == cell->place->root))
+            g_ptr_array_add(written, cell);
+    }
+    return written;
+}
+
+static GHashTable *find_carried_values(struct program *program, const struct coroutine *coroutine,
+                                       enum storage storage)
+{
+    GHashTable *values = arena_table(program->arena, NULL, NULL);
+    g_autoptr(GPtrArray) cells = written_cells(program, coroutine, storage);
+    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, EFFECT_READS | EFFECT_UNKNOWN);
+    FOR_EACH(const struct cell *, cell, cells) {
+        struct search search = {.program = program,
+                                .coroutine = coroutine,
+                                .cell = cell,
+                                .liveness = liveness,
+                                .cell_number = cell_at,
+                                .patience = MAX(STEPS_FOR_ALL_CELLS / cells->len, FEWEST_STEPS)};
+        if (g_hash_table_contains(values, cell->place->root) || !is_live_on_resume(liveness, cell_at, NULL) ||
+            !search_cell(&search))
+            continue;
+        struct carried_value *value = ARENA_NEW(program->arena, struct carried_value);
+        *value = search.found;
+        g_hash_table_insert(values, (void *)cell->place->root, value);
+    }
+    return values;
 }
 
 bool find_carried_value(struct program *program, const struct coroutine *coroutine,
                         const struct variable *variable, struct carried_value *found)
 {
-    if (coroutine->suspensions->len == 0 ||
-        (coroutine->state && coroutine->state->root == variable && coroutine->state->indirections == 0))
+    if (coroutine->suspensions->len == 0)
         return false;
-    const GPtrArray *cells = variable_cells(program, coroutine, variable);
-    FOR_EACH(const struct cell *, cell, cells) {
-        struct search search = {.program = program, .coroutine = coroutine, .cell = cell};
-        if (is_written_by_body(cell) && search_cell(&search)) {
-            *found = search.found;
-            return true;
-        }
-    }
-    return false;
+    GHashTable **values = &coroutine->carried_values[variable->storage];
+    if (!*values)
+        *values = find_carried_values(program, coroutine, variable->storage);
+    const struct carried_value *value = g_hash_table_lookup(*values, variable);
+    if (value)
+        *found = *value;
+    return value != NULL;
+}
+
+static void note_if_live(struct liveness *liveness, guint cell, const struct variable *variable,
+                         const struct step *suspension, GHashTable *by_point)
+{
+    GPtrArray *live = g_hash_table_lookup(by_point, suspension->point);
+    if ((live->len == 0 || live->pdata[live->len - 1] != variable) &&
+        is_live_on_resume(liveness, cell, suspension))
+        g_ptr_array_add(live, (void *)variable);
 }
 
 GHashTable *variables_live_at_points(struct program *program, const struct coroutine *coroutine)
@@ -264,19 +338,16 @@ GHashTable *variables_live_at_points(struct program *program, const struct corou
     GHashTable *by_point = arena_table(program->arena, NULL, NULL);
     FOR_EACH(struct point *, point, coroutine->points)
         g_hash_table_insert(by_point, point, arena_list(program->arena));
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
     const GPtrArray *variables = declared_variables(program, coroutine);
-    for (guint i = 0; coroutine->graph && i < variables->len; i++) {
-        struct variable *variable = variables->pdata[i];
-        g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
-        const GPtrArray *cells = variable_cells(program, coroutine, variable);
-        FOR_EACH(const struct cell *, cell, cells) {
-            g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
-            is_live_at_a_resume(live, points);
-        }
-        FOR_EACH(const struct point *, point, coroutine->points) {
-            if (!variable->from_macro && g_hash_table_contains(points, point))
-                g_ptr_array_add(g_hash_table_lookup(by_point, point), variable);
-        }
+    FOR_EACH(const struct variable *, variable, variables) {
+        if (!variable->from_macro && coroutine->graph)
+            add_cells(program, coroutine, variable, cells);
+    }
+    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, EFFECT_READS);
+    FOR_EACH(const struct cell *, cell, cells) {
+        for (guint i = 0; i < coroutine->suspensions->len && is_live_on_resume(liveness, cell_at, NULL); i++)
+            note_if_live(liveness, cell_at, cell->place->root, coroutine->suspensions->pdata[i], by_point);
     }
     return by_point;
 }

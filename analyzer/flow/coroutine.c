@@ -5,11 +5,13 @@ struct coroutine *coroutine_new(struct program *program, struct function *functi
                                 const struct node *dispatch)
 {
     struct coroutine *coroutine = ARENA_NEW(program->arena, struct coroutine);
-    *coroutine = (struct coroutine){.function = function,
-                                    .mechanism = mechanism,
-                                    .dispatch = dispatch,
-                                    .points = arena_list(program->arena),
-                                    .suspensions = arena_list(program->arena)};
+    *coroutine =
+        (struct coroutine){.function = function,
+                           .mechanism = mechanism,
+                           .dispatch = dispatch,
+                           .points = arena_list(program->arena),
+                           .suspensions = arena_list(program->arena),
+                           .carried_values = ARENA_ARRAY(program->arena, GHashTable *, STORAGE_GLOBAL + 1)};
     return coroutine;
 }
 

@@ -30,6 +30,7 @@ struct coroutine {
     GPtrArray *points;           /* those that can suspend, in text order */
     struct graph *graph;         /* NULL if the function did not compile */
     GPtrArray *suspensions;      /* the reachable ones of all points */
+    GHashTable **carried_values; /* for each kind of storage; see flow/carrying.h */
 };
 
 /* The coroutines of a function: nearly always none or one. */

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "flow/access.h"
 #include "flow/keeping.h"
+#include "flow/liveness.h"
 #include "flow/walk.h"
 
 enum { LONGEST_CHAIN = 40, LONGEST_LIBRARY_CHAIN = 4 };
@@ -11,13 +12,13 @@ static void summarise_accesses(struct program *program, struct graph *graph, con
                                struct summary *summary)
 {
     const GPtrArray *cells = cells_of(program, graph, object);
+    g_autoptr(Liveness) liveness = liveness_new(graph, cells, EFFECT_READS);
     FOR_EACH(const struct cell *, cell, cells) {
         struct access *whole = ARENA_NEW(program->arena, struct access);
         whole->place = cell->place;
         FOR_EACH(const struct access *, access, cell->accesses)
             whole->effects |= access->effects & EFFECTS_THAT_REPLACE;
-        g_autoptr(GHashTable) live = live_steps(cell, EFFECT_READS);
-        if (g_hash_table_contains(live, graph->entry))
+        if (is_live_before(liveness, cell_at, graph->entry))
             whole->effects |= EFFECT_READS;
         g_ptr_array_add(summary->accesses, whole);
     }
