@@ -114,6 +114,7 @@ START_TEST(half_typed_code_never_floods_the_file)
 {
     static const char whole[] = FAULTY_FILE LOSING("other", "count");
     g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    scratch_write("a.c", "");
     editor_open(editor, "a.c", "");
     for (size_t typed = strlen(THREAD_MACROS); typed < sizeof whole; typed++) {
         g_autofree char *text = g_strndup(whole, typed);
@@ -129,6 +130,38 @@ START_TEST(half_typed_code_never_floods_the_file)
     g_autofree char *shown = json_dumps(last, 0);
     ASSERT_CONTAINS(shown, "not checked: ");
     ck_assert_uint_le(json_array_size(json_at(last, "diagnostics")), 2);
+}
+END_TEST
+
+#define TASK_WITH(body) "int task(int *at)\n{\n    OPEN(at);\n" body "\n    CLOSE;\n}\n"
+
+START_TEST(precompiled_headers_still_count)
+{
+    static const char macros[] = "#define OPEN(at) switch (*(at)) { case 0:\n"
+                                 "#define STEP(at) *(at) = __LINE__; return 0; case __LINE__:\n"
+                                 "#define REST(at) do { STEP(at); } while (0)\n"
+                                 "#define CLOSE } return 1\n"
+                                 "#if 0\n#define REST(at)\n#endif\n";
+    scratch_write("macros.h", macros);
+    scratch_write("task.h", FAULTY_FILE);
+    const char *top = _i == 0 ? "#include \"macros.h\"\n" : macros;
+    g_autofree char *sound = g_strconcat("#include \"task.h\"\n", top, TASK_WITH("REST(at);"), NULL);
+    scratch_write("a.c", sound); /* or nothing is precompiled */
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    editor_open(editor, "a.c", sound);
+    for (int edits = 0; edits < 3; edits++) {
+        await_lost_local(editor, "task.h");
+        editor_change(editor, "a.c", range_json(999, 0, 999, 0), "\n");
+    }
+    await_lost_local(editor, "task.h");
+    g_autofree char *twice =
+        g_strconcat("#include \"task.h\"\n", top, TASK_WITH("REST(at); REST(at);"), NULL);
+    editor_change(editor, "a.c", NULL, twice);
+    only_diagnostic(editor, "a.c", "duplicate-point");
+    g_autofree char *broken =
+        g_strconcat("#include \"task.h\"\n", top, TASK_WITH("if (unknown) REST(at);"), NULL);
+    editor_change(editor, "a.c", NULL, broken);
+    only_diagnostic(editor, "a.c", "incomplete");
 }
 END_TEST
 
@@ -192,6 +225,7 @@ END_TEST
 START_TEST(a_header_that_comes_to_be_found_first_is_noticed)
 {
     scratch_write(".corolint.yaml", "flags: [-Ifirst, -Isecond]\n");
+    scratch_write("a.c", OPTIONAL_FAULT);
     scratch_write("first/other.h", "");
     scratch_write("second/option.h", "");
     g_autoptr(Editor) editor = editor_start(AT_ONCE);
@@ -207,6 +241,7 @@ END_TEST
 
 START_TEST(an_unsaved_header_counts_until_it_is_closed)
 {
+    scratch_write("a.c", OPTIONAL_FAULT);
     scratch_write("option.h", "");
     g_autoptr(Editor) editor = editor_start(AT_ONCE);
     editor_open(editor, "a.c", OPTIONAL_FAULT);
@@ -268,6 +303,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, safec_is_served_too);
     tcase_add_test(cases, a_burst_of_edits_is_checked_once);
     tcase_add_test(cases, half_typed_code_never_floods_the_file);
+    tcase_add_loop_test(cases, precompiled_headers_still_count, 0, 2);
     tcase_add_test(cases, the_server_outlives_a_crash);
     tcase_add_test(cases, a_changed_config_is_noticed_unprompted);
     tcase_add_test(cases, changed_flags_and_headers_are_noticed);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Only ends a wait that is in vain. */
-enum { PATIENCE_MILLISECONDS = 120000 };
+enum { PATIENCE_MILLISECONDS = 60000 };
 
 static json_t *parse_quoted(const char *text)
 {
