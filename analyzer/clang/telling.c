@@ -1,7 +1,7 @@
 #include "clang/telling.h"
 
-#include "clang/reader.h"
 #include "syntax/words.h"
+#include "clang/reader.h"
 
 #include <string.h>
 

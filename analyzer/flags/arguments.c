@@ -217,9 +217,10 @@ static char *from_slash_option(const char *argument)
 static void read_arguments(struct reading reading, const char *const *arguments)
 {
     for (const char *argument; (argument = next_argument(&arguments));) {
-        g_autofree char *translated = NULL;
-        if (reading.takes_slashes && (argument[0] == '/' || argument[0] == '-'))
-            argument = translated = from_slash_option(argument);
+        bool has_slash = reading.takes_slashes && (argument[0] == '/' || argument[0] == '-');
+        g_autofree char *translated = has_slash ? from_slash_option(argument) : NULL;
+        if (translated)
+            argument = translated;
         if (argument[0] == '@') {
             read_response_file(reading, argument + 1);
         } else if (g_str_has_prefix(argument, "-Wp,")) {

@@ -3,7 +3,6 @@
 #include "base/each.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -136,13 +135,13 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* A link to a folder does not count as one, so that no walk can loop. */
-static bool is_folder(DIR *parent, const struct dirent *child)
+static bool is_folder(const char *parent, const struct dirent *child)
 {
-    struct stat status;
     if (child->d_type != DT_UNKNOWN)
         return child->d_type == DT_DIR;
-    return fstatat(dirfd(parent), child->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
+    g_autofree char *path = g_build_filename(parent, child->d_name, NULL);
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 const GPtrArray *disk_list(struct disk *disk, const char *folder)
@@ -158,7 +157,7 @@ const GPtrArray *disk_list(struct disk *disk, const char *folder)
     for (const struct dirent *child; (child = readdir(stream));) {
         if (child->d_name[0] != '.')
             g_ptr_array_add(entry->names, (void *)arena_printf(disk->arena, "%s%s", child->d_name,
-                                                               is_folder(stream, child) ? "/" : ""));
+                                                               is_folder(folder, child) ? "/" : ""));
     }
     closedir(stream);
     g_ptr_array_sort(entry->names, compare_names);
