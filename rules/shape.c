@@ -137,7 +137,7 @@ static void check_begin_and_end(struct lint *lint, const struct coroutine *corou
     if (begin && !has_end)
         lint_help(lint, lint_report(lint, begin->span, coroutine->function->title, "has no ASYNC_END"),
                   "end the function with `ASYNC_END;`");
-    else if (!begin && coroutine->points->len == 0)
+    else if (!begin && first_macro && coroutine->points->len == 0)
         lint_help(lint,
                   lint_report(lint, first_macro->span, coroutine->function->title, "has no ASYNC_BEGIN"),
                   "open the coroutine with ASYNC_BEGIN");
