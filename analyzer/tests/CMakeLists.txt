@@ -17,6 +17,9 @@ foreach(suite IN LISTS suites)
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  # A sanitizer's own status is 1, which a test would take for "findings".
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::exitcode=99;UBSAN_OPTIONS=string_append::exitcode=99")
 endforeach()
 
 # This suite makes a build of its own, so it starts first and gains nothing from the sanitizers.
