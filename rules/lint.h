@@ -13,6 +13,7 @@ struct lint {
     const struct rule *rule;
     const struct function *function;
     bool with_fixes;
+    unsigned moves_offered; /* in this function */
 
     GHashTable *explained; /* the unit's problems that a finding stands for */
     GHashTable *reported;

@@ -5,6 +5,9 @@
 #include "rules/examples.h"
 #include "rules/lint.h"
 
+/* Each fix looks through the whole function. Any others are offered once these have been applied. */
+enum { MOST_MOVES_AT_ONCE = 64 };
+
 static void note_carrying(struct lint *lint, struct finding *finding, const struct variable *variable,
                           const struct carried_value *value, const char *harm)
 {
@@ -34,7 +37,8 @@ static struct finding *report_local(struct lint *lint, const struct coroutine *c
                   ? "keep '%s' in the coroutine's state"
                   : "keep '%s' in the coroutine's state, or make it static if there is only one instance",
               variable->name);
-    offer_lasting_local(lint, finding, coroutine, variable);
+    if (lint->moves_offered++ < MOST_MOVES_AT_ONCE)
+        offer_lasting_local(lint, finding, coroutine, variable);
     return finding;
 }
 

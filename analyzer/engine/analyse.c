@@ -74,6 +74,7 @@ static void run_rules(struct lint *lint, struct function *function, const GPtrAr
                       const struct analysis_options *options)
 {
     lint->function = function;
+    lint->moves_offered = 0;
     for (const struct rule *const *rule = all_rules; *rule; rule++) {
         lint->rule = *rule;
         if (!is_wanted(*rule, options))

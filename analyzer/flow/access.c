@@ -149,16 +149,6 @@ static const struct place *cell_place(const struct collection *collection, const
     return place_is_part_of(place, collection->object) ? place_cell(place) : collection->object;
 }
 
-static bool holds_suspension(const struct graph *graph, const struct node *loop)
-{
-    for (guint i = graph->exit->index; i < graph->steps->len; i++) {
-        const struct step *step = graph->steps->pdata[i];
-        if (step->kind == STEP_SUSPEND && node_is_within(step->node, loop))
-            return true;
-    }
-    return false;
-}
-
 /* A loop that writes an array's elements has written the array, even on the path that skips the loop. */
 static void collect_filling_loops(struct collection *collection)
 {
@@ -168,7 +158,7 @@ static void collect_filling_loops(struct collection *collection)
             cell_place(collection, access.place) == access.place)
             continue;
         for (const struct node *loop = access.node; loop; loop = loop->parent) {
-            if (node_is_loop(loop) && holds_suspension(collection->graph, loop))
+            if (g_hash_table_contains(collection->graph->suspending_loops, loop))
                 break;
             access.step = node_is_loop(loop) ? step_after_loop(collection->graph, loop) : NULL;
             if (access.step && access.step->is_reachable)

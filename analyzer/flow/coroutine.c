@@ -91,18 +91,30 @@ bool resumes_by_longjmp(struct function *function)
     return false;
 }
 
+static bool holds_node(const struct point *point, const struct node *node)
+{
+    if (!point->is_by_hand)
+        return span_contains(point->span, node->span);
+    FOR_EACH(const struct step *, suspension, point->suspensions) {
+        const struct node *guard = node_ancestor(suspension->node, NODE_IF);
+        if (guard && guard->span.begin >= point->span.begin && node_is_within(node, guard->children[0]))
+            return true;
+    }
+    return false;
+}
+
 const struct point *point_around(const struct coroutine *coroutine, const struct node *node)
 {
-    FOR_EACH(const struct point *, point, coroutine->points) {
-        if (!point->is_by_hand && span_contains(point->span, node->span))
-            return point;
-        FOR_EACH(const struct step *, suspension, point->suspensions) {
-            const struct node *guard = point->is_by_hand ? node_ancestor(suspension->node, NODE_IF) : NULL;
-            if (guard && guard->span.begin >= point->span.begin && node_is_within(node, guard->children[0]))
-                return point;
-        }
+    const GPtrArray *points = coroutine->points;
+    guint low = 0;
+    for (guint high = points->len; low < high;) {
+        guint middle = low + ((high - low) / 2);
+        if (((const struct point *)points->pdata[middle])->span.begin > node->span.begin)
+            high = middle;
+        else
+            low = middle + 1;
     }
-    return NULL;
+    return low > 0 && holds_node(points->pdata[low - 1], node) ? points->pdata[low - 1] : NULL;
 }
 
 const struct point *first_point_after(const struct coroutine *coroutine, const struct node *statement)

@@ -65,7 +65,9 @@ struct graph {
     struct step *entry, *exit;
     GHashTable *steps_by_node;
     GHashTable *loop_exits;
-    GHashTable *tested;        /* the places that branches test, where a second look can tell something */
+    GHashTable *suspending_loops;
+    GHashTable *points_by_call; /* where a macro call begins -> a point that it makes */
+    GHashTable *tested;         /* the places that branches test, where a second look can tell something */
     GHashTable *steady;        /* those of them that outlast the frame, and that only this function changes */
     GHashTable *conditions;    /* a test -> its struct condition */
     GHashTable *steps_by_root; /* see flow/access.h */

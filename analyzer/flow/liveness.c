@@ -15,6 +15,7 @@ struct liveness {
     unsigned reading;
     guint batch;
     struct masks *masks; /* for each step; NULL before the first question */
+    uint64_t *changed;   /* a bit for each step */
     uint64_t live_on_any_resume;
 };
 
@@ -28,6 +29,7 @@ struct liveness *liveness_new(const struct graph *graph, const GPtrArray *cells,
 void liveness_free(struct liveness *liveness)
 {
     g_free(liveness->masks);
+    g_free(liveness->changed);
     g_free(liveness);
 }
 
@@ -36,21 +38,42 @@ static uint64_t bit_of(guint cell)
     return UINT64_C(1) << (cell % BATCH);
 }
 
-/* A suspension's number says nothing of its position, so it is updated with the step that leads to it. */
-static bool update(struct liveness *liveness, const struct step *step)
+static void mark_changed(struct liveness *liveness, const struct step *step)
 {
-    uint64_t after = 0;
-    FOR_EACH_EDGE(edge, step) {
-        if (edge->to->kind == STEP_SUSPEND)
-            update(liveness, edge->to);
-        after |= liveness->masks[edge->to->index].live;
-        if (edge->kind == EDGE_RESUME && step->is_reachable)
-            liveness->live_on_any_resume |= liveness->masks[edge->to->index].live;
+    liveness->changed[step->index / BATCH] |= bit_of(step->index);
+}
+
+/* A suspension's index says nothing of its position, so it passes a change on at once. */
+static void spread_back(struct liveness *liveness, const struct step *step)
+{
+    uint64_t live = liveness->masks[step->index].live;
+    FOR_EACH_INCOMING(edge, step) {
+        struct masks *before = &liveness->masks[edge->from->index];
+        uint64_t gained = live & ~before->replaced & ~before->live;
+        before->live |= gained;
+        liveness->live_on_any_resume |= edge->kind == EDGE_RESUME ? live : 0;
+        if (gained && edge->from->kind == STEP_SUSPEND)
+            spread_back(liveness, edge->from);
+        else if (gained)
+            mark_changed(liveness, edge->from);
     }
-    struct masks *masks = &liveness->masks[step->index];
-    uint64_t gained = after & ~masks->replaced & ~masks->live;
-    masks->live |= gained;
-    return gained != 0;
+}
+
+/* Against the order of the text, so that most changes are passed on in the same sweep. */
+static bool sweep(struct liveness *liveness)
+{
+    const GPtrArray *steps = liveness->graph->steps;
+    bool has_changed = false;
+    for (guint word = (steps->len / BATCH) + 1; word-- > 0;) {
+        for (guint bit = BATCH; liveness->changed[word] && bit-- > 0;) {
+            if (!(liveness->changed[word] & bit_of(bit)))
+                continue;
+            liveness->changed[word] &= ~bit_of(bit);
+            spread_back(liveness, steps->pdata[(word * BATCH) + bit]);
+            has_changed = true;
+        }
+    }
+    return has_changed;
 }
 
 static void solve_batch_of(struct liveness *liveness, guint wanted)
@@ -60,6 +83,8 @@ static void solve_batch_of(struct liveness *liveness, guint wanted)
         return;
     g_free(liveness->masks);
     liveness->masks = g_new0(struct masks, steps->len);
+    if (!liveness->changed)
+        liveness->changed = g_new0(uint64_t, (steps->len / BATCH) + 1);
     liveness->batch = wanted / BATCH;
     liveness->live_on_any_resume = 0;
     for (guint i = liveness->batch * BATCH; i < liveness->cells->len && i / BATCH == liveness->batch; i++) {
@@ -67,13 +92,11 @@ static void solve_batch_of(struct liveness *liveness, guint wanted)
             struct masks *masks = &liveness->masks[access->step->index];
             masks->live |= access->effects & liveness->reading ? bit_of(i) : 0;
             masks->replaced |= access->effects & EFFECTS_THAT_REPLACE ? bit_of(i) : 0;
+            mark_changed(liveness, access->step);
         }
     }
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        for (guint i = steps->len; i-- > 0;)
-            has_changed |= update(liveness, steps->pdata[i]);
-    }
+    while (sweep(liveness))
+        continue;
 }
 
 bool is_live_before(struct liveness *liveness, guint cell, const struct step *step)

@@ -310,7 +310,9 @@ struct graph *graph_build(struct arena *arena, struct function *function, struct
                             .places = places,
                             .steps = arena_list(arena),
                             .steps_by_node = arena_table(arena, NULL, NULL),
-                            .loop_exits = arena_table(arena, NULL, NULL)};
+                            .loop_exits = arena_table(arena, NULL, NULL),
+                            .suspending_loops = arena_table(arena, NULL, NULL),
+                            .points_by_call = arena_table(arena, NULL, NULL)};
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) computed_gotos = g_ptr_array_new();
     g_autoptr(GPtrArray) taken_labels = g_ptr_array_new();

@@ -210,6 +210,12 @@ struct step *add_suspension(struct coroutine *coroutine, struct point *point, st
     if (resumed)
         graph_connect(graph, suspension, resumed, EDGE_RESUME);
     g_ptr_array_add(point->suspensions, suspension);
+    for (const struct node *node = departure->node; node; node = node->parent) {
+        if (node_is_loop(node))
+            g_hash_table_add(graph->suspending_loops, (void *)node);
+    }
+    if (!point->is_by_hand)
+        g_hash_table_insert(graph->points_by_call, GUINT_TO_POINTER(point->span.begin), point);
     return suspension;
 }
 

@@ -32,11 +32,11 @@ static const struct node *wait_in_macro(const struct point *point, const struct 
 /* The wait or loop that goes on until the test changes, or NULL. */
 static const struct node *wait_around(const struct graph *graph, const struct node *test)
 {
-    for (guint i = graph->exit->index; i < graph->steps->len; i++) {
-        const struct step *step = graph->steps->pdata[i];
-        if (step->kind == STEP_SUSPEND && !step->point->is_by_hand &&
-            span_contains(step->point->span, test->span))
-            return wait_in_macro(step->point, test);
+    for (const struct node *node = test; node && node->expansion.source; node = node->parent) {
+        const struct point *point =
+            g_hash_table_lookup(graph->points_by_call, GUINT_TO_POINTER(node->expansion.begin));
+        if (point)
+            return wait_in_macro(point, test);
     }
     const struct node *statement = statement_of(test);
     const struct node *branch = statement->kind == NODE_IF ? statement->children[1] : NULL;
