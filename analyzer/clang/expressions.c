@@ -329,6 +329,14 @@ static struct node *read_statement_expression(struct body *body, CXCursor cursor
     return block;
 }
 
+static struct node *read_string(struct body *body, CXCursor cursor)
+{
+    struct node *node = typed_node(body, NODE_LITERAL, cursor);
+    if (node->flags & FLAG_FROM_MACRO)
+        node->name = keep_string(body->reader, clang_getCursorSpelling(cursor));
+    return node;
+}
+
 static struct node *read_by_kind(struct body *body, CXCursor cursor)
 {
     switch (cursor.kind) {
@@ -344,8 +352,9 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
     case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_GNUNullExpr:
         return make_constant(typed_node(body, NODE_CONSTANT, cursor), 0);
-    case CXCursor_FloatingLiteral:
     case CXCursor_StringLiteral:
+        return read_string(body, cursor);
+    case CXCursor_FloatingLiteral:
     case CXCursor_CXXTypeidExpr:
         return typed_node(body, NODE_LITERAL, cursor);
     case CXCursor_DeclRefExpr:

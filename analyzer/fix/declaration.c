@@ -67,10 +67,11 @@ static const char *type_before_name(struct draft *draft, const struct variable *
         }
         g_string_append_len(text, source + copied, parts[i].end - copied);
     }
-    while (g_str_has_suffix(text->str, "  ") || g_str_has_suffix(text->str, "\t ") ||
-           g_str_has_suffix(text->str, "\t\t"))
-        g_string_truncate(text, text->len - 1);
-    return arena_string(draft->arena, text->str);
+    bool ends_in_blank = text->len > 0 && g_ascii_isspace(text->str[text->len - 1]);
+    bool ends_in_comment = has_comment(parts[0]) && strstr(text->str, "//");
+    return ends_in_comment
+               ? NULL
+               : arena_printf(draft->arena, "%s%s", g_strchomp(text->str), ends_in_blank ? " " : "");
 }
 
 static bool is_deduced(const struct variable *variable)

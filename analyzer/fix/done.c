@@ -49,8 +49,8 @@ static bool is_done_at(const struct drop_method *drop, const struct node *parent
 static bool correct_store(const struct drop_method *drop, const struct node *block, uint32_t index)
 {
     const struct node *store = block->kind == NODE_BLOCK && index > 0 ? block->children[index - 1] : NULL;
-    if (!is_state_store(drop, store) || store->expansion.source || store->operation != OPERATION_NONE ||
-        !constant_value(store->children[1], &(int64_t){0}))
+    if (!store || !is_state_store(drop, store) || store->expansion.source ||
+        store->operation != OPERATION_NONE || !constant_value(store->children[1], &(int64_t){0}))
         return false;
     struct span equals = find_sign(store->span, "=");
     draft_replace(drop->draft,

@@ -58,7 +58,7 @@ bool mentions_state(const struct drop_method *drop, const struct node *root)
 
 bool is_state_store(const struct drop_method *drop, const struct node *node)
 {
-    return node && node->kind == NODE_ASSIGN && is_state(drop, node->children[0]);
+    return node->kind == NODE_ASSIGN && is_state(drop, node->children[0]);
 }
 
 int outcome_at(const struct drop_method *drop, const struct node *condition, int64_t number)

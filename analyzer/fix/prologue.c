@@ -143,7 +143,8 @@ GPtrArray *movable_setters(struct draft *draft, const struct coroutine *coroutin
                 return NULL;
         }
     }
-    for (const struct node *node = variable->declaration; node; node = node_next_sibling(node)) {
+    const struct node *declared = variable->declaration;
+    for (const struct node *node = declared; (node = node_next_sibling(node));) {
         if (g_hash_table_contains(found, node))
             g_ptr_array_add(setters, (void *)node);
     }

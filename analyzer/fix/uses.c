@@ -1,5 +1,7 @@
 #include "fix/uses.h"
 
+#include <string.h>
+
 struct span scope_of(const struct variable *variable)
 {
     struct span block = variable->declaration->parent->span;
@@ -28,7 +30,7 @@ static void note_reading(GHashTable *readings, struct span word, enum reading re
                         GUINT_TO_POINTER(known && known != reading ? READING_UNSURE : reading));
 }
 
-/* A macro may use its argument as a member's name too, and a lambda may have taken a copy. */
+/* A macro may use its argument as a member's name or a string too. */
 static void doubt_words(GHashTable *readings, struct span text, const char *name)
 {
     FOR_EACH_WORD(word, text) {
@@ -37,9 +39,23 @@ static void doubt_words(GHashTable *readings, struct span text, const char *name
     }
 }
 
+/* It may have taken a copy of the local. */
 static bool is_lambda(const struct node *node)
 {
     return node->kind == NODE_CALL && !node->function && g_strcmp0(node->name, "lambda") == 0;
+}
+
+/* A macro that turns its argument into a string would print something else. Only assert is welcome to. */
+static bool may_quote_name(const struct node *node, const char *name)
+{
+    if (node->kind != NODE_LITERAL || !node->name || !*node->name || word_is(peek_word(node->span), "assert"))
+        return false;
+    for (const char *at = node->name + 1; (at = strstr(at, name)); at++) {
+        char after = at[strlen(name)];
+        if (!g_ascii_isalnum(at[-1]) && !strchr("_%\\", at[-1]) && !g_ascii_isalnum(after) && after != '_')
+            return true;
+    }
+    return false;
 }
 
 /* Notes what the tree makes of each word that spells the name. False if a macro's body holds a use. */
@@ -50,6 +66,8 @@ static bool read_tree(GHashTable *readings, struct function *function, const str
         const char *name = node->variable ? node->variable->name : node->name;
         if (is_lambda(node) && has_word(node->span, variable->name))
             return false;
+        if (may_quote_name(node, variable->name))
+            doubt_words(readings, node->span, variable->name);
         if (g_strcmp0(name, variable->name) != 0)
             continue;
         if (node->kind == NODE_VARIABLE && node->variable == variable) {
@@ -57,7 +75,7 @@ static bool read_tree(GHashTable *readings, struct function *function, const str
                 !span_contains(function->extent, node->span))
                 return false;
             note_reading(readings, node->span, READING_USE);
-        } else if (node->kind == NODE_DECLARE) {
+        } else if (node->kind == NODE_DECLARE && node->variable) {
             note_reading(readings, node->variable->span, READING_OTHER);
         } else if (node->kind == NODE_MEMBER && (node->flags & FLAG_FROM_MACRO) &&
                    find_sign(node->span, ". >").source == NULL) {
@@ -77,7 +95,8 @@ static bool follows_sign(struct span previous, const char *sign)
 
 static bool is_member_name(struct span previous)
 {
-    bool is_dot = word_is(previous, ".") && previous.source->text[previous.begin - 1] != '.';
+    bool is_dot =
+        previous.source && word_is(previous, ".") && previous.source->text[previous.begin - 1] != '.';
     return is_dot || follows_sign(previous, "->") || follows_sign(previous, "::");
 }
 

@@ -70,7 +70,7 @@ enum node_kind {
 
     /* Expressions. */
     NODE_CONSTANT,      /* an integer, character, enumerator, boolean or null: `value` */
-    NODE_LITERAL,       /* a string or float, or an operand that is not evaluated, as under sizeof */
+    NODE_LITERAL,       /* a string, float or unevaluated operand; `name` spells a C macro's string */
     NODE_VARIABLE,      /* `variable`; a name that nothing declares is a global of unknown type */
     NODE_FUNCTION,      /* `name`, `function`: a function used as a value */
     NODE_LABEL_ADDRESS, /* `name` */

@@ -1,5 +1,6 @@
 #include "lib/thread.h"
 
+#include <assert.h>
 #include <stddef.h>
 
 #define TRACE(value) ((void)0)
@@ -24,6 +25,7 @@ int shadows(struct job *job, struct pair *pair)
     YIELD(&job->thread);
     struct pair made = {.x = x};
     TRACE(x);
+    assert(x > 0);
 #ifdef VERBOSE
     emit(x);
 #endif

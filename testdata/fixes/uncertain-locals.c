@@ -8,6 +8,7 @@ struct old_style { struct thread thread; char bytes[1]; };
 typedef long late_type;
 
 #define SHOW emit(value)
+#define LABEL(name) (emit_text(#name), emit(name))
 #define SAVE(name) (job->name = name)
 #define START BEGIN(&job->thread)
 #define PAUSE YIELD(&job->thread)
@@ -19,6 +20,15 @@ int used_by_a_macro(struct job *job)
     int value = sample();
     PAUSE;
     SHOW;
+    STOP;
+}
+
+int quoted_by_a_macro(struct job *job)
+{
+    START;
+    int value = sample();
+    PAUSE;
+    LABEL(value);
     STOP;
 }
 
