@@ -130,7 +130,7 @@ enum node_flag {
  * the receiver's type, where known. `function` is set where a declaration was seen.
  *
  * A SafeC match arm holds its patterns' constants as NODE_CASE leaves ahead of the rest: none if any pattern
- * is not a single constant, and a NODE_DEFAULT for `default`.
+ * is not a single constant or a short range, and a NODE_DEFAULT for `default`.
  */
 struct node {
     enum node_kind kind;
