@@ -24,7 +24,7 @@ static bool is_of_record(const struct query *query, const struct type *type)
 {
     while (type->target)
         type = type->target;
-    return !type->name || g_str_equal(type->name, query->record);
+    return type->name ? g_str_equal(type->name, query->record) : type->kind != TYPE_SCALAR;
 }
 
 /* A designator such as `.inner.child` stands in the list of a struct around the record. */

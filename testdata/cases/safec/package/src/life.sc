@@ -13,3 +13,9 @@ void Relay::drop() {
     if (self.st == 2) self.forgotten.drop();
     self.st = ASYNC_DONE;
 }
+
+// A list of numbers makes no child.
+int relay_port(int index) {
+    int ports[4] = {80, 81, 82, 83};
+    return ports[index];
+}
