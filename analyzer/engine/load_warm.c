@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MOST_KEPT = 8 };
+/* libclang lays one more file system over the last at each reparse, and so gets slower without end. */
+enum { MOST_REPARSES = 50 };
 
 struct kept {
     char *path;
@@ -17,6 +19,7 @@ struct kept {
     GPtrArray *inputs, *absent_inputs;
     char *stamp; /* of those, as they were on the disk */
     unsigned obstacles;
+    unsigned reparses;
     struct parse *parse;
 };
 
@@ -112,6 +115,8 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
     /* Flags are not sought anew while the user types, but at the next look at a text that still has errors.
      */
     if (!is_edited && (parse->errors > 0 || (parse->undeclared_calls > 0 && is_header_path(source->path))))
+        return false;
+    if (++kept->reparses > MOST_REPARSES)
         return false;
     parser_reparse(parse, loading->overlays);
     if (!parse->parsed || parse->obstacles->len > kept->obstacles)

@@ -17,8 +17,7 @@ static GBytes *with_configs(const char *path, GBytes *dependencies)
 void watch_renew(struct watch *watch, const char *path, GBytes *dependencies, struct timespec since)
 {
     g_autoptr(GBytes) watched = with_configs(path, dependencies);
-    /* A warm parse does not search for its headers again, so it names less than the first one. */
-    if (watch->content_print && dependencies_cover(watch->dependencies, watched))
+    if (watch->content_print && g_bytes_equal(watched, watch->dependencies))
         return;
     g_autoptr(Survey) survey = survey_new();
     char *status = survey_status_print(survey, watched);

@@ -96,7 +96,7 @@ static void schedule(struct document *document, gint64 due)
         document->due = MAX(document->due, due);
 }
 
-/* libclang's precompiled headers do not notice every change, such as a header that now comes first. */
+/* A new worker is the surest way to be rid of all that was learnt from the old files. */
 static void forget_headers(struct workspace *workspace)
 {
     if (workspace->runner)

@@ -63,18 +63,6 @@ bool dependencies_include_any(GBytes *dependencies, GHashTable *paths)
     return false;
 }
 
-bool dependencies_cover(GBytes *dependencies, GBytes *others)
-{
-    g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));)
-        g_hash_table_add(entries, (void *)entry);
-    for (const char *entry = NULL; (entry = next_entry(others, entry));) {
-        if (!g_hash_table_contains(entries, entry))
-            return false;
-    }
-    return true;
-}
-
 GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added)
 {
     GString *list = g_string_new(NULL);

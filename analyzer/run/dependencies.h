@@ -10,7 +10,6 @@ GBytes *dependencies_of(const struct unit *unit);
 
 /* Whether one of them is a key of the table. */
 bool dependencies_include_any(GBytes *dependencies, GHashTable *paths);
-bool dependencies_cover(GBytes *dependencies, GBytes *others);
 /* The list (may be NULL) without one file, and with more that may or may not exist. */
 GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added);
 
