@@ -40,6 +40,8 @@ endmacro()
 require_library(LIBS "install libglib2.0-dev, libjansson-dev and libyaml-dev"
   glib-2.0>=2.74 gio-2.0 jansson yaml-0.1)
 include(scripts/cmake/libclang.cmake)
+include(scripts/cmake/libclang_table.cmake)
+file(REAL_PATH ${LIBCLANG_LIBRARY} libclang_real_library)
 
 # The program looks for the reference headers beside itself.
 file(GLOB reference_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/analyzer/reference
@@ -52,10 +54,11 @@ file(GLOB sources CONFIGURE_DEPENDS analyzer/*/*.c rules/*.c)
 list(FILTER sources EXCLUDE REGEX "/analyzer/(tests/[^/]*|cli/main\\.c)$")
 add_library(analyzer STATIC ${sources})
 target_include_directories(analyzer PUBLIC analyzer .)
-target_include_directories(analyzer SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
+target_include_directories(analyzer SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR} ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(analyzer PRIVATE LIBCLANG_RESOURCE_DIR="${LIBCLANG_RESOURCE_DIR}")
 target_compile_definitions(analyzer PRIVATE LIBCLANG_LIBRARY="${LIBCLANG_LIBRARY}")
-target_link_libraries(analyzer PUBLIC PkgConfig::LIBS ${LIBCLANG_LIBRARY})
+target_compile_definitions(analyzer PRIVATE LIBCLANG_REAL_LIBRARY="${libclang_real_library}")
+target_link_libraries(analyzer PUBLIC PkgConfig::LIBS ${CMAKE_DL_LIBS})
 
 add_executable(corolint analyzer/cli/main.c)
 target_link_libraries(corolint PRIVATE analyzer)

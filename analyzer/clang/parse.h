@@ -3,8 +3,7 @@
 
 #include "flags/flags.h"
 #include "flags/project.h"
-
-#include <clang-c/Index.h>
+#include "clang/library.h"
 
 struct parser;
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "syntax/unit.h"
-
-#include <clang-c/Index.h>
+#include "clang/library.h"
 
 /*
  * The parse must have had CXTranslationUnit_DetailedPreprocessingRecord, CXTranslationUnit_KeepGoing,

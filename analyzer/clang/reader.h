@@ -2,8 +2,7 @@
 #pragma once
 
 #include "syntax/unit.h"
-
-#include <clang-c/Index.h>
+#include "clang/library.h"
 
 struct reader {
     CXTranslationUnit parsed;

@@ -73,7 +73,7 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
     return may_be_fragment ? parse_through_includer(loading, parse) : parse;
 }
 
-/* NULL if `may_skip` and the text shows that there is nothing to check. */
+/* NULL if `may_skip` and the text shows that there is nothing to check, or if there is no libclang. */
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
                                         const struct source *source, bool may_skip)
 {
@@ -86,6 +86,10 @@ static const struct parse *parse_source(struct loader *loader, const struct load
     if (may_skip && !loader->warm && likely_dialect(loading, source->path, stated) == DIALECT_CXX &&
         !file_may_matter(loading->projects, source->path, stated)) {
         loading_log(loading, "not parsed, as neither its code nor its macros can make a coroutine");
+        return NULL;
+    }
+    if (libclang_open()) {
+        unit_add_problem(loading->unit, (struct span){0}, true, "%s", libclang_open());
         return NULL;
     }
     struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;

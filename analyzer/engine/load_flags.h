@@ -5,7 +5,7 @@
 #include "flags/trim.h"
 #include "clang/parse.h"
 
-/* What one load works with. */
+/* What one load works with. libclang must be open before anything is parsed. */
 struct loading {
     struct parser *parser;
     struct databases *databases;

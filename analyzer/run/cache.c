@@ -52,6 +52,7 @@ struct cache *cache_open(const struct loader_options *options)
     if (!add_build(setting, "/proc/self/exe"))
         return NULL;
     add_build(setting, LIBCLANG_LIBRARY);
+    add_build(setting, LIBCLANG_REAL_LIBRARY);
     add_text(setting, COROLINT_VERSION);
     g_autofree char *working_folder = g_get_current_dir();
     add_text(setting, working_folder);

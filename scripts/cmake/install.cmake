@@ -30,7 +30,8 @@ coroutines of C, C++ and SafeC.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Parsing needs clang's own headers and the C library's, which no linked library brings along.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LIBCLANG_VERSION}-dev, libc6-dev | libc-dev")
+# Parsing needs libclang, clang's own headers and the C library's, which no linked library brings along.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libclang1-${LIBCLANG_VERSION}, libclang-common-${LIBCLANG_VERSION}-dev, libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, g++")
 include(CPack)
