@@ -53,6 +53,16 @@ static bool is_fenced_off(const struct node *declaration, const struct node *awa
     return false;
 }
 
+static bool is_mentioned_after(const struct node *start, const struct node *block,
+                               const struct variable *variable)
+{
+    for (const struct node *node = start; node; node = node_after(node, block)) {
+        if (node_mentions(node, variable))
+            return true;
+    }
+    return false;
+}
+
 /* SafeC's compiler refuses a jump into the scope of a local, whether or not it is used afterwards. */
 static const struct point *await_in_scope(const struct coroutine *coroutine, const struct variable *variable)
 {
@@ -62,6 +72,10 @@ static const struct point *await_in_scope(const struct coroutine *coroutine, con
         return NULL;
     const struct point *point = first_point_in_scope(coroutine, declaration);
     const struct node *owner = declaration->parent->parent;
+    /* With an unused binding, the await in the arm is the only fault. */
+    if (owner && owner->kind == NODE_MATCH && point &&
+        !is_mentioned_after(point->label, declaration->parent, variable))
+        return NULL;
     return point && !(owner && owner->kind == NODE_SWITCH && is_fenced_off(declaration, point->label)) ? point
                                                                                                        : NULL;
 }
