@@ -135,6 +135,17 @@ START_TEST(heeds_macros_from_includers_and_flags)
         is_parsed("b.cpp", "void f() { NAP(); }", (struct load_request){FLAGS("-include", "main.cpp")}));
 }
 
+START_TEST(loads_libclang_only_to_parse)
+{
+    scratch_write("a.sc", "int main() { return 0; }\n");
+    scratch_write("a.c", "int main(void) { return 0; }\n");
+    g_auto(Outcome) safec = RUN("env", "LD_DEBUG=files", COROLINT_PROGRAM, "--no-cache", "a.sc");
+    g_auto(Outcome) c = RUN("env", "LD_DEBUG=files", COROLINT_PROGRAM, "--no-cache", "a.c");
+    ck_assert_int_eq(safec.status + c.status, 0);
+    ck_assert_ptr_null(strstr(safec.err, "libclang.so"));
+    ASSERT_CONTAINS(c.err, "libclang.so");
+}
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("load_headers");
@@ -152,6 +163,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, skips_only_cxx_without_signs, 0,
                         G_N_ELEMENTS(skips_only_cxx_without_signs_cases));
     tcase_add_test(tests, heeds_macros_from_includers_and_flags);
+    tcase_add_test(tests, loads_libclang_only_to_parse);
     Suite *suite = suite_create("load_headers");
     suite_add_tcase(suite, tests);
     return suite;
