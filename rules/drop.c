@@ -6,18 +6,6 @@
 #include "rules/examples.h"
 #include "rules/lint.h"
 
-#include <string.h>
-
-static bool is_drop_declared(struct lint *lint, const struct coroutine *coroutine, const char *name)
-{
-    const struct record *record = unit_record(lint->program->unit, name);
-    if (!record || g_ptr_array_find_with_equal_func(record->method_names, "drop", g_str_equal, NULL))
-        return true;
-    g_autofree char *function = g_strconcat(name, "_drop", NULL);
-    return strstr(coroutine->function->span.source->text, function) ||
-           (record->span.source && strstr(record->span.source->text, function));
-}
-
 static void report_missed_child(struct lint *lint, const struct coroutine *coroutine,
                                 const struct point *point, const struct function *drop)
 {
@@ -37,7 +25,8 @@ static void check_children(struct lint *lint, const struct coroutine *coroutine)
     const char *name = future_name(coroutine);
     struct function *drop = find_method(lint->program, name, "drop");
     if (!name ||
-        (drop ? drop->is_damaged || drop->parameter_count == 0 : is_drop_declared(lint, coroutine, name)))
+        (drop ? drop->is_damaged || drop->parameter_count == 0
+              : !unit_record(lint->program->unit, name) || is_drop_out_of_sight(lint->program, coroutine)))
         return;
     FOR_EACH(const struct point *, point, coroutine->points) {
         const struct step *poll = poll_step(coroutine, point);

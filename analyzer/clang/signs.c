@@ -116,7 +116,7 @@ static bool stores_its_label(const GArray *words, guint reach)
     return false;
 }
 
-static bool has_word(const GArray *words, const char *text)
+static bool lists_word(const GArray *words, const char *text)
 {
     for (guint i = 0; i < words->len; i++) {
         if (word_is(word_at(words, i), text))
@@ -130,10 +130,10 @@ bool is_suspension_macro(struct reader *reader, struct span call)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
     gather_words(reader, peek_word(call), seen, words);
-    bool pastes_a_label = has_word(words, "#") && has_word(words, ":") && !has_word(words, "case") &&
-                          !has_word(words, "?") && has_word(words, "=") && has_word(words, "return");
-    return stores_its_label(words, G_MAXUINT) || pastes_a_label || has_word(words, "corolint_async_await") ||
-           has_word(words, "corolint_async_begin");
+    bool pastes_a_label = lists_word(words, "#") && lists_word(words, ":") && !lists_word(words, "case") &&
+                          !lists_word(words, "?") && lists_word(words, "=") && lists_word(words, "return");
+    return stores_its_label(words, G_MAXUINT) || pastes_a_label ||
+           lists_word(words, "corolint_async_await") || lists_word(words, "corolint_async_begin");
 }
 
 bool is_telling_name(struct span word, struct span next)

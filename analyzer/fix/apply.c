@@ -47,16 +47,6 @@ static const struct edit *edit_at(const GArray *edits, guint index)
     return &g_array_index(edits, struct edit, index);
 }
 
-static int compare_edits(const void *left, const void *right)
-{
-    const struct edit *a = left;
-    const struct edit *b = right;
-    int order = strcmp(a->file, b->file);
-    if (order == 0)
-        order = (a->begin > b->begin) - (a->begin < b->begin);
-    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
-}
-
 static bool edits_equal(const struct edit *a, const struct edit *b)
 {
     return a->begin == b->begin && compare_edits(a, b) == 0 && g_str_equal(a->text, b->text);

@@ -294,7 +294,7 @@ bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, co
                                  draft->language == LANGUAGE_SAFEC ? "%s.drop();" : "async_drop(&%s.future);",
                                  as_seen_by_drop(&addition.drop, child));
     if (!function)
-        return !is_drop_out_of_sight(draft, coroutine) && write_drop(&addition, name);
+        return !is_drop_out_of_sight(draft->lint->program, coroutine) && write_drop(&addition, name);
     add_to_drop(&addition);
     return true;
 }

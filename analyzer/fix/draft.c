@@ -100,23 +100,13 @@ void draft_remove(struct draft *draft, struct span statement)
     g_array_append_val(draft->removals, statement);
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    const struct edit *a = left;
-    const struct edit *b = right;
-    int order = strcmp(a->file, b->file);
-    if (order == 0)
-        order = (a->begin > b->begin) - (a->begin < b->begin);
-    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
-}
-
 void draft_offer(struct draft *draft, struct finding *finding, const char *title, bool is_unsafe)
 {
     struct report *report = draft->lint->report;
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     for (guint i = 0; i < draft->removals->len; i++)
         erase_statements(draft, SPAN_AT(draft->removals, i));
-    g_array_sort(draft->edits, compare_places);
+    g_array_sort(draft->edits, compare_edits);
     for (guint i = 0; i < draft->edits->len; i++) {
         struct edit edit = g_array_index(draft->edits, struct edit, i);
         struct edit *last = i > 0 ? &g_array_index(edits, struct edit, edits->len - 1) : NULL;

@@ -226,26 +226,13 @@ static bool search_function(struct search *search, struct function *function, co
     return !function->is_damaged || !is_method;
 }
 
-bool is_drop_out_of_sight(struct draft *draft, const struct coroutine *coroutine)
-{
-    struct program *program = draft->lint->program;
-    const char *name = future_name(coroutine);
-    const struct record *record = name ? unit_record(program->unit, name) : NULL;
-    if (!record || find_method(program, name, "drop"))
-        return false;
-    const char *function = arena_printf(draft->arena, "%s_drop", name);
-    return g_ptr_array_find_with_equal_func(record->method_names, "drop", g_str_equal, NULL) ||
-           has_word(text_from(record->span.source, 0), function) ||
-           has_word(text_from(coroutine->function->span.source, 0), function);
-}
-
 GPtrArray *state_tests_of(struct draft *draft, const struct coroutine *coroutine)
 {
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     struct search search = {draft, coroutine, arena_list(draft->arena), copies, false};
     const struct node *state = node_child(coroutine->dispatch, 0);
     if (!state || (state->kind != NODE_MEMBER && state->kind != NODE_VARIABLE) ||
-        is_drop_out_of_sight(draft, coroutine))
+        is_drop_out_of_sight(draft->lint->program, coroutine))
         return NULL;
     FOR_EACH(struct function *, function, draft->lint->program->unit->functions) {
         if (!search_function(&search, function, state))

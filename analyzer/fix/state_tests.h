@@ -30,5 +30,3 @@ GPtrArray *state_tests_of(struct draft *draft, const struct coroutine *coroutine
 bool spelled_number(struct span text, int64_t *value);
 /* Whether the awaits bear each number from 1 to the declared count once. */
 bool is_well_numbered(const struct coroutine *coroutine);
-/* Whether the future has a drop() whose body is in a file that was not read. */
-bool is_drop_out_of_sight(struct draft *draft, const struct coroutine *coroutine);

@@ -46,15 +46,6 @@ bool word_is_among(struct span word, const char *choices)
     return false;
 }
 
-bool has_word(struct span text, const char *wanted)
-{
-    FOR_EACH_WORD(word, text) {
-        if (word_is(word, wanted))
-            return true;
-    }
-    return false;
-}
-
 int bracket_step(struct span word)
 {
     return word_is_among(word, "( [ {") - word_is_among(word, ") ] }");

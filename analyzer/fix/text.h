@@ -17,7 +17,7 @@ struct span word_after(struct span span);
 struct span word_before(struct span around, struct span span);
 /* `choices` are separated by spaces. */
 bool word_is_among(struct span word, const char *choices);
-bool has_word(struct span text, const char *wanted);
+
 /* 1 for an opening bracket of any shape, -1 for a closing one, else 0. */
 int bracket_step(struct span word);
 /* The first of `signs` outside brackets, or the bracket that closes around `text`; empty if there is neither.

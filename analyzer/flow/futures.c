@@ -1,6 +1,7 @@
 #include "flow/futures.h"
 
 #include "flow/access.h"
+#include "syntax/words.h"
 
 /* In C, the address of a future's `future` member stands for the whole struct. */
 static const struct place *whole_future(const struct place *place)
@@ -119,4 +120,16 @@ const char *future_name(const struct coroutine *coroutine)
     if (!is_self)
         return NULL;
     return function->owner ? function->owner : holder->type->name;
+}
+
+bool is_drop_out_of_sight(struct program *program, const struct coroutine *coroutine)
+{
+    const char *name = future_name(coroutine);
+    const struct record *record = name ? unit_record(program->unit, name) : NULL;
+    if (!record || find_method(program, name, "drop"))
+        return false;
+    const char *function = arena_printf(program->arena, "%s_drop", name);
+    return g_ptr_array_find_with_equal_func(record->method_names, "drop", g_str_equal, NULL) ||
+           has_word(text_from(record->span.source, 0), function) ||
+           has_word(text_from(coroutine->function->span.source, 0), function);
 }

@@ -22,3 +22,5 @@ bool is_stream(const struct program *program, const struct place *future);
 const struct step *poll_step(const struct coroutine *coroutine, const struct point *point);
 /* The struct whose method an ASYNC coroutine is, if its state lies in it; else NULL. */
 const char *future_name(const struct coroutine *coroutine);
+/* Whether the future has a drop() whose body is in a file that was not read. */
+bool is_drop_out_of_sight(struct program *program, const struct coroutine *coroutine);

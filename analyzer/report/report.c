@@ -2,6 +2,8 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 static GArray *owned_array(struct report *report, guint element_size)
 {
     return arena_own(report->arena, g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
@@ -76,4 +78,14 @@ void report_add_incomplete(struct report *report, const char *file, uint32_t lin
     entry->reason = arena_string(report->arena, reason);
     entry->in_coroutine = in_coroutine;
     g_ptr_array_add(report->incomplete, entry);
+}
+
+int compare_edits(const void *left, const void *right)
+{
+    const struct edit *a = left;
+    const struct edit *b = right;
+    int order = strcmp(a->file, b->file);
+    if (order == 0)
+        order = (a->begin > b->begin) - (a->begin < b->begin);
+    return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
 }

@@ -85,3 +85,6 @@ struct coroutine_entry *report_add_coroutine(struct report *report, const char *
                                              const char *name, uint32_t points);
 void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
                            bool in_coroutine);
+
+/* Orders a GArray of edits by file and position. */
+int compare_edits(const void *left, const void *right);

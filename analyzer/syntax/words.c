@@ -108,3 +108,12 @@ char *words_text(struct span span)
     }
     return g_string_free(text, FALSE);
 }
+
+bool has_word(struct span text, const char *wanted)
+{
+    for (struct span word; next_word(&text, &word);) {
+        if (word_is(word, wanted))
+            return true;
+    }
+    return false;
+}
