@@ -142,8 +142,8 @@ START_TEST(loads_libclang_only_to_parse)
     g_auto(Outcome) safec = RUN("env", "LD_DEBUG=files", COROLINT_PROGRAM, "--no-cache", "a.sc");
     g_auto(Outcome) c = RUN("env", "LD_DEBUG=files", COROLINT_PROGRAM, "--no-cache", "a.c");
     ck_assert_int_eq(safec.status + c.status, 0);
-    ck_assert_ptr_null(strstr(safec.err, "libclang.so"));
-    ASSERT_CONTAINS(c.err, "libclang.so");
+    ck_assert_ptr_null(strstr(safec.err, "/libclang"));
+    ASSERT_CONTAINS(c.err, "/libclang");
 }
 
 Suite *test_suite(void)
