@@ -4,6 +4,9 @@
 #include "project/failure.h"
 #include "project/paths.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 static bool find_repository(struct invocation *invocation, GError **error)
 {
     char **paths = invocation->options->operands;
@@ -29,6 +32,11 @@ static bool read_index(struct invocation *invocation, GError **error)
 bool invocation_open(struct invocation *invocation, const struct options *options, GError **error)
 {
     invocation->options = options;
+    /* GLib takes a current folder that is gone for the root, and '.' would stand for the whole disk. */
+    g_autofree char *here = realpath(".", NULL);
+    if (!here)
+        return FAIL(error, "cannot find the current folder: %s; change to one that exists",
+                    g_strerror(errno));
     if ((options->staged || options->since) && !find_repository(invocation, error))
         return false;
     if (options->staged && !read_index(invocation, error))

@@ -227,6 +227,14 @@ START_TEST(graph_draws_in_both_notations)
 }
 END_TEST
 
+START_TEST(a_current_folder_that_is_gone_is_refused)
+{
+    scratch_write("a.c", FAULTY_FILE);
+    shell("top=$PWD; mkdir gone; cd gone; rmdir \"$top/gone\";"
+          "\"$0\" \"$top/a.c\" 2>&1 | grep -q 'cannot find the current folder'");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("command_line");
@@ -246,6 +254,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, lost_output_is_an_error_unless_the_reader_left);
     tcase_add_test(tests, colour_needs_a_terminal_and_no_refusal);
     tcase_add_test(tests, graph_draws_in_both_notations);
+    tcase_add_test(tests, a_current_folder_that_is_gone_is_refused);
     Suite *suite = suite_create("command_line");
     suite_add_tcase(suite, tests);
     return suite;
