@@ -162,6 +162,13 @@ static void add_missing_header(struct reader *reader, struct span span, const ch
     problem->kind = PROBLEM_MISSING_HEADER;
 }
 
+/* The comment takes the rest of the file, where no other search for signs looks. */
+static void add_open_comment(struct reader *reader, struct span span)
+{
+    bool hides_coroutine = shows_coroutine_signs(reader, text_from(span.source, span.begin + 2));
+    unit_add_problem(reader->unit, span, hides_coroutine, "this comment is never closed; end it with */");
+}
+
 static void add_error(struct errors *errors, CXDiagnostic diagnostic)
 {
     struct reader *reader = errors->reader;
@@ -171,6 +178,8 @@ static void add_error(struct errors *errors, CXDiagnostic diagnostic)
     struct function *function = function_around(reader->unit, span);
     if (strstr(message, "' file not found")) {
         add_missing_header(reader, span, message);
+    } else if (span.source && g_str_has_prefix(message, "unterminated /* comment")) {
+        add_open_comment(reader, span);
     } else if (function) {
         add_function_error(errors, diagnostic, message, function);
     } else if (g_hash_table_add(errors->blamed, (void *)span.source)) {

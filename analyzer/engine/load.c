@@ -73,10 +73,18 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
     return may_be_fragment ? parse_through_includer(loading, parse) : parse;
 }
 
+/* A look at the text would take all that follows for a comment. */
+static bool may_leave_comment_open(const struct source *source)
+{
+    const char *last = g_strrstr(source->text, "/*");
+    return last && !strstr(last + 2, "*/");
+}
+
 /* NULL if `may_skip` and the text shows that there is nothing to check, or if there is no libclang. */
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
                                         const struct source *source, bool may_skip)
 {
+    may_skip = may_skip && !may_leave_comment_open(source);
     if (may_skip && is_header_path(source->path) && !may_define_functions(source)) {
         loading_log(loading, "not parsed, as it defines no function");
         return NULL;

@@ -235,6 +235,21 @@ START_TEST(a_current_folder_that_is_gone_is_refused)
 }
 END_TEST
 
+START_TEST(a_comment_left_open_over_a_coroutine_fails_the_run)
+{
+    scratch_write("a.c", THREAD_MACROS "/* it's open\n" KEEPING("sum", "total"));
+    EXPECT_FINDINGS(2, "", "a.c");
+    scratch_write("a.c", THREAD_MACROS "void f(void) { /* open\n}\n" KEEPING("sum", "total"));
+    EXPECT_FINDINGS(2, "", "a.c");
+    shell("cp a.c a.cpp");
+    EXPECT_FINDINGS(2, "", "a.cpp");
+    scratch_write("a.h", THREAD_MACROS "/* open\n" KEEPING("sum", "total"));
+    EXPECT_FINDINGS(2, "", "a.h");
+    scratch_write("a.c", SOUND_FILE "/* open\nint n;\n");
+    EXPECT_FINDINGS(0, "", "a.c");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("command_line");
@@ -255,6 +270,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, colour_needs_a_terminal_and_no_refusal);
     tcase_add_test(tests, graph_draws_in_both_notations);
     tcase_add_test(tests, a_current_folder_that_is_gone_is_refused);
+    tcase_add_test(tests, a_comment_left_open_over_a_coroutine_fails_the_run);
     Suite *suite = suite_create("command_line");
     suite_add_tcase(suite, tests);
     return suite;
