@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "project/merge.h"
+#include "project/paths.h"
 #include "project/suppress.h"
 
 guint dismiss_findings(struct report *report, GHashTable *dismissed)
@@ -46,6 +47,35 @@ static bool is_excluded(struct choices *choices, const char *file)
     return config_excludes(config_for(choices, file), file);
 }
 
+static char *repository_of(const char *file)
+{
+    g_autofree char *folder = g_path_get_dirname(file);
+    return repository_root(folder);
+}
+
+/* Excluded files, and those beyond the finding's own repository, are someone else's to edit. */
+static bool edits_foreign_file(struct choices *choices, const struct finding *finding, const struct fix *fix)
+{
+    for (guint i = 0; i < fix->edits->len; i++) {
+        const char *file = g_array_index(fix->edits, struct edit, i).file;
+        if (g_str_equal(file, finding->location.file))
+            continue;
+        g_autofree char *own = repository_of(finding->location.file);
+        g_autofree char *other = repository_of(file);
+        if (is_excluded(choices, file) || g_strcmp0(own, other) != 0)
+            return true;
+    }
+    return false;
+}
+
+static void choose_fixes(struct finding *finding, struct choices *choices)
+{
+    for (guint i = finding->fixes->len; i-- > 0;) {
+        if (edits_foreign_file(choices, finding, finding->fixes->pdata[i]))
+            g_ptr_array_remove_index(finding->fixes, i);
+    }
+}
+
 static void choose_findings(struct report *report, struct choices *choices)
 {
     g_autoptr(GHashTable) dismissed = g_hash_table_new(NULL, NULL);
@@ -58,6 +88,7 @@ static void choose_findings(struct report *report, struct choices *choices)
         if (excluded || (rule && !config_enables(config, rule)))
             g_hash_table_add(dismissed, finding);
         finding->severity = config_severity(config, rule, finding->severity);
+        choose_fixes(finding, choices);
     }
     dismiss_findings(report, dismissed);
 }

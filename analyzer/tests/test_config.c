@@ -182,6 +182,22 @@ START_TEST(names_reach_the_analysis_options)
 }
 END_TEST
 
+START_TEST(a_fix_leaves_excluded_files_and_other_repositories_alone)
+{
+    scratch_write("lib/job.h", THREAD_MACROS "struct job { int at, out; };\n");
+    scratch_write("a.c",
+                  "#include \"lib/job.h\"\nint run(struct job *job) {\nBEGIN(&job->at);\nint n = job->out;\n"
+                  "YIELD(&job->at);\njob->out += n;\nEND(&job->at);\n}\n");
+    scratch_write(CONFIG_NAME, "excludes: [lib]\n");
+    EXPECT_FINDINGS(1, "a.c:4:local-across-await", "--fix");
+    scratch_write(CONFIG_NAME, "");
+    scratch_write("lib/.git", "");
+    EXPECT_FINDINGS(1, "a.c:4:local-across-await", "--fix");
+    shell("rm lib/.git");
+    EXPECT_FINDINGS(0, "", "--fix");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("config");
@@ -198,6 +214,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_header_without_a_config_follows_its_includer);
     tcase_add_test(tests, flags_start_from_the_config_and_yield_to_the_command_line);
     tcase_add_test(tests, names_reach_the_analysis_options);
+    tcase_add_test(tests, a_fix_leaves_excluded_files_and_other_repositories_alone);
     Suite *suite = suite_create("config");
     suite_add_tcase(suite, tests);
     return suite;
