@@ -171,6 +171,12 @@ static void explain_missing(const char *root, const char *revision, GError **err
                 revision, command);
 }
 
+static bool has_no_commit_yet(const char *root)
+{
+    g_autofree char *head = git_line(root, GIT_ARGUMENTS("rev-parse", "--verify", "--quiet", "HEAD"), NULL);
+    return head == NULL;
+}
+
 /* From here on only the hash is used, so nothing that the user typed can become an option. */
 static char *resolve(const char *root, const char *revision, GError **error)
 {
@@ -183,6 +189,9 @@ static char *resolve(const char *root, const char *revision, GError **error)
     if (hash && g_ascii_isxdigit(hash[0]))
         return hash;
     g_free(hash);
+    /* A hook that compares with HEAD also runs for the first commit, in which everything is new. */
+    if (g_str_equal(revision, "HEAD") && has_no_commit_yet(root))
+        return git_line(root, GIT_ARGUMENTS("hash-object", "-t", "tree", "--stdin"), error);
     explain_missing(root, revision, error);
     return NULL;
 }

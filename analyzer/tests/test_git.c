@@ -168,6 +168,17 @@ START_TEST(a_hook_sees_the_index_of_each_kind_of_commit)
 }
 END_TEST
 
+START_TEST(before_the_first_commit_everything_is_new)
+{
+    start_repository();
+    scratch_write("a.c", SOUND_FILE);
+    shell("git add a.c");
+    EXPECT_FINDINGS(0, "", SINCE, "--staged");
+    scratch_write("a.c", FAULTY_FILE);
+    EXPECT_FINDINGS(1, "a.c" LOST, SINCE);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -185,6 +196,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, staged_headers_and_configs_count_too);
     tcase_add_test(tests, a_staged_file_that_is_not_text_is_incomplete);
     tcase_add_test(tests, a_hook_sees_the_index_of_each_kind_of_commit);
+    tcase_add_test(tests, before_the_first_commit_everything_is_new);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
