@@ -148,6 +148,12 @@ struct snapshot *snapshot_of_index(const char *root, GError **error)
 
 static void explain_missing(const char *root, const char *revision, GError **error)
 {
+    if (strstr(revision, "..")) {
+        set_failure(error,
+                    "'%s' is a range; give --since one revision, such as \"$(git merge-base main HEAD)\"",
+                    revision);
+        return;
+    }
     g_autofree char *shallow = git_line(root, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
     if (g_strcmp0(shallow, "true") != 0) {
         set_failure(error, "git knows no revision '%s'; check its name, or get it with 'git fetch'",

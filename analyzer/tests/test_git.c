@@ -179,6 +179,13 @@ START_TEST(before_the_first_commit_everything_is_new)
 }
 END_TEST
 
+START_TEST(a_range_is_refused_as_such)
+{
+    start_with("a.c", SOUND_FILE);
+    EXPECT_REFUSAL("is a range; give --since one revision", "--since", "HEAD...HEAD");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -197,6 +204,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_staged_file_that_is_not_text_is_incomplete);
     tcase_add_test(tests, a_hook_sees_the_index_of_each_kind_of_commit);
     tcase_add_test(tests, before_the_first_commit_everything_is_new);
+    tcase_add_test(tests, a_range_is_refused_as_such);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
