@@ -172,6 +172,10 @@ static bool check_combinations(const struct options *options, GError **error)
         (fixes || options->baseline || options->new_baseline || options->since || options->staged))
         return FAIL(error, "'%s' takes no option about fixes, baselines or git; leave it out",
                     command_names[options->command]);
+    if (options->new_baseline && options->new_baseline[0] == '-')
+        return FAIL(error,
+                    "--write-baseline takes a file, not '%s'; write a name that starts with '-' as ./-name",
+                    options->new_baseline);
     if (options->pages_folder && options->command != COMMAND_RULES)
         return FAIL(error, "--write-pages belongs to 'corolint rules'");
     if (options->unsafe_fixes && !fixes)

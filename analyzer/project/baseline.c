@@ -6,6 +6,7 @@
 #include "project/paths.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 
 enum { BASELINE_VERSION = 1, NEW_FILE_MODE = 0666 };
 
@@ -33,8 +34,7 @@ static bool read_entries(struct known *baseline, json_t *document, const char *p
     const json_t *entries = json_object_get(document, "baseline");
     if (json_integer_value(version) != BASELINE_VERSION || !json_is_array(entries))
         return FAIL(error,
-                    "%s: this is not a baseline, since it lacks 'version' or 'baseline'; "
-                    "name another file, or " REMEDY,
+                    "%s: this is not a baseline, since it lacks 'version' or 'baseline'; name another file",
                     path);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         struct known_finding entry = {.code = ""};
@@ -56,6 +56,11 @@ struct known *baseline_read(const char *path, GError **error)
                     path);
         return NULL;
     }
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        set_failure(error, "%s: this is not a regular file; name the baseline before the paths to check",
+                    path);
+        return NULL;
+    }
     g_autoptr(Source) source = source_read(path, NULL, error);
     if (!source) {
         g_prefix_error(error, "%s: the baseline cannot be used: ", path);
@@ -63,6 +68,12 @@ struct known *baseline_read(const char *path, GError **error)
     }
     json_error_t cause;
     const char *after_byte_order_mark = source->text + source_line(source, 1).begin;
+    /* The advice to delete it must never be given for a source file that was named by mistake. */
+    const char *start = after_byte_order_mark + strspn(after_byte_order_mark, " \t\r\n");
+    if (*start != '\0' && *start != '{' && !strstr(start, "\"baseline\":")) {
+        set_failure(error, "%s: this is not a baseline; name another file", path);
+        return NULL;
+    }
     json_auto_t *document = json_loads(after_byte_order_mark, JSON_REJECT_DUPLICATES, &cause);
     if (!document) {
         set_failure(error, "%s:%d:%d: the baseline is corrupt (%s); " REMEDY, path, MAX(cause.line, 1),

@@ -103,7 +103,7 @@ static const struct {
     {"{\"version\": 1, \"findings\": []}", "this is not a baseline"},
     {"[]", "this is not a baseline"},
     {"{\"version\": 1, \"baseline\": [{\"file\": 3}]}", "entry 1 of the baseline is corrupt"},
-    {"int main(void);\n", "the baseline is corrupt"},
+    {"int main(void);\n", "this is not a baseline; name another file"},
 };
 
 START_TEST(a_faulty_baseline_is_refused_and_left_alone)

@@ -29,6 +29,8 @@ static const struct {
     {{"--fix", "--staged"}, "leave one out"},
     {{"--diff", "--format=json"}, "leave out --format"},
     {{"--baseline=a", "--write-baseline=b"}, "run it without --baseline"},
+    {{"--write-baseline", "--strict"}, "takes a file, not '--strict'"},
+    {{"--write-baseline", "."}, "name the baseline before the paths"},
     {{"explain"}, "takes one rule id"},
     {{"explain", "\033[2J"}, "unknown rule '\\x1b[2J'"},
     {{"rules", "extra"}, "write ./rules"},
