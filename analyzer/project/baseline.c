@@ -1,5 +1,6 @@
 #include "project/baseline.h"
 
+#include "base/arena.h"
 #include "base/each.h"
 #include "output/json_values.h"
 #include "project/failure.h"
@@ -49,6 +50,31 @@ static bool read_entries(struct known *baseline, json_t *document, const char *p
     return true;
 }
 
+static bool has_listed_file(const struct known *baseline, const char *folder)
+{
+    FOR_EACH(const struct known_finding *, entry, baseline->findings) {
+        g_autofree char *path = g_canonicalize_filename(entry->file, folder);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+/* In a copy without .git, such as an archive, only the listed files can show where the top was. */
+static void find_former_top(struct known *baseline)
+{
+    g_autofree char *folder = g_strdup(baseline->root);
+    g_autofree char *repository = repository_root(folder);
+    while (!repository && !g_str_equal(folder, "/")) {
+        if (has_listed_file(baseline, folder)) {
+            baseline->root = arena_string(baseline->arena, folder);
+            return;
+        }
+        g_autofree char *child = folder;
+        folder = g_path_get_dirname(child);
+    }
+}
+
 struct known *baseline_read(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -81,7 +107,10 @@ struct known *baseline_read(const char *path, GError **error)
         return NULL;
     }
     g_autoptr(Known) baseline = baseline_new(path);
-    return read_entries(baseline, document, path, error) ? g_steal_pointer(&baseline) : NULL;
+    if (!read_entries(baseline, document, path, error))
+        return NULL;
+    find_former_top(baseline);
+    return g_steal_pointer(&baseline);
 }
 
 bool baseline_write(struct known *baseline, const char *path, GError **error)

@@ -127,6 +127,15 @@ START_TEST(a_path_that_cannot_be_used_is_refused)
 }
 END_TEST
 
+START_TEST(it_works_in_a_copy_without_git)
+{
+    start_repository();
+    scratch_write("src/a.c", FAULTY_FILE);
+    shell("mkdir ci; \"$0\" --write-baseline ci/known.json; rm -rf .git");
+    EXPECT_FINDINGS(0, "", "--baseline", "ci/known.json");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("baseline");
@@ -140,6 +149,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_partial_run_keeps_the_other_entries);
     tcase_add_loop_test(tests, a_faulty_baseline_is_refused_and_left_alone, 0, G_N_ELEMENTS(faulty));
     tcase_add_test(tests, a_path_that_cannot_be_used_is_refused);
+    tcase_add_test(tests, it_works_in_a_copy_without_git);
     Suite *suite = suite_create("baseline");
     suite_add_tcase(suite, tests);
     return suite;
