@@ -1,5 +1,7 @@
 #include "project/comments.h"
 
+#include "rules/rule.h"
+
 #include <string.h>
 
 static const char marker[] = "corolint:";
@@ -67,6 +69,14 @@ static GStrv split_ids(const char *begin, const char *end)
     return g_strv_builder_end(ids);
 }
 
+/* An id without its brackets is no reason, and must not silence every other rule too. */
+static bool starts_with_rule_id(const char *text)
+{
+    text += strspn(text, " \t:=(");
+    g_autofree char *word = g_strndup(text, strspn(text, G_CSET_a_2_z "-"));
+    return rule_find(word) != NULL;
+}
+
 /* `start` is at the marker and `end` is where its comment ends. Prose about corolint gives NULL. */
 static struct suppression *read_suppression(struct scan *scan, const char *start, const char *end)
 {
@@ -87,7 +97,7 @@ static struct suppression *read_suppression(struct scan *scan, const char *start
     suppression->is_for_file = is_for_file;
     suppression->follows_code = scan->line_has_code;
     suppression->rules = has_list ? split_ids(open + 1, close) : split_ids(open, open);
-    bool means_every_rule = is_for_file && *open != '[' && *after != '(';
+    bool means_every_rule = is_for_file && *open != '[' && *after != '(' && !starts_with_rule_id(after);
     suppression->is_malformed = !is_known || (!*suppression->rules && !means_every_rule);
     suppression->covers.first = suppression->covers.last = line_of(scan, start);
     g_ptr_array_add(scan->found.list, suppression);

@@ -39,6 +39,8 @@ static const struct {
     {AROUND("// corolint: ignore\n", ""), UNUSED(9) " " LOST(10)},
     {AROUND("// corolint: ignore[local-across-await\n", ""), UNUSED(9) " " LOST(10)},
     {AROUND("// corolint: ignore-file[]\n", ""), UNUSED(9) " " LOST(10)},
+    {AROUND("// corolint: ignore-file blocking-call\n", ""), UNUSED(9) " " LOST(10)},
+    {AROUND("// corolint: ignore-file=blocking-call\n", ""), UNUSED(9) " " LOST(10)},
     {AROUND("// corolint: disable[local-across-await]\n", ""), UNUSED(9) " " LOST(10)},
 
     /* Stale comments. */
