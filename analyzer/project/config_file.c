@@ -109,7 +109,9 @@ static bool read_severity(const struct reader *reader, const yaml_node_t *key, c
     return REFUSE(reader, value, "expected 'error', 'warning' or 'note'; to turn a rule off, use 'rules'");
 }
 
-static bool read_item(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items)
+typedef bool item_reader(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items);
+
+static bool read_text(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items)
 {
     const char *text = text_of(node);
     /* YAML takes an unquoted !word for a tag. */
@@ -121,8 +123,19 @@ static bool read_item(const struct reader *reader, const yaml_node_t *node, GStr
     return true;
 }
 
+/* Names are compared whole, so a pattern or a call would silently match nothing. */
+static bool read_name(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items)
+{
+    if (!read_text(reader, node, items))
+        return false;
+    const char *name = text_of(node);
+    return !strpbrk(g_str_has_prefix(name, "*::") ? name + 1 : name, "*?,(") ||
+           REFUSE(reader, node, "'%s' is not a name; list each in full, as in '[flush, Port::wait]'", name);
+}
+
 /* A single value stands for a list of one. */
-static bool read_list(const struct reader *reader, const yaml_node_t *node, GStrv *list)
+static bool read_list(const struct reader *reader, const yaml_node_t *node, item_reader *read_item,
+                      GStrv *list)
 {
     g_autoptr(GStrvBuilder) items = g_strv_builder_new();
     if (node->type == YAML_MAPPING_NODE)
@@ -143,7 +156,8 @@ static bool read_list(const struct reader *reader, const yaml_node_t *node, GStr
 static bool read_flags(const struct reader *reader, const yaml_node_t *node)
 {
     if (!text_of(node) || is_null(node) || *text_of(node) == '\0')
-        return is_one_of(text_of(node), WORDS("")) || read_list(reader, node, &reader->config->flags);
+        return is_one_of(text_of(node), WORDS("")) ||
+               read_list(reader, node, read_text, &reader->config->flags);
     if (!g_shell_parse_argv(text_of(node), NULL, &reader->config->flags, NULL))
         return REFUSE(reader, node, "the flags cannot be split into words; close the quote, or give a list");
     return true;
@@ -176,7 +190,8 @@ static bool read_setting(const struct reader *reader, const yaml_node_t *key, co
         &names->freeing_calls,     &names->keeping_calls,  &names->streams};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         if (g_str_equal(name, keys[i]))
-            return read_list(reader, value, lists[i]);
+            return read_list(reader, value, lists[i] == &reader->config->excludes ? read_text : read_name,
+                             lists[i]);
     }
     g_autofree char *suggestion = suggest_name(name, keys);
     return REFUSE(reader, key, "unknown key '%s'; %s", name, suggestion);

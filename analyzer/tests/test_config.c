@@ -50,6 +50,9 @@ static const struct {
     {"a: [[[[[[[[[[[[[[[[[[[[[[[[[", "nested too deeply"},
     {"flags: []\n---\nrules: {}\n", ":2:1: a second document"},
     {"novelty: 1\nversion: 2\n", ":2:10: this corolint reads configs of version 1 only; upgrade"},
+    {"lock_calls: [irq_*]\n", ":1:14: 'irq_*' is not a name"},
+    {"lock_calls: [lock()]\n", ":1:14: 'lock()' is not a name"},
+    {"blocking_calls: flush, drain\n", ":1:17: 'flush, drain' is not a name"},
     {"just words\n", ":1:1: expected keys with values"},
 };
 
