@@ -133,6 +133,18 @@ static bool read_name(const struct reader *reader, const yaml_node_t *node, GStr
            REFUSE(reader, node, "'%s' is not a name; list each in full, as in '[flush, Port::wait]'", name);
 }
 
+/* An item such as `-I include` is an option and its value, as it would be in a shell. */
+static bool read_flag(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items)
+{
+    g_auto(GStrv) parts = g_strsplit(text_of(node) ? text_of(node) : "", " ", 2);
+    const char *const *options = WORDS("-I", "-D", "-U", "-F", "-x", "-include", "-imacros", "-isystem",
+                                       "-iquote", "-idirafter", "-target", "--sysroot");
+    if (g_strv_length(parts) != 2 || !g_strv_contains(options, parts[0]))
+        return read_text(reader, node, items);
+    g_strv_builder_add_many(items, parts[0], g_strchug(parts[1]), NULL);
+    return true;
+}
+
 /* A single value stands for a list of one. */
 static bool read_list(const struct reader *reader, const yaml_node_t *node, item_reader *read_item,
                       GStrv *list)
@@ -157,7 +169,7 @@ static bool read_flags(const struct reader *reader, const yaml_node_t *node)
 {
     if (!text_of(node) || is_null(node) || *text_of(node) == '\0')
         return is_one_of(text_of(node), WORDS("")) ||
-               read_list(reader, node, read_text, &reader->config->flags);
+               read_list(reader, node, read_flag, &reader->config->flags);
     if (!g_shell_parse_argv(text_of(node), NULL, &reader->config->flags, NULL))
         return REFUSE(reader, node, "the flags cannot be split into words; close the quote, or give a list");
     return true;

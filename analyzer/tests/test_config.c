@@ -201,6 +201,15 @@ START_TEST(a_fix_leaves_excluded_files_and_other_repositories_alone)
 }
 END_TEST
 
+START_TEST(a_listed_flag_may_hold_its_value)
+{
+    scratch_write(CONFIG_NAME, "flags:\n  - -D ON\n  - -include my dir/thread.h\n");
+    scratch_write("my dir/thread.h", THREAD_MACROS);
+    scratch_write("a.c", "#ifdef ON\n" LOSING("sum", "total") "#endif\n");
+    EXPECT_FINDINGS(1, "a.c:5:local-across-await", "a.c");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("config");
@@ -218,6 +227,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, flags_start_from_the_config_and_yield_to_the_command_line);
     tcase_add_test(tests, names_reach_the_analysis_options);
     tcase_add_test(tests, a_fix_leaves_excluded_files_and_other_repositories_alone);
+    tcase_add_test(tests, a_listed_flag_may_hold_its_value);
     Suite *suite = suite_create("config");
     suite_add_tcase(suite, tests);
     return suite;
