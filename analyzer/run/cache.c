@@ -49,7 +49,8 @@ static bool add_build(GChecksum *sum, const char *path)
 struct cache *cache_open(const struct loader_options *options)
 {
     g_autoptr(GChecksum) setting = g_checksum_new(G_CHECKSUM_SHA256);
-    if (!add_build(setting, "/proc/self/exe"))
+    /* An empty HOME gives a relative path, which would put the cache among the user's sources. */
+    if (!g_path_is_absolute(g_get_user_cache_dir()) || !add_build(setting, "/proc/self/exe"))
         return NULL;
     add_build(setting, LIBCLANG_LIBRARY);
     add_build(setting, LIBCLANG_REAL_LIBRARY);

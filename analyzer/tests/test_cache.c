@@ -246,6 +246,13 @@ START_TEST(trimming_keeps_the_entries_used_last)
 }
 END_TEST
 
+START_TEST(an_empty_home_leaves_no_cache_among_the_sources)
+{
+    let_files_settle();
+    shell("cd second; HOME= XDG_CACHE_HOME= \"$0\" ../src/a.c; test ! -e .cache");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cache");
@@ -264,6 +271,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, runs_at_once_agree);
     tcase_add_test(cases, a_safec_file_depends_on_its_whole_package);
     tcase_add_test(cases, trimming_keeps_the_entries_used_last);
+    tcase_add_test(cases, an_empty_home_leaves_no_cache_among_the_sources);
     suite_add_tcase(suite, cases);
     return suite;
 }
