@@ -1,5 +1,6 @@
 #include "clang/parse_inputs.h"
 
+#include "base/each.h"
 #include "flags/directives.h"
 #include "syntax/words.h"
 
@@ -93,6 +94,28 @@ static void trace_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsig
     clang_disposeString(name);
 }
 
+static void watch_own_folder(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
+                             CXClientData data)
+{
+    struct tracing *tracing = data;
+    CXString name = clang_getFileName(file);
+    const char *path = clang_getCString(name);
+    if (path && path[0] == '/' &&
+        !clang_Location_isInSystemHeader(clang_getLocationForOffset(tracing->parse->parsed, file, 0))) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        disk_list(tracing->disk, folder);
+    }
+    clang_disposeString(name);
+}
+
+/* A macro hides which header __has_include asks for, so any new name where it may look counts as a change. */
+static void watch_searched_folders(struct tracing *tracing)
+{
+    clang_getInclusions(tracing->parse->parsed, watch_own_folder, tracing);
+    FOR_EACH(const char *, folder, tracing->quoted_path)
+        disk_list(tracing->disk, folder);
+}
+
 GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk)
 {
     if (!parse->parsed)
@@ -107,6 +130,8 @@ GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk)
     struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, names, false};
     clang_getInclusions(parse->parsed, trace_file, &tracing);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), trace_directive, &tracing);
+    if (tracing.has_unknown_names)
+        watch_searched_folders(&tracing);
     return tracing.has_unknown_names ? NULL : g_steal_pointer(&names);
 }
 

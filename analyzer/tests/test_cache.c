@@ -253,6 +253,19 @@ START_TEST(an_empty_home_leaves_no_cache_among_the_sources)
 }
 END_TEST
 
+START_TEST(a_header_that_a_macro_asks_about_is_a_miss)
+{
+    scratch_write("src/a.c", "#define HAS(name) __has_include(name)\n#if HAS(<c.h>)\n#error two\n"
+                             "#elif HAS(\"d.h\")\n#error three\n#else\n#error one\n#endif\n");
+    assert_miss(usual_job(), "one");
+    assert_hit(usual_job(), "one");
+    scratch_write("src/d.h", "");
+    assert_miss(usual_job(), "three");
+    scratch_write("first/c.h", "");
+    assert_miss(usual_job(), "two");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cache");
@@ -272,6 +285,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_safec_file_depends_on_its_whole_package);
     tcase_add_test(cases, trimming_keeps_the_entries_used_last);
     tcase_add_test(cases, an_empty_home_leaves_no_cache_among_the_sources);
+    tcase_add_test(cases, a_header_that_a_macro_asks_about_is_a_miss);
     suite_add_tcase(suite, cases);
     return suite;
 }
