@@ -1,12 +1,32 @@
 /* How a coroutine must begin, return and end. */
+#include "flow/ports.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
+struct end_search {
+    struct lint *lint;
+    const struct coroutine *coroutine;
+    const struct step *panic; /* of a port */
+};
+
+/* A port's ASYNC_END may also hold the labels that its other macros jump to. */
+static bool jumps_into_end(const struct end_search *search, const struct path *path)
+{
+    const struct step *from = path->via->from;
+    bool is_jump = path->via->kind == EDGE_RESUME ||
+                   (from->kind == STEP_BRANCH && from->node == search->coroutine->dispatch) ||
+                   (from->node->kind == NODE_GOTO && (from->node->flags & FLAG_FROM_MACRO));
+    return is_jump && is_made_by(path->step->node, "ASYNC_END");
+}
+
 static enum verdict report_reached_end(struct path *path, void *data)
 {
-    struct lint *lint = data;
+    const struct end_search *search = data;
+    struct lint *lint = search->lint;
     const struct node *node = path->step->node;
-    if (node->kind != NODE_ASYNC_END)
+    if (search->panic && jumps_into_end(search, path))
+        return END_PATH;
+    if (node->kind != NODE_ASYNC_END && path->step != search->panic)
         return WALK_ON;
     struct finding *finding =
         lint_report(lint, node->span, lint->function->title, "can reach ASYNC_END, which panics");
@@ -24,18 +44,22 @@ static enum verdict report_reached_end(struct path *path, void *data)
 
 static void check_end(struct lint *lint, const struct coroutine *coroutine)
 {
-    if (coroutine->mechanism == MECHANISM_ASYNC && coroutine->dispatch)
-        walk_after((struct walk){coroutine->graph, report_reached_end, lint, 0, NULL},
+    struct end_search search = {lint, coroutine, panic_at_end_of_port(coroutine)};
+    if (search.panic || (coroutine->mechanism == MECHANISM_ASYNC && coroutine->dispatch))
+        walk_after((struct walk){coroutine->graph, report_reached_end, &search, 0, NULL},
                    coroutine->graph->entry);
 }
 
 /* A return before ASYNC_BEGIN leaves the state as it is on purpose. */
 static void check_returns(struct lint *lint, const struct coroutine *coroutine)
 {
-    if (coroutine->mechanism != MECHANISM_ASYNC || !coroutine->dispatch)
+    bool is_port = coroutine->mechanism != MECHANISM_ASYNC;
+    if (!coroutine->dispatch || (is_port && !panic_at_end_of_port(coroutine)))
         return;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         const struct node *node = step->node;
+        if (is_port && (step->point || (node->flags & FLAG_FROM_MACRO)))
+            continue;
         if (step->kind != STEP_RETURN || !step->is_reachable || step->is_in_prologue ||
             (node->kind != NODE_RETURN && node->kind != NODE_TRY))
             continue;

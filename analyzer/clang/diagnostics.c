@@ -113,9 +113,12 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
     enum problem_kind kind = point_problem_kind(reader, message, call);
     if (kind == PROBLEM_OTHER)
         return false;
-    struct problem *problem = unit_add_problem(
-        reader->unit, call, kind != PROBLEM_MISSING_LABEL || shows_coroutine_signs(reader, function->extent),
-        "'%s' does not compile: %s; correct its resume points", function->title, message);
+    g_autofree char *macro = span_text(peek_word(call));
+    bool in_coroutine = kind != PROBLEM_MISSING_LABEL || is_known_begin_name(macro) ||
+                        g_str_has_suffix(macro, "_BEGIN") || shows_coroutine_signs(reader, function->extent);
+    struct problem *problem =
+        unit_add_problem(reader->unit, call, in_coroutine,
+                         "'%s' does not compile: %s; correct its resume points", function->title, message);
     problem->kind = kind;
     problem->function = function;
     problem->subject = quoted_part(reader, message);
