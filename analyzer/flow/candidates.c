@@ -26,7 +26,11 @@ static bool is_from_macro(const struct node *node)
 
 static const struct node *store_of_value(const struct node *value)
 {
-    while (value->parent && value->parent->kind == NODE_CAST)
+    /* A label may be saved as its distance from another. */
+    bool is_address = value->kind == NODE_LABEL_ADDRESS;
+    while (value->parent &&
+           (value->parent->kind == NODE_CAST ||
+            (is_address && value->parent->operation == OPERATION_SUBTRACT && value->index == 0)))
         value = value->parent;
     const struct node *user = value->parent;
     bool is_assigned = user && user->kind == NODE_ASSIGN && user->operation == OPERATION_NONE;
@@ -116,6 +120,14 @@ static bool shares_variable(const struct node *a, const struct node *b)
     return false;
 }
 
+/* A library may reach its state through two different pointers. */
+static bool is_same_field(const struct node *a, const struct node *b)
+{
+    return a->kind == NODE_MEMBER && b->kind == NODE_MEMBER && g_strcmp0(a->name, b->name) == 0 &&
+           a->children[0]->type->name &&
+           g_strcmp0(a->children[0]->type->name, b->children[0]->type->name) == 0;
+}
+
 /* Whether the dispatch reads what the store writes. Either may go through a pointer, a copy or a method. */
 static bool feeds(const struct search *search, const struct node *store, const struct node *dispatch)
 {
@@ -124,11 +136,14 @@ static bool feeds(const struct search *search, const struct node *store, const s
         return false;
     if (store->kind == NODE_CALL) {
         const struct node *copy = operand->kind == NODE_VARIABLE ? operand->variable->declaration : NULL;
-        return is_from_macro(dispatch) && shares_variable(store, copy ? copy : operand);
+        bool has_accessors = operand->kind == NODE_CALL && is_from_macro(store);
+        return (is_from_macro(dispatch) || has_accessors) && shares_variable(store, copy ? copy : operand);
     }
     const struct node *target = store->children[0];
     const struct place *place = place_of(search->places, target);
     if (place ? reads_place(search, operand, place, true) : same_expression(target, operand))
+        return true;
+    if (is_from_macro(dispatch) && is_from_macro(store) && is_same_field(target, operand))
         return true;
     const struct node *pointer = place && place->indirections > 0 ? place->root->declaration : NULL;
     return pointer && same_expansion(pointer, dispatch);
@@ -335,8 +350,9 @@ GPtrArray *find_candidates(struct program *program, struct function *function)
         else if (node->kind == NODE_SWITCH && is_from_macro(node))
             candidate_for(&search, MECHANISM_CASE, node);
         else if (node == search.computed_goto)
-candidate_for(&search, MECHANISM_COMPUTED, node);
-else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT)) find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
+            candidate_for(&search, MECHANISM_COMPUTED, node);
+        else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT))
+            find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
         else if (node->kind == NODE_LABEL)
             visit_label(&search, node);
     }

@@ -91,6 +91,52 @@ bool resumes_by_longjmp(struct function *function)
     return false;
 }
 
+static bool saves_constant(const struct node *statement)
+{
+    return statement->kind == NODE_ASSIGN && statement->operation == OPERATION_NONE &&
+           constant_value(statement->children[1], &(int64_t){0});
+}
+
+static bool is_jumped_to_from_above(const struct node *body, const struct node *label)
+{
+    for (const struct node *node = body; node != label; node = node_next(node, body)) {
+        if (node->kind == NODE_GOTO && g_strcmp0(node->name, label->name) == 0 &&
+            !same_expansion(node, label))
+            return true;
+    }
+    return false;
+}
+
+/* A macro that ends a function also stores and returns, ahead of its label for errors. */
+static bool is_followed_by_own_code(const struct node *body, const struct node *label)
+{
+    for (const struct node *node = label; node; node = node_next(node, body)) {
+        if (!span_contains(label->expansion, node->span))
+            return true;
+    }
+    return false;
+}
+
+/* One macro call saves a number, returns and has a label, to which earlier code jumps. */
+bool resumes_by_unknown_dispatch(struct function *function)
+{
+    const struct node *body = function->is_plain ? NULL : function_body(function);
+    const struct node *store = NULL;
+    const struct node *departure = NULL;
+    FOR_EACH_NODE(node, body) {
+        if (!(node->flags & FLAG_FROM_MACRO))
+            continue;
+        if (saves_constant(node))
+            store = node;
+        else if (node->kind == NODE_RETURN && store && same_expansion(store, node))
+            departure = node;
+        else if (node->kind == NODE_LABEL && departure && same_expansion(departure, node) &&
+                 is_jumped_to_from_above(body, node) && is_followed_by_own_code(body, node))
+            return true;
+    }
+    return false;
+}
+
 static bool holds_node(const struct point *point, const struct node *node)
 {
     if (!point->is_by_hand)

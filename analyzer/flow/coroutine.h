@@ -38,6 +38,8 @@ const GPtrArray *coroutines_of(struct program *program, struct function *functio
 
 /* Whether it suspends through setjmp and longjmp, which leaves no label to analyse. */
 bool resumes_by_longjmp(struct function *function);
+/* Whether it has a suspension's code, which coroutines_of may have found no dispatch for. */
+bool resumes_by_unknown_dispatch(struct function *function);
 
 /* The point whose own code holds the node, as its wait condition does; or NULL. */
 const struct point *point_around(const struct coroutine *coroutine, const struct node *node);
