@@ -79,10 +79,20 @@ static void explain_missing_labels(struct lint *lint, struct function *function)
     }
 }
 
+static bool lacks_header(const struct unit *unit)
+{
+    FOR_EACH(const struct problem *, problem, unit->problems) {
+        if (problem->kind == PROBLEM_MISSING_HEADER)
+            return true;
+    }
+    return false;
+}
+
 static void check_missing(struct lint *lint, const struct coroutine *coroutine)
 {
     int64_t count = declared_count(coroutine);
-    if (count > MOST_POINTS)
+    /* A macro of a missing header may hold the await. */
+    if (count > MOST_POINTS || lacks_header(lint->program->unit))
         return;
     bool is_used[MOST_POINTS + 1] = {0};
     unsigned unreadable = 0;

@@ -20,6 +20,8 @@ static const char *const begin_names[] = {
     "ASIO_CORO_REENTER", NULL,
 };
 static const char *const telling_parts[] = {"yield", "await", "_until", "coroutine", NULL};
+static const char *const opening_verbs[] = {"begin", "start", "enter", "resume", NULL};
+static const char *const pausing_verbs[] = {"wait", "sleep", "pause", "delay", "suspend", "return", NULL};
 
 /* How many words may lie between `state = 3;` and `case 3:` in code expanded by hand. */
 enum { STORE_TO_LABEL_WORDS = 16 };
@@ -140,6 +142,8 @@ bool is_telling_name(struct span word, struct span next)
 {
     g_autofree char *name = span_text(word);
     g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (g_str_equal(name, "POLL_PENDING") || g_str_equal(name, "POLL_READY") || g_str_equal(name, "SUSPEND"))
+        return true;
     if (is_known_begin_name(name) || (g_str_has_suffix(name, "_BEGIN") && word_is(next, "(")))
         return true;
     for (const char *const *part = telling_parts; *part; part++) {
@@ -159,10 +163,41 @@ static void skip_directive(struct span *text)
     }
 }
 
+static bool has_verb(const char *text, const char *const *verbs)
+{
+    for (; *verbs; verbs++) {
+        if (g_ascii_strncasecmp(text, *verbs, strlen(*verbs)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether an undefined name goes on a family, as TASK_SLEEP does after TASK_START. */
+static bool pauses_what_was_opened(struct span word, GHashTable *opened)
+{
+    g_autofree char *name = span_text(word);
+    const char *underscore = strchr(name, '_');
+    if (!underscore || !g_ascii_isupper(name[0]) || !g_ascii_isupper(underscore[1]))
+        return false;
+    g_autofree char *family = g_strndup(name, (size_t)(underscore - name));
+    if (has_verb(underscore + 1, pausing_verbs))
+        return g_hash_table_contains(opened, family);
+    if (has_verb(underscore + 1, opening_verbs))
+        g_hash_table_add(opened, g_steal_pointer(&family));
+    return false;
+}
+
+static bool begins_statement(const GArray *words)
+{
+    struct span before = word_at(words, words->len - 2);
+    return word_is(before, ";") || word_is(before, "{") || word_is(before, "}") || word_is(before, ")");
+}
+
 static bool has_signs(struct reader *reader, struct span text, bool in_plain_code)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
+    g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (struct span word; next_word(&text, &word);) {
         g_array_append_val(words, word);
         if (word_is(word, "#"))
@@ -172,6 +207,8 @@ static bool has_signs(struct reader *reader, struct span text, bool in_plain_cod
         const struct macro *macro = look_up(reader, word);
         if (macro ? g_hash_table_add(tried, (void *)macro) && is_suspension_macro(reader, word)
                   : is_telling_name(word, peek_word(text)))
+            return true;
+        if (!macro && begins_statement(words) && pauses_what_was_opened(word, opened))
             return true;
     }
     return in_plain_code && stores_its_label(words, STORE_TO_LABEL_WORDS);

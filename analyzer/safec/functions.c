@@ -145,6 +145,12 @@ static void keep_parameters(struct parser *parser, struct function *function,
         function->parameters[i] = parameters->pdata[i];
 }
 
+/* With a header missing, nothing else shows a coroutine that is written with that header's macros. */
+static bool returns_poll(const struct function *function)
+{
+    return function->result && g_strcmp0(function->result->name, "Poll") == 0;
+}
+
 static void add_definition(struct parser *parser, struct function *function)
 {
     struct reading *reading = parser->reading;
@@ -152,7 +158,7 @@ static void add_definition(struct parser *parser, struct function *function)
     function->is_checked = parser->root == 1 && sc_is_checked(reading, function->span.source);
     g_ptr_array_add(reading->unit->functions, function);
     parser->last_defined = function;
-    reading->has_coroutine |= definition->has_async_macro && function->is_checked;
+    reading->has_coroutine |= (definition->has_async_macro || returns_poll(function)) && function->is_checked;
     if (function->owner && definition->has_async_macro)
         g_hash_table_add(reading->coroutine_owners, (void *)function->owner);
     if (function->owner && function->is_checked && !function->is_plain)

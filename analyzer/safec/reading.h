@@ -67,7 +67,7 @@ struct reading {
     GPtrArray *pending_problems;
     struct pending_problem *last_file_problem;
     unsigned file_problem_count;
-    bool has_coroutine;   /* the first root uses an ASYNC_* macro */
+    bool has_coroutine;   /* the first root uses an ASYNC_* macro, or defines a poll function */
     bool has_unread_part; /* of the package, outside function bodies */
 };
 
