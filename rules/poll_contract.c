@@ -76,7 +76,8 @@ static enum verdict check_output(struct path *path, void *data)
     if (step->kind != STEP_RETURN)
         return WALK_ON;
     struct range range = facts_evaluate(&path->facts, coroutine->graph, step->value);
-    bool is_choice = step->value && strip_casts(step->value)->kind == NODE_CONDITIONAL;
+    const struct node *value = strip_casts(step->value);
+    bool is_choice = value && (value->kind == NODE_CONDITIONAL || is_comparison(value));
     if (range.high == POLL_READY_STATUS && (range.low == POLL_READY_STATUS || is_choice))
         lint_help(search->lint,
                   lint_report(search->lint, step->node->span, coroutine->function->title,

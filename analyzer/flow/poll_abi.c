@@ -49,21 +49,60 @@ static bool is_poll_function(struct function *function)
            is_used_as_value(function);
 }
 
+/* Further than any slot that matters: the size of an array, or of anything else that is not known. */
+enum { FAR = 1 << 16 };
+
+static int64_t size_of(struct unit *unit, const struct type *type);
+
+/* With no name, the end of the last field. */
+static int64_t field_offset(struct unit *unit, const struct type *type, const char *name)
+{
+    const struct record *record = type->name ? unit_record(unit, type->name) : NULL;
+    if (type->is_union)
+        return name ? 0 : SLOT_BYTES;
+    int64_t offset = record ? 0 : FAR;
+    for (guint i = 0; record && i < record->fields->len && offset < FAR; i++) {
+        const struct field *field = record->fields->pdata[i];
+        int64_t size = size_of(unit, field->type);
+        int64_t alignment = CLAMP(size, 1, SLOT_BYTES);
+        offset = (offset + alignment - 1) / alignment * alignment;
+        if (name && g_strcmp0(field->name, name) == 0)
+            break;
+        offset += size;
+    }
+    return offset;
+}
+
+static int64_t size_of(struct unit *unit, const struct type *type)
+{
+    if (type->kind == TYPE_RECORD)
+        return field_offset(unit, type, NULL);
+    if (type->kind == TYPE_POINTER)
+        return SLOT_BYTES;
+    return type->kind == TYPE_SCALAR && type->size ? type->size : FAR;
+}
+
+static int64_t member_offset(struct unit *unit, const struct node *object)
+{
+    int64_t offset = 0;
+    for (; object->kind == NODE_MEMBER; object = object->children[0])
+        offset += field_offset(unit, object->children[0]->type, object->name);
+    return offset;
+}
+
 bool may_be_slot(struct program *program, const struct function *function, const struct node *object,
                  const struct place *place, int64_t slot)
 {
     if (!place || place->root != function->parameters[0] || place->indirections != 1)
         return false;
-    if (place->kind == PLACE_TARGET)
-        return place->offset == ANY_OFFSET || place->offset == slot * SLOT_BYTES;
-    if (place->kind == PLACE_ELEMENT)
-        return !place->is_exact || place->offset == slot * SLOT_BYTES;
-    while (object && object->kind == NODE_MEMBER && object->children[0]->kind == NODE_MEMBER)
-        object = object->children[0];
-    const char *name = object && object->kind == NODE_MEMBER ? object->children[0]->type->name : NULL;
-    const struct record *record = name ? unit_record(program->unit, name) : NULL;
-    return record && record->fields->len > slot &&
-           g_str_equal(((const struct field *)record->fields->pdata[slot])->name, object->name);
+    if (!place->is_exact)
+        return true;
+    int64_t offset = place->kind == PLACE_MEMBER ? 0 : place->offset;
+    const struct node *member = object->kind == NODE_INDEX ? strip_casts(object->children[0]) : object;
+    if (place->kind != PLACE_TARGET)
+        offset += member_offset(program->unit, member);
+    int64_t size = object->type->kind == TYPE_RECORD ? size_of(program->unit, object->type) : 1;
+    return offset <= slot * SLOT_BYTES && slot * SLOT_BYTES < offset + size;
 }
 
 /* The tag's own place, or a local copy of it. */
@@ -174,6 +213,7 @@ static void wire_tags(struct program *program, struct coroutine *coroutine)
     struct graph *graph = coroutine->graph;
     FOR_EACH(const struct step *, step, graph->steps) {
         if (!coroutine->state && step->kind == STEP_READ && step->place->is_exact &&
+            step->node->type->kind != TYPE_RECORD &&
             may_be_slot(program, coroutine->function, step->node, step->place, SLOT_TAG))
             coroutine->state = step->place;
     }

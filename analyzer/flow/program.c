@@ -1,6 +1,7 @@
 #include "flow/program.h"
 
 #include "base/each.h"
+#include "flow/accessors.h"
 
 struct program *program_new(struct unit *unit, const struct extra_names *names)
 {
@@ -33,8 +34,12 @@ struct study *study_of(struct program *program, struct function *function)
 struct places *places_of(struct program *program, struct function *function)
 {
     struct study *study = study_of(program, function);
-    if (!study->places)
-        study->places = places_new(program->arena, function);
+    if (study->places)
+        return study->places;
+    /* These two are judged by the values in their state, which a summary of a callee does not hold. */
+    if (has_poll_signature(function) || (function->name && g_str_has_suffix(function->name, "drop")))
+        inline_accessors(program->unit->arena, function);
+    study->places = places_new(program->arena, function);
     return study->places;
 }
 
