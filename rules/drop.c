@@ -57,8 +57,12 @@ static const struct coroutine *coroutine_dropped_by(struct lint *lint, struct fu
 static void check_done(struct lint *lint, struct function *drop)
 {
     const struct coroutine *coroutine = coroutine_dropped_by(lint, drop);
-    const struct node *end =
-        coroutine ? leaves_unfinished((struct drop_run){lint->program, drop, coroutine->state, NULL}) : NULL;
+    if (!coroutine)
+        return;
+    struct drop_run run = {lint->program, drop, coroutine->state, NULL};
+    const struct node *end = leaves_unfinished(run, 0);
+    for (guint i = 0; !end && i < coroutine->points->len; i++)
+        end = leaves_unfinished(run, ((const struct point *)coroutine->points->pdata[i])->number);
     if (!end)
         return;
     const char *state = place_name(lint, coroutine->state);

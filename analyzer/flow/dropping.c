@@ -155,6 +155,13 @@ static bool may_store_done(const struct activation *activation, const struct pat
     return step->place != activation->state || (range.low <= STATE_DONE && range.high >= STATE_DONE);
 }
 
+static enum verdict find_unfinished_exit(struct path *path, void *data);
+
+static bool always_finishes(struct activation *activation, struct facts facts)
+{
+    return !walk_from_entry(activation, find_unfinished_exit, &facts);
+}
+
 static enum verdict find_unfinished_exit(struct path *path, void *data)
 {
     struct activation *activation = data;
@@ -164,7 +171,7 @@ static enum verdict find_unfinished_exit(struct path *path, void *data)
     if (step->kind == STEP_WRITE && places_overlap(step->place, activation->state))
         path->mark = may_store_done(activation, path);
     else if (handing == HANDED_TO_HELPER)
-        path->mark |= !walk_from_entry(&helper, find_unfinished_exit, &(struct facts){0});
+        path->mark |= always_finishes(&helper, facts_for(&helper, activation, path));
     else
         path->mark |= facts_show(&path->facts, activation->state, STATE_DONE) ||
                       (call_effects_on(activation->program, activation->graph, step, activation->state) &
@@ -178,9 +185,8 @@ static enum verdict find_unfinished_exit(struct path *path, void *data)
     return END_WALK;
 }
 
-const struct node *leaves_unfinished(struct drop_run run)
+const struct node *leaves_unfinished(struct drop_run run, int64_t number)
 {
     struct activation activation = activate(run, 0, 0);
-    walk_from_entry(&activation, find_unfinished_exit, &(struct facts){0});
-    return activation.found;
+    return always_finishes(&activation, state_is(&activation, number)) ? NULL : activation.found;
 }

@@ -15,4 +15,4 @@ struct drop_run {
 const struct node *may_drop_child(struct drop_run run, int64_t number);
 bool always_drops_child(struct drop_run run, int64_t number);
 /* The end of a path that leaves the state other than ASYNC_DONE, or NULL. */
-const struct node *leaves_unfinished(struct drop_run run);
+const struct node *leaves_unfinished(struct drop_run run, int64_t number);
