@@ -152,10 +152,59 @@ static void read_namesakes(struct reading *reading)
     }
 }
 
+/* Whether the text names a struct whose methods are checked, and its header. With no text, whether any could.
+ */
+static bool may_add_methods(struct reading *reading, const char *text)
+{
+    GHashTableIter owners;
+    g_hash_table_iter_init(&owners, reading->checked_owners);
+    for (void *owner; g_hash_table_iter_next(&owners, &owner, NULL);) {
+        const struct record *record = unit_record(reading->unit, owner);
+        if (!record || !record->span.source || !g_str_has_suffix(record->span.source->path, ".h"))
+            continue;
+        g_autofree char *header = g_path_get_basename(record->span.source->path);
+        if (!text || (strstr(text, header) && strstr(text, owner)))
+            return true;
+    }
+    return false;
+}
+
+static int compare_names(gconstpointer first, gconstpointer second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+/* So do the files of one folder that share a struct's header. */
+static void read_neighbours(struct reading *reading)
+{
+    if (!may_add_methods(reading, NULL))
+        return;
+    struct unit *unit = reading->unit;
+    g_autofree char *parent = g_path_get_dirname(unit->path);
+    char *folder = arena_own(unit->arena, real_path(parent), g_free);
+    g_ptr_array_add(unit->listed_folders, folder);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx"))
+            g_ptr_array_add(paths, arena_own(unit->arena, g_build_filename(folder, name, NULL), g_free));
+    }
+    g_ptr_array_sort(paths, compare_names);
+    FOR_EACH(const char *, path, paths) {
+        g_autoptr(Source) source = source_read(path, reading->request->overlays, NULL);
+        if (source && may_add_methods(reading, source->text))
+            read_companion(reading, path);
+        else if (source)
+            g_ptr_array_add(unit->inputs, (void *)path);
+    }
+}
+
 void sc_read_companions(struct reading *reading, const GArray *tokens)
 {
-    if (reading->manifest)
+    if (reading->manifest) {
         read_package(reading, tokens);
-    else
-        read_namesakes(reading);
+        return;
+    }
+    read_namesakes(reading);
+    read_neighbours(reading);
 }
