@@ -77,11 +77,21 @@ static struct function *callee_to_follow(struct program *program, const struct n
     return callee && coroutines_of(program, callee)->len == 0 ? callee : NULL;
 }
 
+static bool blocks_in_safec(const struct node *call)
+{
+    /* drop(x) is x.drop(). */
+    const struct node *dropped =
+        !call->owner && g_strcmp0(call->name, "drop") == 0 ? call_argument(call, 0) : NULL;
+    const char *owner = dropped ? dropped->type->name : NULL;
+    return owner ? name_means(NULL, MEANS_BLOCKING_IN_SAFEC, owner, "drop")
+                 : call_means(NULL, MEANS_BLOCKING_IN_SAFEC, call);
+}
+
 /* A C project's own `pause` or `sem_wait` is judged by its body, unless the config names it. */
 static bool has_meaning(const struct program *program, const struct node *call, enum meaning meaning)
 {
     if (meaning == MEANS_BLOCKING && program->unit->language == LANGUAGE_SAFEC)
-        return call_means(program->names, meaning, call) || call_means(NULL, MEANS_BLOCKING_IN_SAFEC, call);
+        return call_means(program->names, meaning, call) || blocks_in_safec(call);
     bool is_own = meaning == MEANS_BLOCKING && call->function && call->function->is_checked;
     return call_means(program->names, meaning, call) &&
            !(is_own && call_means(NULL, meaning, call) && !call_means(NULL, MEANS_RUNNING, call));

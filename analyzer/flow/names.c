@@ -22,7 +22,9 @@ static const char *const *const tables[MEANS_COUNT] = {
         /* executors */
         "block_on", "LocalExecutor::block_on", "Runtime::block_on", "ThreadPool::block_on",
         "LocalExecutor::run", "Runtime::run", "ThreadPool::wait_idle", "ThreadPool::shutdown",
-        "HostPark::park", "IoDriver::park",
+        "ThreadPool::run", "Runtime::wait_idle", "Runtime::shutdown", "Runtime::park",
+        "LocalExecutor::wait_idle", "LocalExecutor::shutdown", "LocalExecutor::park", "HostPark::park",
+        "IoDriver::park",
         /* threads */
         "thread_sleep_ms", "time_sleep_ns", "thread_join", "SpawnedThread::join", "SpawnedThread::drop",
         "cond_wait", "cond_timedwait_ms", "chan_send", "chan_recv", "chan_send_t", "chan_recv_t",
