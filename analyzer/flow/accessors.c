@@ -87,12 +87,12 @@ static struct node *copy_of(struct arena *arena, const struct node *original, co
     return copy;
 }
 
-void inline_accessors(struct arena *arena, struct function *function)
+void inline_accessors(struct arena *arena, struct function *function, bool only_loads)
 {
     const struct node *body = function_body(function);
     for (struct node *node = (struct node *)body; node;) {
         const struct node *code = node->kind == NODE_CALL ? accessor_code(node, 0) : NULL;
-        if (!code) {
+        if (!code || (only_loads && has_effects(code))) {
             node = node_next(node, body);
             continue;
         }

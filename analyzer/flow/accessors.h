@@ -4,4 +4,4 @@
 #include "syntax/unit.h"
 
 /* Replaces each call of an accessor in the function's tree by the accessor's code. */
-void inline_accessors(struct arena *arena, struct function *function);
+void inline_accessors(struct arena *arena, struct function *function, bool only_loads);

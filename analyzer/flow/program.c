@@ -37,8 +37,9 @@ struct places *places_of(struct program *program, struct function *function)
     if (study->places)
         return study->places;
     /* These two are judged by the values in their state, which a summary of a callee does not hold. */
-    if (has_poll_signature(function) || (function->name && g_str_has_suffix(function->name, "drop")))
-        inline_accessors(program->unit->arena, function);
+    bool is_drop = function->name && g_str_has_suffix(function->name, "drop");
+    if (is_drop || has_poll_signature(function))
+        inline_accessors(program->unit->arena, function, is_drop);
     study->places = places_new(program->arena, function);
     return study->places;
 }

@@ -40,3 +40,18 @@ void NotWhenFresh::drop() { // expect: drop-misses-done
     self.nap.drop();
     self.st = ASYNC_DONE;
 }
+
+// The child's own drop() is one statement, and is a drop all the same.
+struct Leaf { int st; };
+struct Leaf new_leaf();
+void Leaf::drop() { self.st = ASYNC_DONE; }
+
+struct Parent { int st; struct Leaf leaf; };
+struct Poll<int> Parent::poll(&Context cx) {
+    ASYNC_BEGIN(self.st, 1);
+    self.leaf = new_leaf();
+    AWAIT(1, self.leaf);
+    ASYNC_RETURN(0);
+    ASYNC_END;
+}
+void Parent::drop() { self.leaf.drop(); self.st = ASYNC_DONE; }
