@@ -3,7 +3,10 @@
 #include "base/each.h"
 #include "cli/survey.h"
 #include "flags/paths.h"
+#include "project/paths.h"
 #include "project/walk.h"
+
+#include <string.h>
 
 /* The files of a SafeC package see each other without an #include, so an added one must be blanked. */
 static void blank_added_safec(struct snapshot *revision, const GPtrArray *paths)
@@ -11,6 +14,28 @@ static void blank_added_safec(struct snapshot *revision, const GPtrArray *paths)
     FOR_EACH(const char *, path, paths) {
         if (g_str_has_suffix(path, ".sc") && snapshot_lacks(revision, path))
             g_hash_table_insert(revision->overlays, g_strdup(path), g_strdup(""));
+    }
+}
+
+/* A text that hands on to the next header of its name, with however many of its folders it was named. */
+static char *passing_on(const char *relative_path)
+{
+    GString *text = g_string_new("#if 0\n");
+    for (const char *name = relative_path; name; name = strchr(name, '/')) {
+        name += *name == '/';
+        g_string_append_printf(text, "#elif __has_include_next(\"%s\")\n#include_next \"%s\"\n", name, name);
+    }
+    return g_string_free(g_string_append(text, "#endif\n"), FALSE);
+}
+
+/* An added header may hide one that the old code included. No overlay can make a file absent. */
+static void bypass_added_headers(struct snapshot *revision, const char *repository)
+{
+    g_autoptr(GPtrArray) added = sorted_paths(revision->added);
+    FOR_EACH(const char *, path, added) {
+        if (is_header_path(path))
+            g_hash_table_insert(revision->overlays, g_strdup(path),
+                                passing_on(path_shorten(repository, path)));
     }
 }
 
@@ -68,6 +93,7 @@ struct known *findings_at_revision(struct invocation *invocation, struct snapsho
 {
     g_autoptr(GPtrArray) files = files_to_compare(invocation, revision, present);
     g_autoptr(GPtrArray) added = sorted_paths(revision->absent);
+    bypass_added_headers(revision, invocation->repository);
     blank_added_safec(revision, added);
     blank_added_safec(revision, invocation->files);
 

@@ -27,15 +27,15 @@ static GHashTable *new_table(GDestroyNotify free_value)
 static struct snapshot *snapshot_new(void)
 {
     struct snapshot *snapshot = g_new(struct snapshot, 1);
-    *snapshot = (struct snapshot){new_table(g_free), new_table(NULL), new_table(NULL),
+    *snapshot = (struct snapshot){new_table(g_free), new_table(NULL), new_table(NULL),  new_table(NULL),
                                   new_table(NULL),   new_table(NULL), new_table(g_free)};
     return snapshot;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
-    GHashTable *tables[] = {snapshot->overlays, snapshot->unreadable, snapshot->files,
-                            snapshot->changed,  snapshot->absent,     snapshot->renamed};
+    GHashTable *tables[] = {snapshot->overlays, snapshot->unreadable, snapshot->files,  snapshot->changed,
+                            snapshot->absent,   snapshot->added,      snapshot->renamed};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_free(snapshot);
@@ -207,6 +207,8 @@ static void note_change(struct snapshot *snapshot, struct wanted *wanted, char *
 {
     if (!is_regular(words[DIFF_OLD_MODE])) {
         g_hash_table_add(snapshot->absent, g_strdup(path));
+        if (words[DIFF_STATUS][0] == 'A' && is_regular(words[DIFF_NEW_MODE]))
+            g_hash_table_add(snapshot->added, g_strdup(path));
         return;
     }
     want(wanted, words[DIFF_OLD_OBJECT], old_path);

@@ -14,6 +14,7 @@ typedef struct snapshot {
     GHashTable *files;      /* the index: its regular files */
     GHashTable *changed;    /* the index: those that differ from HEAD's */
     GHashTable *absent;     /* a revision: files and folders that it lacks */
+    GHashTable *added;      /* a revision: those of them that git now tracks */
     GHashTable *renamed;    /* a revision: its path for a file -> the present one */
 } Snapshot;
 

@@ -186,6 +186,16 @@ START_TEST(a_range_is_refused_as_such)
 }
 END_TEST
 
+START_TEST(an_added_header_that_hides_another_is_blamed)
+{
+    scratch_write("a.c", "#include <os/pause.h>\n" PAUSING("PAUSE(at);") LOSING("old", "total"));
+    start_with("second/os/pause.h", "#define PAUSE(at)\n");
+    scratch_write("first/os/pause.h", "#define PAUSE(at) YIELD(at)\n");
+    shell("git add first");
+    EXPECT_FINDINGS(1, "a.c:10:local-across-await", SINCE, "--", "-Ifirst", "-Isecond");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -205,6 +215,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_hook_sees_the_index_of_each_kind_of_commit);
     tcase_add_test(tests, before_the_first_commit_everything_is_new);
     tcase_add_test(tests, a_range_is_refused_as_such);
+    tcase_add_test(tests, an_added_header_that_hides_another_is_blamed);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
