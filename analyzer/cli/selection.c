@@ -13,11 +13,18 @@ static bool is_scala_script(const struct invocation *invocation, const char *pat
     return source && safec_is_scala_script(source);
 }
 
+/* In a sparse checkout the index also lists files that were left out. */
+static bool is_checked_out(const struct snapshot *index, const char *path)
+{
+    return g_hash_table_contains(index->overlays, path) || g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 /* --since tells old faults from new, so it can afford to look at the files that did not change. */
 static bool is_staged_source(const struct invocation *invocation, const char *path)
 {
-    return (invocation->options->since || g_hash_table_contains(invocation->index->changed, path)) &&
-           (g_str_has_suffix(path, ".sc") || is_source_path(path));
+    return (g_str_has_suffix(path, ".sc") || is_source_path(path)) &&
+           (g_hash_table_contains(invocation->index->changed, path) ||
+            (invocation->options->since && is_checked_out(invocation->index, path)));
 }
 
 static void add_staged(struct invocation *invocation, const char *named, GHashTable *found)

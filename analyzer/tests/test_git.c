@@ -196,6 +196,15 @@ START_TEST(an_added_header_that_hides_another_is_blamed)
 }
 END_TEST
 
+START_TEST(files_outside_a_sparse_checkout_are_passed_over)
+{
+    scratch_write("left/a.c", SOUND_FILE);
+    start_with("kept/a.c", SOUND_FILE);
+    shell("git sparse-checkout set kept; test ! -e left/a.c");
+    EXPECT_FINDINGS(0, "", SINCE, "--staged");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -216,6 +225,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, before_the_first_commit_everything_is_new);
     tcase_add_test(tests, a_range_is_refused_as_such);
     tcase_add_test(tests, an_added_header_that_hides_another_is_blamed);
+    tcase_add_test(tests, files_outside_a_sparse_checkout_are_passed_over);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
