@@ -11,6 +11,8 @@
 void console_prepare(void)
 {
     signal(SIGPIPE, SIG_IGN);
+    /* If the parent left it ignored, the status of git and of the workers would be lost. */
+    signal(SIGCHLD, SIG_DFL);
     /* open() gives the lowest free number. Being read-only, the stand-in still refuses every write. */
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)

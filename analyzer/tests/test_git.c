@@ -205,6 +205,13 @@ START_TEST(files_outside_a_sparse_checkout_are_passed_over)
 }
 END_TEST
 
+START_TEST(a_parent_that_ignores_its_children_does_no_harm)
+{
+    start_with("a.c", FAULTY_FILE);
+    shell("env --ignore-signal=CHLD \"$0\" --since HEAD");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -226,6 +233,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_range_is_refused_as_such);
     tcase_add_test(tests, an_added_header_that_hides_another_is_blamed);
     tcase_add_test(tests, files_outside_a_sparse_checkout_are_passed_over);
+    tcase_add_test(tests, a_parent_that_ignores_its_children_does_no_harm);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
