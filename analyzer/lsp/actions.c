@@ -65,6 +65,20 @@ static json_t *quick_fix(const struct action_request *request, const struct find
                      edit);
 }
 
+/* One fix may cure several findings. Its action then names them all, and stands in the menu once. */
+static void add_once(json_t *actions, json_t *action)
+{
+    for (size_t i = 0; i < json_array_size(actions); i++) {
+        json_t *other = json_array_get(actions, i);
+        if (json_equal(json_at(other, "title"), json_at(action, "title")) &&
+            json_equal(json_at(other, "edit"), json_at(action, "edit"))) {
+            json_array_extend(json_at(other, "diagnostics"), json_at(action, "diagnostics"));
+            return;
+        }
+    }
+    json_array_append(actions, action);
+}
+
 static void add_fixes(json_t *actions, const struct action_request *request, const struct finding *finding)
 {
     bool has_preferred = false;
@@ -74,10 +88,10 @@ static void add_fixes(json_t *actions, const struct action_request *request, con
             continue;
         g_autofree char *title = g_strconcat(fix->title, fix->is_unsafe ? " (unsafe)" : "", NULL);
         title[0] = g_ascii_toupper(title[0]);
-        json_t *action = quick_fix(request, finding, title, edit);
+        g_autoptr(json_t) action = quick_fix(request, finding, title, edit);
         json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
         has_preferred |= !fix->is_unsafe;
-        json_array_append_new(actions, action);
+        add_once(actions, action);
     }
 }
 

@@ -171,6 +171,18 @@ START_TEST(neovim_shows_a_finding_and_applies_its_fix)
 }
 END_TEST
 
+START_TEST(a_fix_that_findings_share_is_offered_once)
+{
+    g_autoptr(GString) text = g_string_new(TWO_LOCALS);
+    g_string_replace(text, "ASYNC_YIELD(1);\n    ASYNC_RETURN(total + more);", "ASYNC_RETURN(total + more);",
+                     1);
+    g_string_replace(text, "state, 1);", "state, 2); ASYNC_YIELD(3); ASYNC_YIELD(1);", 1);
+    g_autoptr(Editor) editor = open_file("{}", text->str, 2);
+    g_autoptr(json_t) actions = actions_on_line(editor, TOTAL_LINE - 1, NULL);
+    ck_assert_uint_eq(json_array_size(json_at(action_titled(actions, "Renumber"), "diagnostics")), 2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("lsp actions");
@@ -181,6 +193,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, an_unsafe_fix_is_marked_and_left_out_of_fix_all);
     tcase_add_loop_test(cases, a_suppression_silences_its_finding, 0, 2);
     tcase_add_test(cases, neovim_shows_a_finding_and_applies_its_fix);
+    tcase_add_test(cases, a_fix_that_findings_share_is_offered_once);
     suite_add_tcase(suite, cases);
     return suite;
 }
