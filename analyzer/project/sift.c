@@ -1,6 +1,7 @@
 #include "project/sift.h"
 
 #include "base/each.h"
+#include "project/git.h"
 #include "project/merge.h"
 #include "project/paths.h"
 #include "project/suppress.h"
@@ -53,16 +54,26 @@ static char *repository_of(const char *file)
     return repository_root(folder);
 }
 
-/* Excluded files, and those beyond the finding's own repository, are someone else's to edit. */
+static bool is_ignored(const char *repository, const char *file)
+{
+    g_autofree char *answer =
+        repository ? git_line(repository, GIT_ARGUMENTS("check-ignore", "--quiet", "--", file), NULL) : NULL;
+    return answer != NULL;
+}
+
+/* A file that is excluded, generated or beyond the finding's own repository is someone else's to edit. */
 static bool edits_foreign_file(struct choices *choices, const struct finding *finding, const struct fix *fix)
 {
+    const char *judged = finding->location.file;
     for (guint i = 0; i < fix->edits->len; i++) {
         const char *file = g_array_index(fix->edits, struct edit, i).file;
-        if (g_str_equal(file, finding->location.file))
+        if (g_str_equal(file, finding->location.file) || g_str_equal(file, judged))
             continue;
+        judged = file;
         g_autofree char *own = repository_of(finding->location.file);
         g_autofree char *other = repository_of(file);
-        if (is_excluded(choices, file) || g_strcmp0(own, other) != 0)
+        if (is_excluded(choices, file) || g_strcmp0(own, other) != 0 ||
+            (is_ignored(own, file) && !is_ignored(own, finding->location.file)))
             return true;
     }
     return false;

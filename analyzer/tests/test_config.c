@@ -197,6 +197,10 @@ START_TEST(a_fix_leaves_excluded_files_and_other_repositories_alone)
     scratch_write("lib/.git", "");
     EXPECT_FINDINGS(1, "a.c:4:local-across-await", "--fix");
     shell("rm lib/.git");
+    start_repository();
+    scratch_write("lib/.gitignore", "job.h\n");
+    EXPECT_FINDINGS(1, "a.c:4:local-across-await", "--fix");
+    shell("rm lib/.gitignore");
     EXPECT_FINDINGS(0, "", "--fix");
 }
 END_TEST
