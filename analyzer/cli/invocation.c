@@ -7,11 +7,26 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/* A path in a submodule must not make its neighbours outsiders. */
+static char *outermost_path(char **paths)
+{
+    char *outermost = real_path(*paths ? *paths : ".");
+    for (; *paths; paths++) {
+        g_autofree char *path = real_path(*paths);
+        g_autofree char *root = repository_root(path);
+        if (root && path_below(root, outermost)) {
+            g_free(outermost);
+            outermost = g_steal_pointer(&root);
+        }
+    }
+    return outermost;
+}
+
 static bool find_repository(struct invocation *invocation, GError **error)
 {
     char **paths = invocation->options->operands;
-    g_autofree char *first = real_path(*paths ? *paths : ".");
-    invocation->repository = snapshot_root(first, error);
+    g_autofree char *outermost = outermost_path(paths);
+    invocation->repository = snapshot_root(outermost, error);
     for (; invocation->repository && *paths; paths++) {
         g_autofree char *path = real_path(*paths);
         if (!path_below(invocation->repository, path))

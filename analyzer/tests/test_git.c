@@ -212,6 +212,15 @@ START_TEST(a_parent_that_ignores_its_children_does_no_harm)
 }
 END_TEST
 
+START_TEST(a_nested_repository_may_be_named_first)
+{
+    start_with("src/a.c", FAULTY_FILE);
+    scratch_write("lib/b.c", SOUND_FILE);
+    shell("git init -q lib");
+    EXPECT_FINDINGS(0, "", SINCE, "lib", "src");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("git");
@@ -234,6 +243,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_added_header_that_hides_another_is_blamed);
     tcase_add_test(tests, files_outside_a_sparse_checkout_are_passed_over);
     tcase_add_test(tests, a_parent_that_ignores_its_children_does_no_harm);
+    tcase_add_test(tests, a_nested_repository_may_be_named_first);
     Suite *suite = suite_create("git");
     suite_add_tcase(suite, tests);
     return suite;
