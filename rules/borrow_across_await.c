@@ -1,7 +1,7 @@
 /* An address that is kept beyond the poll in which its memory lives. */
 #include "flow/access.h"
 #include "flow/carrying.h"
-#include "flow/keeping.h"
+#include "flow/letting_go.h"
 #include "flow/summary.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
@@ -124,7 +124,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     if (coroutine->suspensions->len == 0)
         return;
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
-    const GPtrArray *keepings = frame_keepings(lint->program, coroutine->graph);
+    const GPtrArray *keepings = find_keepings(lint->program, coroutine->graph, NULL);
     FOR_EACH(const struct keeping *, keeping, keepings) {
         struct search search = {lint->program, coroutine->graph, keeping, NULL, NULL};
         if ((!keeping->holder && !keeping->is_linked) || g_hash_table_contains(reported, keeping->step) ||

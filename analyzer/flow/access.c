@@ -38,7 +38,7 @@ static void index_step(struct graph *graph, const struct place *place, const str
         g_ptr_array_add(steps, (void *)step);
 }
 
-static const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
+const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
 {
     if (graph->steps_by_root)
         return g_hash_table_lookup(graph->steps_by_root, root);

@@ -26,6 +26,9 @@ struct cell {
     GHashTable *by_step;
 };
 
+/* The reachable steps that use the variable or what lies behind it; NULL if there are none. */
+const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root);
+
 /* `object` is a variable, or the target of one. */
 GPtrArray *cells_of(struct program *program, struct graph *graph, const struct place *object);
 unsigned cell_effects(const struct cell *cell, const struct step *step);

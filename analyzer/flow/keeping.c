@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "flow/access.h"
 #include "flow/summary.h"
-#include "flow/walk.h"
 
 enum { LONGEST_TRAIL = 32 };
 
@@ -12,6 +11,7 @@ struct tracer {
     const struct graph *graph;
     const struct variable *parameter; /* NULL when tracing the frame's own memory */
     GHashTable *followed;             /* the writes already looked at for this value */
+    GHashTable *changes;              /* local -> see changes_of */
     unsigned depth;
     struct keeping found;
 };
@@ -63,9 +63,41 @@ static bool is_given(const struct graph *graph, const struct step *call, const s
     return false;
 }
 
+/* The steps that may change a local. */
+static const GPtrArray *changes_of(struct tracer *tracer, const struct place *local)
+{
+    GPtrArray *changes = g_hash_table_lookup(tracer->changes, local);
+    if (changes)
+        return changes;
+    changes = g_ptr_array_new();
+    g_hash_table_insert(tracer->changes, (void *)local, changes);
+    const GPtrArray *steps = steps_of_root((struct graph *)tracer->graph, local->root);
+    for (guint i = 0; steps && i < steps->len; i++) {
+        const struct step *step = steps->pdata[i];
+        if ((step->kind == STEP_WRITE && places_overlap(step->place, local)) ||
+            is_given(tracer->graph, step, local))
+            g_ptr_array_add(changes, (void *)step);
+    }
+    return changes;
+}
+
+static bool change_stores_address(struct tracer *tracer, const struct step *step, const struct place *local)
+{
+    if (!g_hash_table_add(tracer->followed, (void *)step))
+        return false;
+    return step->kind == STEP_CALL ? call_fills_with_address(tracer, step, local)
+                                   : holds_address(tracer, step, stored_value(step));
+}
+
 /* Looks back from the step for the writes that gave a local its value. */
 static bool local_holds_address(struct tracer *tracer, const struct step *start, const struct place *local)
 {
+    /* Most pointers are set once, and need no search. */
+    const GPtrArray *changes = changes_of(tracer, local);
+    if (changes->len == 0)
+        return local->root == tracer->parameter && found(tracer, start->node, NULL);
+    if (changes->len == 1 && ((const struct step *)changes->pdata[0])->node == local->root->declaration)
+        return change_stores_address(tracer, changes->pdata[0], local);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, (void *)start);
@@ -77,10 +109,8 @@ static bool local_holds_address(struct tracer *tracer, const struct step *start,
             if (!g_hash_table_add(seen, edge->from))
                 continue;
             bool writes = step->kind != STEP_READ && places_overlap(step->place, local);
-            bool is_passed = is_given(tracer->graph, step, local);
-            if ((writes || is_passed) && g_hash_table_add(tracer->followed, edge->from) &&
-                (writes ? holds_address(tracer, step, stored_value(step))
-                        : call_fills_with_address(tracer, step, local)))
+            if ((writes || is_given(tracer->graph, step, local)) &&
+                change_stores_address(tracer, step, local))
                 return true;
             bool replaces = writes && step->node->operation == OPERATION_NONE && step->place->is_exact &&
                             place_is_part_of(local, step->place);
@@ -256,11 +286,13 @@ static void trace_argument(struct tracer *tracer, GPtrArray *keepings, const str
     }
 }
 
-static GPtrArray *find_keepings(struct program *program, const struct graph *graph,
-                                const struct variable *parameter)
+GPtrArray *find_keepings(struct program *program, const struct graph *graph, const struct variable *parameter)
 {
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
-    struct tracer tracer = {.program = program, .graph = graph, .parameter = parameter, .followed = followed};
+    g_autoptr(GHashTable) changes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    struct tracer tracer = {
+        .program = program, .changes = changes, .graph = graph, .parameter = parameter, .followed = followed};
     GPtrArray *keepings = arena_list(program->arena);
     FOR_EACH(const struct step *, step, graph->steps) {
         const struct place *place = step->place;
@@ -275,107 +307,4 @@ static GPtrArray *find_keepings(struct program *program, const struct graph *gra
             trace_argument(&tracer, keepings, step, i);
     }
     return keepings;
-}
-
-GPtrArray *frame_keepings(struct program *program, const struct graph *graph)
-{
-    return find_keepings(program, graph, NULL);
-}
-
-static bool writes_global(struct function *function, const struct variable *global)
-{
-    const struct node *body = function ? function_body(function) : NULL;
-    FOR_EACH_NODE(node, body) {
-        bool may_write = node->kind == NODE_ADDRESS || node->kind == NODE_ASSIGN;
-        if (may_write && node_mentions(node->children[0], global))
-            return true;
-    }
-    return false;
-}
-
-/* A call that is handed the object again takes it back, unless it is known to do something else. */
-static bool takes_back(struct program *program, const struct node *call, uint32_t index)
-{
-    if (call_means(NULL, MEANS_LETTING_GO, call))
-        return true;
-    const struct summary *summary = argument_summary(program, call, index);
-    if (!summary)
-        return known_pointer_use(call, index) == USE_UNKNOWN &&
-               !call_means(program->names, MEANS_KEEPING, call) && statement_of(call) == call;
-    if (summary->keepings->len > 0)
-        return false;
-    FOR_EACH(const struct step *, step, graph_of(program, call->function)->steps) {
-        bool relinks = step->kind == STEP_WRITE && step->place && !step->place->is_in_frame &&
-                       step->place->type->kind == TYPE_POINTER;
-        if (relinks || (step->kind == STEP_CALL && statement_of(step->node) == step->node))
-            return true;
-    }
-    return false;
-}
-
-static bool call_ends_keeping(struct program *program, const struct graph *graph,
-                              const struct keeping *keeping, const struct step *step)
-{
-    const struct place *holder = keeping->holder;
-    const struct place *lent = place_pointed_to(graph->places, keeping->origin);
-    for (uint32_t i = 0; i < call_argument_count(step->node); i++) {
-        const struct place *target = place_pointed_to(graph->places, call_argument(step->node, i));
-        if (place_depends_on(holder, target) && frees_argument(program, step->node, i))
-            return true;
-        if (keeping->is_linked && places_overlap(target, lent) && takes_back(program, step->node, i))
-            return true;
-    }
-    if (holder && holder->root->storage == STORAGE_GLOBAL && step != keeping->step &&
-        writes_global(visible_callee(step->node), holder->root) && !keeping->is_linked)
-        return true;
-    return !keeping->is_linked && (call_effects_on(program, graph, step, holder) & EFFECT_WRITES);
-}
-
-bool ends_keeping(struct program *program, const struct graph *graph, const struct keeping *keeping,
-                  const struct step *step)
-{
-    if (step->kind == STEP_CALL)
-        return call_ends_keeping(program, graph, keeping, step);
-    return step->kind == STEP_WRITE && step->node->operation == OPERATION_NONE &&
-           place_depends_on(keeping->holder, step->place);
-}
-
-struct outlasting {
-    struct program *program;
-    const struct graph *graph;
-    struct keeping *keeping;
-};
-
-static enum verdict find_exit(struct path *path, void *data)
-{
-    const struct outlasting *search = data;
-    const struct step *step = path->step;
-    if (step != search->keeping->step && ends_keeping(search->program, search->graph, search->keeping, step))
-        return END_PATH;
-    /* What a function makes, fills and returns holds the address for the caller. */
-    const struct place *result =
-        step->kind == STEP_RETURN ? place_pointed_to(search->graph->places, step->value) : NULL;
-    if (result && result->root->storage == STORAGE_LOCAL &&
-        place_is_part_of(search->keeping->holder, result)) {
-        search->keeping->step = step;
-        search->keeping->holder = NULL;
-        return END_WALK;
-    }
-    return step == search->graph->exit ? END_WALK : WALK_ON;
-}
-
-GPtrArray *lasting_keepings(struct program *program, const struct graph *graph,
-                            const struct variable *parameter)
-{
-    GPtrArray *lasting = arena_list(program->arena);
-    const GPtrArray *keepings = find_keepings(program, graph, parameter);
-    FOR_EACH(struct keeping *, keeping, keepings) {
-        bool is_new = true;
-        FOR_EACH(const struct keeping *, known, lasting)
-            is_new &= known->holder != keeping->holder || known->step->kind != keeping->step->kind;
-        struct outlasting search = {program, graph, keeping};
-        if (is_new && walk_after((struct walk){graph, find_exit, &search, 0, NULL}, keeping->step))
-            g_ptr_array_add(lasting, keeping);
-    }
-    return lasting;
 }

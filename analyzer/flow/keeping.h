@@ -11,12 +11,7 @@ struct keeping {
     bool is_linked;             /* a callee has put the object where other code will come upon it */
 };
 
-/* Addresses of locals, compound literals, alloca's memory and arena objects. */
-GPtrArray *frame_keepings(struct program *program, const struct graph *graph);
-/* What becomes of a parameter's value and still holds when the function returns. */
-GPtrArray *lasting_keepings(struct program *program, const struct graph *graph,
-                            const struct variable *parameter);
-
-/* Whether the step overwrites the holder, or takes the object off its list. */
-bool ends_keeping(struct program *program, const struct graph *graph, const struct keeping *keeping,
-                  const struct step *step);
+/* Follows a parameter's value or, for NULL, the addresses of locals, compound literals, alloca's memory and
+ * arena objects. */
+GPtrArray *find_keepings(struct program *program, const struct graph *graph,
+                         const struct variable *parameter);

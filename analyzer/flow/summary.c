@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "flow/access.h"
-#include "flow/keeping.h"
+#include "flow/letting_go.h"
 #include "flow/liveness.h"
 #include "flow/walk.h"
 
