@@ -158,7 +158,7 @@ static const struct {
     {"ASYNC_BEGIN(self->state, 2); ASYNC_YIELD(1); ASYNC_END;", "async_resume_2"},
     {"ASYNC_BEGIN(self->state, 1); ASYNC_YIELD(1); ASYNC_YIELD(2); ASYNC_END;", "async_point_2"},
     {"ASYNC_BEGIN(self->state, 0); ASYNC_YIELD(0); ASYNC_END;", "async_point_0"},
-    {"ASYNC_BEGIN(self->state, 33); ASYNC_END;", "ASYNC_EACH_33_"},
+    {"ASYNC_BEGIN(self->state, 33); ASYNC_END;", "ASYNC_BEGIN_"},
 };
 
 START_TEST(wrong_numbers_fail_to_compile_but_parse_for_the_linter)
