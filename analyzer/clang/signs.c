@@ -172,15 +172,28 @@ static bool has_verb(const char *text, const char *const *verbs)
     return false;
 }
 
+/* NULL unless the name is written like FAMILY_VERB. */
+static const char *end_of_family(const char *name)
+{
+    const char *underscore = strchr(name, '_');
+    return underscore && g_ascii_isupper(name[0]) && g_ascii_isupper(underscore[1]) ? underscore : NULL;
+}
+
+bool is_pausing_name(const char *name)
+{
+    const char *underscore = end_of_family(name);
+    return underscore && has_verb(underscore + 1, pausing_verbs);
+}
+
 /* Whether an undefined name goes on a family, as TASK_SLEEP does after TASK_START. */
 static bool pauses_what_was_opened(struct span word, GHashTable *opened)
 {
     g_autofree char *name = span_text(word);
-    const char *underscore = strchr(name, '_');
-    if (!underscore || !g_ascii_isupper(name[0]) || !g_ascii_isupper(underscore[1]))
+    const char *underscore = end_of_family(name);
+    if (!underscore)
         return false;
     g_autofree char *family = g_strndup(name, (size_t)(underscore - name));
-    if (has_verb(underscore + 1, pausing_verbs))
+    if (is_pausing_name(name))
         return g_hash_table_contains(opened, family);
     if (has_verb(underscore + 1, opening_verbs))
         g_hash_table_add(opened, g_steal_pointer(&family));

@@ -11,7 +11,8 @@ bool c_word_is_telling(const char *word)
 {
     uint32_t length = (uint32_t)strcspn(word, "(");
     g_autofree char *name = g_strndup(word, length);
-    if (g_strv_contains(keywords, name) || g_str_has_prefix(name, "nova_rt_") || is_telling_call(name))
+    if (g_strv_contains(keywords, name) || g_str_has_prefix(name, "nova_rt_") || is_telling_call(name) ||
+        is_pausing_name(name))
         return true;
     /* A name that is not called may still be a whole statement. */
     g_autofree char *text = g_strconcat(word, ";", NULL);
