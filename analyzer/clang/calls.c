@@ -69,7 +69,9 @@ static struct node *as_plain_operation(struct reader *reader, struct node *call,
         clang_CXXConstructor_isCopyConstructor(callee) || clang_CXXConstructor_isMoveConstructor(callee);
     if ((callee.kind == CXCursor_ConversionFunction || copies) && count == 1)
         return wrap_node(reader, NODE_CAST, object_behind(reader, call_argument(call, 0)), call->type);
-    if (g_strcmp0(call->name, "operator=") == 0 && count == 2) {
+    /* A string copies the text that it is assigned, so it must not seem to keep the pointer. */
+    if (g_strcmp0(call->name, "operator=") == 0 && count == 2 &&
+        g_strcmp0(call->owner, "basic_string") != 0) {
         struct node *value = call_argument(call, 1);
         struct node *sides[] = {object_behind(reader, call_argument(call, 0)),
                                 takes_reference(reader, callee, 0) ? object_behind(reader, value) : value};

@@ -56,6 +56,20 @@ static unsigned effects_without_body(const struct node *call, uint32_t index)
     return EFFECT_READS | (call_means(NULL, MEANS_POLLING, call) ? EFFECT_WRITES : EFFECT_CLEARS);
 }
 
+/* The bodies of C++ containers read their own insides even to empty them, so the name says more. 0 if it does
+ * not. */
+static unsigned effects_of_library_method(const struct node *call, uint32_t index)
+{
+    static const char *const replacing[] = {"operator=", "assign", "clear", "reset", NULL};
+    static const char *const adding[] = {"operator+=", "append",       "push_back", "push_front",
+                                         "push",       "emplace_back", "insert",    NULL};
+    if (index > 0 || !(call->flags & FLAG_METHOD) || !call->function || call->function->is_checked)
+        return 0;
+    if (g_strv_contains(replacing, call->function->name))
+        return call_argument_count(call) > 1 ? EFFECT_WRITES : EFFECT_CLEARS;
+    return g_strv_contains(adding, call->function->name) ? EFFECT_READS | EFFECT_WRITES : 0;
+}
+
 static void add_access(struct program *program, GPtrArray *accesses, const struct step *call,
                        const struct place *place, unsigned effects)
 {
@@ -68,9 +82,12 @@ GPtrArray *argument_accesses(struct program *program, const struct graph *graph,
                              uint32_t argument, const struct place *target)
 {
     GPtrArray *accesses = g_ptr_array_new();
-    const struct summary *summary = argument_summary(program, call->node, argument);
+    unsigned known =
+        program->unit->language == LANGUAGE_CXX ? effects_of_library_method(call->node, argument) : 0;
+    const struct summary *summary = known ? NULL : argument_summary(program, call->node, argument);
     if (!summary) {
-        add_access(program, accesses, call, target, effects_without_body(call->node, argument));
+        add_access(program, accesses, call, target,
+                   known ? known : effects_without_body(call->node, argument));
         return accesses;
     }
     bool is_const = is_const_argument(call->node, argument);

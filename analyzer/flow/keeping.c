@@ -150,6 +150,8 @@ static bool returns_argument(struct program *program, const struct node *call, u
 {
     const struct type *type = call_argument(call, index)->type;
     bool is_receiver = index == 0 && (call->flags & FLAG_METHOD);
+    if (is_receiver && call_means(NULL, MEANS_POINTING_INTO, call))
+        return true;
     const struct summary *summary = argument_summary(program, call, index);
     for (guint i = 0; summary && i < summary->keepings->len; i++) {
         if (((const struct keeping *)summary->keepings->pdata[i])->step->kind == STEP_RETURN)

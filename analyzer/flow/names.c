@@ -60,9 +60,10 @@ static const char *const *const tables[MEANS_COUNT] = {
                               "async_join", "fmemopen"),
     [MEANS_BORROWING_RECEIVER] = NAMES("*::lock", "*::acquire", "*::notified", "*::cancelled_fut", "*::recv",
                                        "AsyncChannel::send", "*::c_str", "*::data"),
-    [MEANS_POINTING_INTO] = NAMES("strchr", "strrchr", "strstr", "strpbrk", "strtok", "strtok_r", "memchr",
-                                  "memmem", "memcpy", "memmove", "memset", "strcpy", "strncpy", "stpcpy",
-                                  "strcat", "strncat", "fgets", "getcwd", "basename"),
+    [MEANS_POINTING_INTO] =
+        NAMES("strchr", "strrchr", "strstr", "strpbrk", "strtok", "strtok_r", "memchr", "memmem", "memcpy",
+              "memmove", "memset", "strcpy", "strncpy", "stpcpy", "strcat", "strncat", "fgets", "getcwd",
+              "basename", "basic_string::c_str", "basic_string::data", "vector::data", "array::data"),
     [MEANS_LETTING_GO] = NAMES("etimer_stop", "ctimer_stop", "list_remove", "udp_socket_close",
                                "tcp_socket_unregister", "aio_suspend", "aio_return"),
     [MEANS_STREAM] = NAMES("Interval", "async_join"),
