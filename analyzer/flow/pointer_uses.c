@@ -13,7 +13,7 @@ static const struct {
      " memset bzero explicit_bzero memcpy memmove strcpy strncpy stpcpy strlcpy sprintf snprintf vsprintf "
      "vsnprintf strftime fgets fread getcwd gethostname time pipe pthread_mutex_init pthread_create "
      "sem_init sigemptyset va_start va_copy replace "},
-    {"ur", " strcat strncat strlcat qsort strsep sigaddset poll va_end "},
+    {"ur", " strcat strncat strlcat qsort strsep sigaddset va_end "},
     {"rw",
      " read pread recv sscanf fscanf scanf strtol strtoul strtoll strtoull strtod strtof stat fstat lstat "
      "clock_gettime localtime_r gmtime_r waitpid readlink "},
@@ -22,6 +22,8 @@ static const struct {
     {"uur", " getline getdelim swap "},
     {"r", " printf fprintf dprintf syslog puts fputs fwrite write send sendto strlen strcmp strncmp memcmp "
           "strdup atoi free fclose pthread_mutex_unlock pthread_mutex_destroy drop async_drop move "},
+    /* It fills only `revents`, which the next call does not look at. */
+    {"r", " poll "},
     {"u", " async_poll block_on async_block_on "},
     /* Contiki's timers */
     {"wr", " timer_set stimer_set etimer_set ctimer_set "},
