@@ -118,7 +118,10 @@ static const struct node *control_cutting(const struct node *statement, const st
             body = statement->children[1];
         else if (statement->kind == NODE_BLOCK && (statement->flags & FLAG_IMPLICIT) && statement->count > 0)
             body = statement->children[statement->count - 1];
-        if (body && same_expansion(body, made) && is_unbraced_body(body))
+        /* Braces that the macro itself opens need not hold all of it. */
+        bool has_own_braces = body && body->kind == NODE_BLOCK && statement->kind != NODE_BLOCK &&
+                              (body->flags & FLAG_FROM_MACRO);
+        if (body && same_expansion(body, made) && (has_own_braces || is_unbraced_body(body)))
             return statement;
         statement = body;
     }
