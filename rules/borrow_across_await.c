@@ -54,6 +54,19 @@ static bool uses_holder(const struct search *search, const struct step *step)
            (step->kind == STEP_READ && !is_plain_member && !is_only_tested(step->node));
 }
 
+/* A future such as channel.recv() works on the holder that it was made from. */
+static bool polls_future_of_holder(const struct search *search, const struct path *path)
+{
+    const struct step *poll = path->step;
+    for (; poll->kind == STEP_POLL && path; path = path->previous) {
+        const struct node *call = path->step->node;
+        if (path->step->kind == STEP_CALL && call_means(NULL, MEANS_BORROWING_RECEIVER, call) &&
+            places_overlap(place_of_result(search->graph, call), poll->place))
+            return place_pointed_to(search->graph->places, call_argument(call, 0)) == search->keeping->holder;
+    }
+    return false;
+}
+
 static enum verdict find_use(struct path *path, void *data)
 {
     struct search *search = data;
@@ -65,7 +78,8 @@ static enum verdict find_use(struct path *path, void *data)
     }
     bool ends = ends_keeping(search->program, search->graph, keeping, step);
     bool is_global = keeping->holder && keeping->holder->root->storage == STORAGE_GLOBAL;
-    if (path->has_resumed && step != keeping->step && !(ends && is_global) && uses_holder(search, step)) {
+    if (path->has_resumed && step != keeping->step && !(ends && is_global) &&
+        (uses_holder(search, step) || polls_future_of_holder(search, path))) {
         search->suspension = first_suspension(path);
         search->use = step;
         return END_WALK;
