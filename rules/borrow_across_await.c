@@ -78,7 +78,7 @@ static enum verdict find_use(struct path *path, void *data)
     }
     bool ends = ends_keeping(search->program, search->graph, keeping, step);
     bool is_global = keeping->holder && keeping->holder->root->storage == STORAGE_GLOBAL;
-    if (path->has_resumed && step != keeping->step && !(ends && is_global) &&
+    if (keeping->holder && path->has_resumed && step != keeping->step && !(ends && is_global) &&
         (uses_holder(search, step) || polls_future_of_holder(search, path))) {
         search->suspension = first_suspension(path);
         search->use = step;

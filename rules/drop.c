@@ -123,7 +123,7 @@ static void check_unmade(struct lint *lint, struct function *drop)
     for (guint i = 0; coroutine && i < coroutine->points->len; i++) {
         const struct step *poll = poll_step(coroutine, coroutine->points->pdata[i]);
         const struct place *child = poll ? poll->place : NULL;
-        if (place_is_part_of(child, state_holder(coroutine)) && child->depth > 1 &&
+        if (child && place_is_part_of(child, state_holder(coroutine)) && child->depth > 1 &&
             g_hash_table_add(seen, (void *)child) &&
             !may_be_made(lint->program, future_name(coroutine), child, coroutine->function))
             check_unmade_child(lint, drop, coroutine, child);
