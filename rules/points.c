@@ -166,6 +166,22 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
     }
 }
 
+/* A mistyped number also leaves a label missing, which damages a goto table but hides none of its points. */
+static void check_range_despite_labels(struct lint *lint, struct function *function)
+{
+    bool lacks_label = false;
+    FOR_EACH(const struct problem *, problem, lint->program->unit->problems) {
+        if (problem->function == function && problem->kind == PROBLEM_OTHER)
+            return;
+        lacks_label |= problem->function == function && problem->kind == PROBLEM_MISSING_LABEL;
+    }
+    const GPtrArray *coroutines = coroutines_of(lint->program, function);
+    FOR_EACH(const struct coroutine *, coroutine, coroutines) {
+        if (lacks_label && coroutine->mechanism == MECHANISM_GOTO_TABLE)
+            check_range(lint, coroutine);
+    }
+}
+
 #define YIELDS(count, first, second) \
     C_JOB("") \
     C_POLL("    ASYNC_BEGIN(self->state, " #count ");\n" \
@@ -212,4 +228,5 @@ const struct rule rule_point_out_of_range = {
     .ignore_when = "Never: the coroutine cannot resume there.",
     .example = {LANGUAGE_C, YIELDS(1, 1, 2), YIELDS(2, 1, 2)},
     .check_coroutine = check_range,
+    .check_function = check_range_despite_labels,
 };

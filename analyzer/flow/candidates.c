@@ -4,6 +4,7 @@
  */
 #include "base/each.h"
 #include "flow/recognise.h"
+#include "syntax/words.h"
 
 /* How many statements may stand between a hand-written store and its label. */
 enum { FURTHEST_STORE = 6 };
@@ -321,6 +322,15 @@ bool is_opened_by_macro(const struct coroutine *coroutine)
     return lasts && has_own_first_label(dispatch);
 }
 
+/* What a begin macro makes of a goto table for no points. */
+static bool is_empty_table(const struct node *node)
+{
+    if (node->kind != NODE_SWITCH || !is_from_macro(node) || !span_contains(node->expansion, node->span))
+        return false;
+    g_autofree char *macro = span_text(peek_word(node->expansion));
+    return g_str_has_suffix(macro, "_BEGIN");
+}
+
 static void survey(struct search *search, const struct node *body)
 {
     FOR_EACH_NODE(node, body) {
@@ -330,6 +340,8 @@ static void survey(struct search *search, const struct node *body)
             note_table_entry(search, node);
         else if (node->kind == NODE_GOTO_INDIRECT && !search->computed_goto)
             search->computed_goto = node;
+        else if (!search->goto_table && is_empty_table(node))
+            search->goto_table = node;
     }
 }
 

@@ -2,6 +2,7 @@
 // A project's own port of SafeC's macros, under their names, must return and end as SafeC's coroutines do.
 #include "../libraries/lib/world.h"
 
+#define JUMPS_0
 #define JUMPS_1 case 1: goto resume_1;
 #define ASYNC_BEGIN(state, n) int *at = &(state); switch (*at) { case 0: break; JUMPS_##n default: goto broken; }
 #define ASYNC_YIELD(k) do { *at = k; return 0; resume_##k:; } while (0)
@@ -38,6 +39,20 @@ int leaves_unfinished(struct job *job) {
 
 int awaits_nothing(struct job *job) {
     ASYNC_BEGIN(job->state, 1); // expect: missing-point
+    ASYNC_RETURN(2);
+    ASYNC_END;
+}
+
+int mistypes_its_number(struct job *job) {
+    ASYNC_BEGIN(job->state, 1); // expect: missing-point
+    ASYNC_YIELD(2); // expect: point-out-of-range
+    ASYNC_RETURN(2);
+    ASYNC_END;
+}
+
+int declares_no_points(struct job *job) {
+    ASYNC_BEGIN(job->state, 0);
+    ASYNC_YIELD(1); // expect: point-out-of-range
     ASYNC_RETURN(2);
     ASYNC_END;
 }
