@@ -15,6 +15,8 @@ static const char *const harmless_beginnings[] = {
     NULL,
 };
 
+static const char stray_case[] = "'case' statement not in switch";
+
 struct errors {
     struct reader *reader;
     GHashTable *blamed; /* the functions and files that already have a problem */
@@ -99,7 +101,7 @@ static enum problem_kind point_problem_kind(struct reader *reader, const char *m
         return PROBLEM_MISSING_LABEL;
     bool is_duplicate = g_str_has_prefix(message, "duplicate case value") ||
                         g_str_has_prefix(message, "redefinition of label");
-    bool is_stray = g_str_has_prefix(message, "'case' statement not in switch");
+    bool is_stray = g_str_has_prefix(message, stray_case);
     if (!(is_duplicate || is_stray) || !is_suspension_macro(reader, call))
         return PROBLEM_OTHER;
     return is_duplicate ? PROBLEM_DUPLICATE_POINT : PROBLEM_STRAY_POINT;
@@ -126,12 +128,32 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
     return true;
 }
 
+/* Outside begin and end, a suspension also misses the locals that the begin macro declares. */
+static bool is_part_of_stray_point(struct reader *reader, CXDiagnostic diagnostic, const char *message)
+{
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    if (!g_str_has_prefix(message, "use of undeclared identifier") || !is_from_macro(location))
+        return false;
+    struct span call = label_maker(reader, location);
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(reader->parsed);
+    unsigned count = is_suspension_macro(reader, call) ? clang_getNumDiagnosticsInSet(all) : 0;
+    for (unsigned i = 0; i < count; i++) {
+        CXDiagnostic other = clang_getDiagnosticInSet(all, i);
+        if (g_str_has_prefix(keep_string(reader, clang_getDiagnosticSpelling(other)), stray_case) &&
+            span_equal(label_maker(reader, clang_getDiagnosticLocation(other)), call))
+            return true;
+    }
+    return false;
+}
+
 static void add_function_error(struct errors *errors, CXDiagnostic diagnostic, const char *message,
                                struct function *function)
 {
     struct reader *reader = errors->reader;
     function->is_damaged = true;
     if (add_point_problem(reader, diagnostic, message, function) ||
+        (!g_hash_table_contains(errors->blamed, function) &&
+         is_part_of_stray_point(reader, diagnostic, message)) ||
         !g_hash_table_add(errors->blamed, function))
         return;
     struct problem *problem = unit_add_problem(

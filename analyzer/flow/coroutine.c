@@ -91,10 +91,15 @@ bool resumes_by_longjmp(struct function *function)
     return false;
 }
 
-static bool saves_constant(const struct node *statement)
+static bool saves_label(const struct node *store)
+{
+    return strip_casts(store->children[1])->kind == NODE_LABEL_ADDRESS;
+}
+
+static bool saves_point(const struct node *statement)
 {
     return statement->kind == NODE_ASSIGN && statement->operation == OPERATION_NONE &&
-           constant_value(statement->children[1], &(int64_t){0});
+           (saves_label(statement) || constant_value(statement->children[1], &(int64_t){0}));
 }
 
 static bool is_jumped_to_from_above(const struct node *body, const struct node *label)
@@ -117,7 +122,8 @@ static bool is_followed_by_own_code(const struct node *body, const struct node *
     return false;
 }
 
-/* One macro call saves a number, returns and has a label, to which earlier code jumps. */
+/* One macro call saves a point, returns and has a label, whose address it saved or to which earlier code
+ * jumps. */
 bool resumes_by_unknown_dispatch(struct function *function)
 {
     const struct node *body = function->is_plain ? NULL : function_body(function);
@@ -126,12 +132,13 @@ bool resumes_by_unknown_dispatch(struct function *function)
     FOR_EACH_NODE(node, body) {
         if (!(node->flags & FLAG_FROM_MACRO))
             continue;
-        if (saves_constant(node))
+        if (saves_point(node))
             store = node;
         else if (node->kind == NODE_RETURN && store && same_expansion(store, node))
             departure = node;
         else if (node->kind == NODE_LABEL && departure && same_expansion(departure, node) &&
-                 is_jumped_to_from_above(body, node) && is_followed_by_own_code(body, node))
+                 (saves_label(store) || is_jumped_to_from_above(body, node)) &&
+                 is_followed_by_own_code(body, node))
             return true;
     }
     return false;

@@ -59,3 +59,9 @@ int with_an_error_exit(struct frame *frame) { // not a coroutine
         goto failed;
     FINISH(frame);
 }
+
+int without_its_start(struct frame *frame, void **at) { // expect-incomplete
+#define STOP(at) do { *(at) = &&again; return 0; again:; } while (0)
+    STOP(at);
+    return 1;
+}
