@@ -1,5 +1,6 @@
 /* Awaits that stand where the dispatch cannot reach them, or where only a part of them is guarded. */
 #include "fix/offer.h"
+#include "flow/ports.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -76,6 +77,26 @@ static void explain_stray_points(struct lint *lint, struct function *function)
     }
 }
 
+/* A label compiles anywhere in its function. A dispatch below it is in order only if code above jumps there.
+ */
+static bool is_stray_label(const struct coroutine *coroutine, const struct point *point)
+{
+    bool has_labels =
+        coroutine->mechanism == MECHANISM_COMPUTED || coroutine->mechanism == MECHANISM_GOTO_TABLE;
+    if (!has_labels || point->is_by_hand)
+        return false;
+    const struct step *label = step_at(coroutine->graph, point->label);
+    if (!precedes(coroutine, point->label, coroutine->dispatch)) {
+        const struct step *end = panic_at_end_of_port(coroutine);
+        return end && label && end->index < label->index;
+    }
+    for (guint i = 0; i < label->index; i++) {
+        if (((const struct step *)coroutine->graph->steps->pdata[i])->node->kind == NODE_GOTO)
+            return false;
+    }
+    return true;
+}
+
 static void check_positions(struct lint *lint, const struct coroutine *coroutine)
 {
     const struct node *end = last_end(coroutine);
@@ -94,6 +115,10 @@ static void check_positions(struct lint *lint, const struct coroutine *coroutine
                                                   "is not between ASYNC_BEGIN and ASYNC_END");
             lint_help(lint, finding,
                       coroutine->dispatch ? "move it between the two" : "make this function a coroutine");
+        } else if (is_stray_label(coroutine, point)) {
+            struct finding *finding = lint_report(lint, point->span, point_name(lint, point),
+                                                  "is not between a coroutine's begin and end macros");
+            lint_help(lint, finding, "move it between the two");
         }
     }
 }

@@ -57,6 +57,13 @@ int declares_no_points(struct job *job) {
     ASYNC_END;
 }
 
+int awaits_after_the_end(struct job *job) {
+    ASYNC_BEGIN(job->state, 1);
+    ASYNC_RETURN(2);
+    ASYNC_END;
+    ASYNC_YIELD(1); // expect: misplaced-await
+}
+
 #undef ASYNC_END
 #define ASYNC_END broken: *at = -1; return 1
 
