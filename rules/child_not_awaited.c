@@ -63,11 +63,29 @@ static bool can_finish(const struct coroutine *child)
     return false;
 }
 
+/* A result that goes to a local which nothing else mentions is as good as dropped. */
+static bool is_result_ignored(const struct coroutine *coroutine, const struct node *call)
+{
+    if (statement_of(call) == call)
+        return true;
+    const struct place *result = place_of_result(coroutine->graph, call);
+    if (!result || result->depth > 0 || !result->is_in_frame || statement_of(call) != call->parent)
+        return false;
+    const struct node *body = function_body(coroutine->function);
+    FOR_EACH_NODE(node, body) {
+        bool is_target = node->parent && node->parent->kind == NODE_ASSIGN && node->index == 0;
+        if (node->kind == NODE_VARIABLE && node->variable == result->root && !is_target)
+            return false;
+    }
+    return true;
+}
+
 static void check_call(struct lint *lint, const struct coroutine *parent, const struct step *step)
 {
     const struct coroutine *child = suspending_callee(lint->program, step->node);
     struct future_use use = future_use_at(lint->program, parent->graph, step);
-    if (use.handling != HANDLING_POLLS && !(child && can_finish(child)))
+    if ((use.handling != HANDLING_POLLS && !(child && can_finish(child))) ||
+        !is_result_ignored(parent, step->node))
         return;
     struct search search = {lint->program, parent, step,
                             use.handling == HANDLING_POLLS ? use.future
@@ -88,28 +106,11 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
                            : "wait until it has finished, with the library's macro for awaiting a child");
 }
 
-/* A result that goes to a local which nothing else mentions is as good as dropped. */
-static bool is_result_ignored(const struct coroutine *coroutine, const struct node *call)
-{
-    if (statement_of(call) == call)
-        return true;
-    const struct place *result = place_of_result(coroutine->graph, call);
-    if (!result || result->depth > 0 || !result->is_in_frame || statement_of(call) != call->parent)
-        return false;
-    const struct node *body = function_body(coroutine->function);
-    FOR_EACH_NODE(node, body) {
-        bool is_target = node->parent && node->parent->kind == NODE_ASSIGN && node->index == 0;
-        if (node->kind == NODE_VARIABLE && node->variable == result->root && !is_target)
-            return false;
-    }
-    return true;
-}
-
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         if (step->kind == STEP_CALL && step->is_reachable && !step->is_in_prologue &&
-            !point_around(coroutine, step->node) && is_result_ignored(coroutine, step->node))
+            !point_around(coroutine, step->node))
             check_call(lint, coroutine, step);
     }
 }

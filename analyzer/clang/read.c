@@ -10,7 +10,7 @@ struct survey {
 };
 
 static void add_function(struct reader *reader, CXCursor cursor);
-static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData reader);
+static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData data);
 
 static bool is_record_kind(enum CXCursorKind kind)
 {

@@ -60,7 +60,7 @@ bool is_foreign(const struct reader *reader, CXSourceLocation location);
 struct node *node_at(struct reader *reader, enum node_kind kind, CXCursor cursor);
 
 /* types.c */
-const struct type *read_type(struct reader *reader, CXType type);
+const struct type *read_type(struct reader *reader, CXType written);
 const struct type *pointer_to(struct reader *reader, const struct type *target);
 bool is_reference(CXType type);
 struct record *read_record(struct unit *unit, const char *name);

@@ -7,6 +7,7 @@
 #include "flags/paths.h"
 #include "flags/relevance.h"
 #include "safec/safec.h"
+#include "syntax/words.h"
 #include "clang/read.h"
 
 #include <stdio.h>
@@ -73,18 +74,12 @@ static struct parse *parse_anew(const struct loading *loading, const struct sour
     return may_be_fragment ? parse_through_includer(loading, parse) : parse;
 }
 
-/* A look at the text would take all that follows for a comment. */
-static bool may_leave_comment_open(const struct source *source)
-{
-    const char *last = g_strrstr(source->text, "/*");
-    return last && !strstr(last + 2, "*/");
-}
-
 /* NULL if `may_skip` and the text shows that there is nothing to check, or if there is no libclang. */
 static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
                                         const struct source *source, bool may_skip)
 {
-    may_skip = may_skip && !may_leave_comment_open(source);
+    /* A look at the text would take all that follows an open comment for part of it. */
+    may_skip = may_skip && !leaves_comment_open(source);
     if (may_skip && is_header_path(source->path) && !may_define_functions(source)) {
         loading_log(loading, "not parsed, as it defines no function");
         return NULL;

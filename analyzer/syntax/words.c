@@ -117,3 +117,17 @@ bool has_word(struct span text, const char *wanted)
     }
     return false;
 }
+
+bool leaves_comment_open(const struct source *source)
+{
+    const char *last = g_strrstr(source->text, "/*");
+    if (!last || strstr(last + 2, "*/"))
+        return false;
+    /* It may stand in a string or a line comment, and then words follow it. */
+    struct span rest = text_from(source, 0);
+    for (struct span word; next_word(&rest, &word);) {
+        if (source->text + word.end > last)
+            return false;
+    }
+    return true;
+}

@@ -15,6 +15,7 @@ bool word_is(struct span word, const char *text);
 bool words_match(struct span a, struct span b);
 bool word_is_name(struct span word);
 bool has_word(struct span text, const char *wanted);
+bool leaves_comment_open(const struct source *source);
 
 /* The name at `offset`, with the bracketed arguments that follow it, if any. */
 struct span macro_call_at(const struct source *source, uint32_t offset);
