@@ -88,6 +88,8 @@ static const struct sample {
     {"DEFINE_TASK(blink);", true},
     {"int n;\nstatic DEFINE_TASK(blink)", true},
     {"int n;\nALL_TASKS", true},
+    {"// covers std/*.h\nint f(void);", false},
+    {"int n; /* left open\nint f(void) { return 0; }", true},
 };
 
 START_TEST(skips_only_headers_without_functions)
