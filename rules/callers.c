@@ -187,9 +187,8 @@ static const struct graph *graph_to_check(struct lint *lint, struct function *fu
 {
     if (function->is_plain || !function_body(function) || function->is_damaged)
         return NULL;
-    const GPtrArray *coroutines = coroutines_of(lint->program, function);
-    return coroutines->len > 0 ? ((const struct coroutine *)coroutines->pdata[0])->graph
-                               : graph_of(lint->program, function);
+    const struct coroutine *coroutine = first_coroutine_of(lint->program, function);
+    return coroutine ? coroutine->graph : graph_of(lint->program, function);
 }
 
 /* Walks on from each call that handles a future in one of the given ways. */

@@ -13,9 +13,7 @@ struct search {
 
 static const struct coroutine *suspending_callee(struct program *program, const struct node *call)
 {
-    struct function *callee = visible_callee(call);
-    const GPtrArray *coroutines = callee ? coroutines_of(program, callee) : NULL;
-    const struct coroutine *child = coroutines && coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    const struct coroutine *child = first_coroutine_of(program, visible_callee(call));
     return child && child->suspensions->len > 0 ? child : NULL;
 }
 

@@ -49,8 +49,7 @@ static const struct coroutine *coroutine_dropped_by(struct lint *lint, struct fu
     struct function *poll = find_method(lint->program, name, "poll");
     if (!poll || find_method(lint->program, name, "drop") != drop || drop->is_damaged)
         return NULL;
-    const GPtrArray *coroutines = coroutines_of(lint->program, poll);
-    const struct coroutine *coroutine = coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    const struct coroutine *coroutine = first_coroutine_of(lint->program, poll);
     return coroutine && coroutine->graph && future_name(coroutine) ? coroutine : NULL;
 }
 

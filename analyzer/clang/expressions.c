@@ -4,11 +4,8 @@
 struct node *wrap_node(struct reader *reader, enum node_kind kind, struct node *child,
                        const struct type *type)
 {
-    struct node *node = node_new(reader->arena, kind, child->span);
-    node->expansion = child->expansion;
-    node->flags = child->flags & FLAG_FROM_MACRO;
+    struct node *node = node_wrap(reader->arena, kind, child);
     node->type = type;
-    node_set_children(reader->arena, node, &child, 1);
     return node;
 }
 

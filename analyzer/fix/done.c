@@ -20,11 +20,6 @@ static bool holds_only_when_done(const struct drop_method *drop, const struct no
     return outcome_at(drop, condition, STATE_DONE) == 1;
 }
 
-static bool is_label(const struct node *node)
-{
-    return node->kind == NODE_CASE || node->kind == NODE_DEFAULT || node->kind == NODE_LABEL;
-}
-
 /* Whether the state is done whenever child `index` of `parent` is reached. */
 static bool is_done_at(const struct drop_method *drop, const struct node *parent, uint32_t index)
 {
@@ -33,7 +28,7 @@ static bool is_done_at(const struct drop_method *drop, const struct node *parent
             return true;
         for (uint32_t i = index; parent->kind == NODE_BLOCK && i-- > 0;) {
             const struct node *before = parent->children[i];
-            if (is_label(before))
+            if (node_is_label(before))
                 return before->kind == NODE_CASE && before->value == STATE_DONE &&
                        (i == 0 || parent->children[i - 1]->kind == NODE_BREAK);
             FOR_EACH_NODE(node, before) {

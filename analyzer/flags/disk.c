@@ -1,6 +1,7 @@
 #include "flags/disk.h"
 
 #include "base/each.h"
+#include "base/sort.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -129,11 +130,6 @@ static struct entry *real_entry(struct disk *disk, const char *path)
     return entry->real;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* A link to a folder does not count as one, so that no walk can loop. */
 static bool is_folder(const char *parent, const struct dirent *child)
 {
@@ -160,7 +156,7 @@ const GPtrArray *disk_list(struct disk *disk, const char *folder)
                                                                is_folder(folder, child) ? "/" : ""));
     }
     closedir(stream);
-    g_ptr_array_sort(entry->names, compare_names);
+    sort_strings(entry->names);
     return entry->names;
 }
 

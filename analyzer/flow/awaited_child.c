@@ -42,14 +42,13 @@ static bool child_reads_after_resume(struct program *program, const struct corou
 bool is_taken_by_first_poll(struct program *program, const struct graph *graph, const struct node *call,
                             const struct place *cell)
 {
-    struct function *callee = visible_callee(call);
-    const GPtrArray *children = callee ? coroutines_of(program, callee) : NULL;
-    if (!children || children->len == 0)
+    const struct coroutine *child = first_coroutine_of(program, visible_callee(call));
+    if (!child)
         return false;
     for (uint32_t i = 0; i < call_argument_count(call); i++) {
         const struct place *target = place_pointed_to(graph->places, call_argument(call, i));
         if (target && places_overlap(place_cell(target), cell) &&
-            child_reads_after_resume(program, children->pdata[0], call, i))
+            child_reads_after_resume(program, child, call, i))
             return false;
     }
     return true;

@@ -20,11 +20,6 @@ struct search {
     const struct node *goto_table;
 };
 
-static bool is_from_macro(const struct node *node)
-{
-    return (node->flags & FLAG_FROM_MACRO) != 0;
-}
-
 static const struct node *store_of_value(const struct node *value)
 {
     /* A label may be saved as its distance from another. */
@@ -45,7 +40,8 @@ static void note_value(struct search *search, const struct node *value)
         return;
     /* A number that is a macro itself, as __LINE__ is, has an expansion of its own. */
     const struct node *maker = store->expansion.source ? store : value;
-    if (store->kind == NODE_ASSIGN && !is_from_macro(store) && is_from_macro(statement_of(store)->parent) &&
+    if (store->kind == NODE_ASSIGN && !node_is_from_macro(store) &&
+        node_is_from_macro(statement_of(store)->parent) &&
         span_contains(statement_of(store)->parent->expansion, store->span))
         maker = statement_of(store)->parent;
     const uint32_t begins[] = {maker->expansion.begin, value->expansion.begin};
@@ -75,7 +71,7 @@ static void note_table_entry(struct search *search, const struct node *label)
     const struct node *owner = node_ancestor(label, NODE_SWITCH);
     if (!jump || jump->kind != NODE_GOTO || !jump->name || !(label->flags & FLAG_CONSTANT) || !owner)
         return;
-    if (is_from_macro(label) && !same_expansion(label, jump))
+    if (node_is_from_macro(label) && !same_expansion(label, jump))
         return;
     if (!g_hash_table_contains(search->table_entries, jump->name))
         g_hash_table_insert(search->table_entries, (void *)jump->name, (void *)label);
@@ -137,14 +133,15 @@ static bool feeds(const struct search *search, const struct node *store, const s
         return false;
     if (store->kind == NODE_CALL) {
         const struct node *copy = operand->kind == NODE_VARIABLE ? operand->variable->declaration : NULL;
-        bool has_accessors = operand->kind == NODE_CALL && is_from_macro(store);
-        return (is_from_macro(dispatch) || has_accessors) && shares_variable(store, copy ? copy : operand);
+        bool has_accessors = operand->kind == NODE_CALL && node_is_from_macro(store);
+        return (node_is_from_macro(dispatch) || has_accessors) &&
+               shares_variable(store, copy ? copy : operand);
     }
     const struct node *target = store->children[0];
     const struct place *place = place_of(search->places, target);
     if (place ? reads_place(search, operand, place, true) : same_expression(target, operand))
         return true;
-    if (is_from_macro(dispatch) && is_from_macro(store) && is_same_field(target, operand))
+    if (node_is_from_macro(dispatch) && node_is_from_macro(store) && is_same_field(target, operand))
         return true;
     const struct node *pointer = place && place->indirections > 0 ? place->root->declaration : NULL;
     return pointer && same_expansion(pointer, dispatch);
@@ -212,11 +209,6 @@ static bool try_statement(struct search *search, const struct wanted *wanted, co
            try_value(search, wanted, strip_casts(statement->children[1]), true);
 }
 
-static bool is_label(const struct node *node)
-{
-    return node->kind == NODE_CASE || node->kind == NODE_DEFAULT || node->kind == NODE_LABEL;
-}
-
 /* Also `if (!ready) { state = 1; return; }`, on either side of the label. */
 static bool try_neighbour(struct search *search, const struct wanted *wanted, const struct node *statement)
 {
@@ -229,13 +221,13 @@ static void find_store_by_hand(struct search *search, const struct wanted *wante
     const struct node *label = wanted->label;
     for (uint32_t i = label->index; i-- > 0 && label->index - i <= FURTHEST_STORE;) {
         const struct node *before = label->parent->children[i];
-        if (before && is_label(before))
+        if (before && node_is_label(before))
             break;
         if (try_neighbour(search, wanted, before))
             return;
     }
     const struct node *after = label;
-    for (int i = 0; i < FURTHEST_STORE && (after = node_next_sibling(after)) && !is_label(after); i++) {
+    for (int i = 0; i < FURTHEST_STORE && (after = node_next_sibling(after)) && !node_is_label(after); i++) {
         if (try_neighbour(search, wanted, after))
             return;
     }
@@ -264,7 +256,7 @@ static void visit_label(struct search *search, const struct node *label)
     if (entry)
         find_store(search,
                    (struct wanted){label, entry, node_ancestor(entry, NODE_SWITCH), MECHANISM_GOTO_TABLE});
-    else if (search->goto_table && is_from_macro(label))
+    else if (search->goto_table && node_is_from_macro(label))
         find_store(search, (struct wanted){label, NULL, search->goto_table, MECHANISM_GOTO_TABLE});
 }
 
@@ -291,7 +283,7 @@ static bool has_own_first_label(const struct node *dispatch)
         if ((node->kind != NODE_CASE && node->kind != NODE_DEFAULT) ||
             node_ancestor(node, NODE_SWITCH) != dispatch)
             continue;
-        if (!is_from_macro(node))
+        if (!node_is_from_macro(node))
             return false;
         has_first |= same_expansion(node, dispatch) && node->value == 0;
     }
@@ -314,8 +306,8 @@ bool is_opened_by_macro(const struct coroutine *coroutine)
 {
     const struct node *dispatch = coroutine->dispatch;
     if (coroutine->mechanism == MECHANISM_COMPUTED)
-        return is_from_macro(dispatch) && is_guarded_jump(dispatch);
-    if (coroutine->mechanism != MECHANISM_CASE || !is_from_macro(dispatch) || !coroutine->state ||
+        return node_is_from_macro(dispatch) && is_guarded_jump(dispatch);
+    if (coroutine->mechanism != MECHANISM_CASE || !node_is_from_macro(dispatch) || !coroutine->state ||
         dispatch->span.end <= dispatch->expansion.end)
         return false;
     bool lasts = !coroutine->state->is_in_frame || coroutine->state->type->is_class;
@@ -325,7 +317,7 @@ bool is_opened_by_macro(const struct coroutine *coroutine)
 /* What a begin macro makes of a goto table for no points. */
 static bool is_empty_table(const struct node *node)
 {
-    if (node->kind != NODE_SWITCH || !is_from_macro(node) || !span_contains(node->expansion, node->span))
+    if (node->kind != NODE_SWITCH || !node_is_from_macro(node) || !span_contains(node->expansion, node->span))
         return false;
     g_autofree char *macro = span_text(peek_word(node->expansion));
     return g_str_has_suffix(macro, "_BEGIN");
@@ -359,7 +351,7 @@ GPtrArray *find_candidates(struct program *program, struct function *function)
             visit_async(&search, node, &async);
         else if (program->unit->language == LANGUAGE_SAFEC)
             continue;
-        else if (node->kind == NODE_SWITCH && is_from_macro(node))
+        else if (node->kind == NODE_SWITCH && node_is_from_macro(node))
             candidate_for(&search, MECHANISM_CASE, node);
         else if (node == search.computed_goto)
             candidate_for(&search, MECHANISM_COMPUTED, node);

@@ -74,7 +74,7 @@ static struct function *callee_to_follow(struct program *program, const struct n
     struct function *callee =
         is_library || program->chain_depth == LONGEST_CHAIN ? NULL : visible_callee(call);
     /* A coroutine answers for its own calls. */
-    return callee && coroutines_of(program, callee)->len == 0 ? callee : NULL;
+    return first_coroutine_of(program, callee) ? NULL : callee;
 }
 
 static bool blocks_in_safec(const struct node *call)

@@ -72,6 +72,12 @@ const GPtrArray *coroutines_of(struct program *program, struct function *functio
     return study->coroutines;
 }
 
+const struct coroutine *first_coroutine_of(struct program *program, struct function *function)
+{
+    const GPtrArray *coroutines = function ? coroutines_of(program, function) : NULL;
+    return coroutines && coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+}
+
 static const struct node *context_of(const struct node *call)
 {
     return call_argument(call, 0);

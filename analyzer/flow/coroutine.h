@@ -35,6 +35,8 @@ struct coroutine {
 
 /* The coroutines of a function: nearly always none or one. */
 const GPtrArray *coroutines_of(struct program *program, struct function *function);
+/* NULL if there is none, or if `function` is NULL. */
+const struct coroutine *first_coroutine_of(struct program *program, struct function *function);
 
 /* Whether it suspends through setjmp and longjmp, which leaves no label to analyse. */
 bool resumes_by_longjmp(struct function *function);

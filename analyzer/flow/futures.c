@@ -62,8 +62,7 @@ bool is_beside_state(struct program *program, const struct place *future, const 
     if (!part || part->depth <= future->depth || part->type->kind != TYPE_SCALAR)
         return false;
     struct function *poll = find_method(program, future->type->name, "poll");
-    const GPtrArray *coroutines = poll ? coroutines_of(program, poll) : NULL;
-    const struct coroutine *coroutine = coroutines && coroutines->len > 0 ? coroutines->pdata[0] : NULL;
+    const struct coroutine *coroutine = first_coroutine_of(program, poll);
     return coroutine && future_name(coroutine) && g_strcmp0(part->name, coroutine->state->name) != 0;
 }
 

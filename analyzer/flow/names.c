@@ -42,8 +42,6 @@ static const char *const *const tables[MEANS_COUNT] = {
               "funlockfile", "LeaveCriticalSection", "ReleaseSRWLockExclusive", "ReleaseSRWLockShared",
               "g_mutex_unlock", "g_rec_mutex_unlock", "mutex_unlock", "rwlock_unlock", "rwlock_rdunlock",
               "rwlock_wrunlock", "*::unlock", "*::read_unlock", "*::write_unlock"),
-    [MEANS_LOCK_GUARD] =
-        NAMES("MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "ReadGuard", "WriteGuard"),
     [MEANS_FREEING] = NAMES("free", "g_free", "sfree", "safefree", "kfree", "vPortFree", "heapmem_free",
                             "heapmem_free_debug", "memb_free", "dealloc", "operator delete"),
     [MEANS_KEEPING] = NAMES(

@@ -19,7 +19,6 @@ enum meaning {
     MEANS_LOCK,
     MEANS_TRY_LOCK, /* it holds the lock if it returns zero */
     MEANS_UNLOCK,
-    MEANS_LOCK_GUARD, /* a type that holds a lock while it lives */
     MEANS_FREEING,
     MEANS_KEEPING,
     MEANS_BORROWING, /* its result holds on to its pointer arguments */

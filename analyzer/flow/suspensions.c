@@ -272,11 +272,6 @@ static void cut_dispatch(const struct wiring *wiring, struct step *dispatch)
     }
 }
 
-static bool is_macro_made(const struct node *node)
-{
-    return (node->flags & FLAG_FROM_MACRO) != 0;
-}
-
 /* A library's jump back to the dispatch finishes the coroutine: it never starts it afresh. */
 static void redirect_second_dispatch(const struct wiring *wiring, struct step *dispatch, GPtrArray *endings)
 {
@@ -302,7 +297,7 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     const struct step *first = first_case(wiring->coroutine, dispatch);
     FOR_EACH_EDGE(edge, dispatch) {
-        if (edge->label && edge->to != first && is_macro_made(edge->label) &&
+        if (edge->label && edge->to != first && node_is_from_macro(edge->label) &&
             wiring->coroutine->mechanism == MECHANISM_CASE)
             g_ptr_array_add(entries, edge->to);
     }

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/each.h"
+#include "base/sort.h"
 #include "engine/load.h"
 #include "project/git.h"
 #include "project/paths.h"
@@ -103,11 +104,6 @@ static void walk_folder(struct walk *walk, const char *folder, bool is_entry)
     closedir(listing);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *sorted_paths(GHashTable *set)
 {
     GPtrArray *sorted = g_ptr_array_new_with_free_func(g_free);
@@ -115,7 +111,7 @@ GPtrArray *sorted_paths(GHashTable *set)
     g_hash_table_iter_init(&iterator, set);
     for (void *path = NULL; g_hash_table_iter_next(&iterator, &path, NULL);)
         g_ptr_array_add(sorted, g_strdup(path));
-    g_ptr_array_sort(sorted, compare_paths);
+    sort_strings(sorted);
     return sorted;
 }
 

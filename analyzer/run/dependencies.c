@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "base/sort.h"
 
 #include <glib/gstdio.h>
 
@@ -115,11 +116,6 @@ static struct sighting *sight(struct survey *survey, const char *entry)
     return sighting;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static char *folder_digest(const char *path)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -134,7 +130,7 @@ static char *folder_digest(const char *path)
         g_autofree char *target = g_file_read_link(child, NULL);
         g_ptr_array_add(names, g_strconcat(name, "/", target, NULL));
     }
-    g_ptr_array_sort(names, compare_names);
+    sort_strings(names);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     FOR_EACH(const char *, name, names)
         g_checksum_update(sum, (const guchar *)name, (gssize)strlen(name) + 1);

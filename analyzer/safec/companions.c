@@ -1,6 +1,7 @@
 /* Reads the other files that complete a unit: its structs' methods, its callees, and what makes its children.
  */
 #include "base/each.h"
+#include "base/sort.h"
 #include "safec/package.h"
 #include "safec/parser.h"
 
@@ -169,11 +170,6 @@ static bool may_add_methods(struct reading *reading, const char *text)
     return false;
 }
 
-static int compare_names(gconstpointer first, gconstpointer second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 /* So do the files of one folder that share a struct's header. */
 static void read_neighbours(struct reading *reading)
 {
@@ -189,7 +185,7 @@ static void read_neighbours(struct reading *reading)
         if (g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx"))
             g_ptr_array_add(paths, arena_own(unit->arena, g_build_filename(folder, name, NULL), g_free));
     }
-    g_ptr_array_sort(paths, compare_names);
+    sort_strings(paths);
     FOR_EACH(const char *, path, paths) {
         g_autoptr(Source) source = source_read(path, reading->request->overlays, NULL);
         if (source && may_add_methods(reading, source->text))

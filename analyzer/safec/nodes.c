@@ -58,9 +58,5 @@ struct node *sc_typed(struct node *node, const struct type *type)
 
 struct node *sc_wrap(struct parser *parser, enum node_kind kind, struct node *child, const struct type *type)
 {
-    struct node *node = node_new(parser->arena, kind, child->span);
-    node->expansion = child->expansion;
-    node->flags = child->flags & FLAG_FROM_MACRO;
-    node_set_children(parser->arena, node, &child, 1);
-    return sc_typed(node, type);
+    return sc_typed(node_wrap(parser->arena, kind, child), type);
 }

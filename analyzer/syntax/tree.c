@@ -178,3 +178,22 @@ bool same_expression(const struct node *a, const struct node *b)
     }
     return true;
 }
+
+bool node_is_label(const struct node *node)
+{
+    return node->kind == NODE_CASE || node->kind == NODE_DEFAULT || node->kind == NODE_LABEL;
+}
+
+bool node_is_from_macro(const struct node *node)
+{
+    return (node->flags & FLAG_FROM_MACRO) != 0;
+}
+
+struct node *node_wrap(struct arena *arena, enum node_kind kind, struct node *child)
+{
+    struct node *node = node_new(arena, kind, child->span);
+    node->expansion = child->expansion;
+    node->flags = child->flags & FLAG_FROM_MACRO;
+    node_set_children(arena, node, &child, 1);
+    return node;
+}

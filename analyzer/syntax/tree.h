@@ -153,6 +153,8 @@ struct node {
 extern const struct type unknown_type;
 
 struct node *node_new(struct arena *arena, enum node_kind kind, struct span span);
+/* A node that the text implies around `child`, and that stands in the same place. */
+struct node *node_wrap(struct arena *arena, enum node_kind kind, struct node *child);
 /* Copies the array, and makes `node` the parent of each child. */
 void node_set_children(struct arena *arena, struct node *node, struct node *const *children, uint32_t count);
 
@@ -171,6 +173,8 @@ struct node *node_after(const struct node *node, const struct node *root);
 bool node_is_within(const struct node *node, const struct node *ancestor);
 const struct node *node_ancestor(const struct node *node, enum node_kind kind);
 bool node_is_loop(const struct node *node);
+bool node_is_label(const struct node *node);
+bool node_is_from_macro(const struct node *node);
 const struct node *strip_casts(const struct node *node);
 /* Whether both begin in the same macro call. */
 bool same_expansion(const struct node *a, const struct node *b);
