@@ -4,6 +4,7 @@
 #include "flow/awaited_child.h"
 #include "flow/liveness.h"
 #include "flow/restoring.h"
+#include "flow/same_course.h"
 #include "flow/walk.h"
 
 struct search {
@@ -73,6 +74,10 @@ static bool waits_on_value(struct search *search, const struct path *path)
     /* A buffer or a number is cleared to be filled. */
     if (type->kind != TYPE_RECORD && is_blanking(search->found.write->step))
         return false;
+    /* A number that an earlier wait filled in is a result, and this wait has one too. */
+    const struct access *write = search->found.write;
+    if (type->kind == TYPE_SCALAR && write->effects == EFFECT_UNKNOWN && point_around(search->coroutine, setter))
+        return false;
     if (!search->fillers) {
         const struct graph *graph = search->coroutine->graph;
         search->fillers = arena_list(search->program->arena);
@@ -123,9 +128,13 @@ static bool survives(const struct search *search, const struct path *path)
 {
     const GPtrArray *values = search->restoring->values;
     int64_t initial = 0;
-    if (values->len == 1 && constant_value(values->pdata[0], &initial) &&
-        facts_show(&path->facts, search->cell->place, initial))
-        return true;
+    if (values->len == 1 && constant_value(values->pdata[0], &initial)) {
+        /* A constant that the body chose was meant to be there, even if no test tells the difference. */
+        bool is_status = !constant_value(stored_value(search->found.write->step), &(int64_t){0});
+        if (facts_show(&path->facts, search->cell->place, initial) ||
+            (is_status && takes_same_course(search->coroutine->graph, search->cell, path, initial)))
+            return true;
+    }
     return is_saved_on_the_way_out(search, path->step);
 }
 
@@ -149,7 +158,8 @@ static enum verdict follow_value(struct path *path, void *data)
     struct search *search = data;
     const struct step *step = path->step;
     const struct access *access = g_hash_table_lookup(search->cell->by_step, step);
-    if (!is_live_before(search->liveness, search->cell_number, step))
+    if (!is_live_before(search->liveness, search->cell_number, step) ||
+        (step->is_in_prologue && step->node->kind == NODE_GOTO && is_prepared_for_jump(search->restoring, step)))
         return END_PATH;
     if (path->has_resumed && search->patience > 0 && --search->patience == 0 && find_plain_read(search, path))
         return END_WALK;
@@ -208,7 +218,7 @@ static bool gives_value(const struct search *search, const struct access *write)
     bool may_only_read = restoring->is_set && !restoring->is_blank;
     bool writes = (write->effects & EFFECT_WRITES) || ((write->effects & EFFECT_UNKNOWN) && !may_only_read);
     return writes && !write->step->is_in_prologue && !repeats_prologue(restoring, write->step) &&
-           !is_library_bookkeeping(search, write);
+           !moves_with_its_source(restoring, write->step) && !is_library_bookkeeping(search, write);
 }
 
 /* A status or a count that each poll starts afresh and reports as it leaves. */

@@ -113,13 +113,18 @@ static void forget(struct facts *facts, uint32_t index)
     memmove(&facts->list[index], &facts->list[index + 1], (facts->count - index) * sizeof(struct fact));
 }
 
+static bool is_anything(struct range range)
+{
+    return range.low == INT64_MIN && range.high == INT64_MAX && !range.has_gap;
+}
+
 static void learn(struct facts *facts, const struct place *place, struct range range)
 {
     for (uint32_t i = facts->count; i-- > 0;) {
         if (facts->list[i].place == place)
             forget(facts, i);
     }
-    if (range.low == INT64_MIN && range.high == INT64_MAX && !range.has_gap)
+    if (is_anything(range))
         return;
     if (facts->count == MOST_FACTS)
         forget(facts, 0);
@@ -135,6 +140,11 @@ bool facts_show(const struct facts *facts, const struct place *place, int64_t va
 {
     struct range range = known_range(facts, place);
     return range.low == value && range.high == value;
+}
+
+bool facts_bound(const struct facts *facts, const struct place *place)
+{
+    return !is_anything(known_range(facts, place));
 }
 
 static struct range truth_of(struct range left, enum operation operation, int64_t constant)
@@ -286,7 +296,6 @@ static bool take_case(struct facts *facts, const struct graph *graph, const stru
 
 bool facts_apply_edge(struct facts *facts, const struct graph *graph, const struct edge *edge)
 {
-
     if ((edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && !take_condition(facts, graph, edge))
         return false;
     if ((edge->kind == EDGE_CASE || edge->kind == EDGE_DEFAULT) && !take_case(facts, graph, edge))

@@ -41,6 +41,8 @@ struct range facts_evaluate(const struct facts *facts, const struct graph *graph
                             const struct node *expression);
 /* Whether the place is known to hold exactly this value. */
 bool facts_show(const struct facts *facts, const struct place *place, int64_t value);
+/* Whether any value is ruled out for the place. */
+bool facts_bound(const struct facts *facts, const struct place *place);
 /* Whether `a` knows at least what `b` knows. */
 bool facts_imply(const struct facts *a, const struct facts *b);
 

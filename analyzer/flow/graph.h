@@ -50,6 +50,7 @@ struct step {
     struct edge *incoming; /* from reachable steps only */
     bool is_reachable;
     bool is_in_prologue;
+    bool leads_to_dispatch; /* in the prologue, and not on a way out of it */
 };
 
 #define FOR_EACH_EDGE(element, step) \

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 
-enum { LONGEST_DERIVATION = 4 };
+enum { LONGEST_DERIVATION = 4, FURTHEST_TWIN = 128 };
 
 bool is_state_variable(const struct coroutine *coroutine, const struct variable *variable)
 {
@@ -73,7 +73,7 @@ struct restoring *restoring_of(struct program *program, const struct coroutine *
     FOR_EACH(const struct access *, access, cell->accesses) {
         const struct step *step = access->step;
         const struct node *value = step->kind == STEP_CALL ? step->node : step->value;
-        if (!step->is_in_prologue || !(access->effects & (EFFECT_WRITES | EFFECT_UNKNOWN)) || !value)
+        if (!step->leads_to_dispatch || !(access->effects & (EFFECT_WRITES | EFFECT_UNKNOWN)) || !value)
             continue;
         restoring->is_set = true;
         restoring->is_blank &= is_blank_value(value);
@@ -122,6 +122,78 @@ bool repeats_prologue(const struct restoring *restoring, const struct step *writ
             return true;
     }
     return undoes_change(value, restoring->cell->place->root);
+}
+
+/* The `done` of `total - done`. */
+static bool is_progress(const struct restoring *restoring, const struct place *load)
+{
+    FOR_EACH(const struct node *, initial, restoring->values) {
+        const struct node *value = strip_casts(initial);
+        if (value->kind == NODE_BINARY && value->operation == OPERATION_SUBTRACT &&
+            place_of(restoring->coroutine->graph->places, strip_casts(value->children[1])) == load)
+            return true;
+    }
+    return false;
+}
+
+static bool moves_source(const struct restoring *restoring, const struct step *step)
+{
+    if (step->kind == STEP_WRITE)
+        return step->node->operation != OPERATION_NONE && is_loaded(restoring, step->place);
+    FOR_EACH(const struct place *, load, restoring->loads) {
+        unsigned effects = call_effects_on(restoring->program, restoring->coroutine->graph, step, load);
+        /* An unseen callee that gets the whole state could be said to move anything. */
+        if ((effects & EFFECT_WRITES) || ((effects & EFFECT_UNKNOWN) && is_progress(restoring, load)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_twin(const struct restoring *restoring, const struct step *write, int direction)
+{
+    const GPtrArray *steps = restoring->coroutine->graph->steps;
+    const struct node *block = statement_of(write->node)->parent;
+    for (int distance = 1; distance <= FURTHEST_TWIN; distance++) {
+        int64_t index = (int64_t)write->index + ((int64_t)direction * distance);
+        const struct step *step = index >= 0 && index < steps->len ? steps->pdata[index] : NULL;
+        if (!step || step->point || step->is_in_prologue || !node_is_within(step->node, block))
+            return false;
+        if (moves_source(restoring, step))
+            return true;
+    }
+    return false;
+}
+
+bool moves_with_its_source(const struct restoring *restoring, const struct step *write)
+{
+    return write->kind == STEP_WRITE && write->node->operation != OPERATION_NONE &&
+           restoring->loads->len > 0 && (has_twin(restoring, write, -1) || has_twin(restoring, write, 1));
+}
+
+static bool is_written_beside(const struct cell *cell, const struct step *jump)
+{
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if ((access->effects & EFFECTS_THAT_REPLACE) && !access->step->leads_to_dispatch &&
+            access->step->index < jump->index && node_is_within(access->node, jump->node->parent))
+            return true;
+    }
+    return false;
+}
+
+static bool is_returned(const struct cell *cell)
+{
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if (access->step->kind == STEP_READ && statement_of(access->node)->kind == NODE_RETURN)
+            return true;
+    }
+    return false;
+}
+
+bool is_prepared_for_jump(const struct restoring *restoring, const struct step *jump)
+{
+    /* A blank that is not the result stands for a handle that the code at the label would have to release. */
+    return is_written_beside(restoring->cell, jump) ||
+           (restoring->is_set && (!restoring->is_blank || is_returned(restoring->cell)));
 }
 
 static bool holds_pointer(struct unit *unit, const struct type *type, unsigned depth)

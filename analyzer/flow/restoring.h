@@ -21,6 +21,10 @@ struct restoring *restoring_of(struct program *program, const struct coroutine *
 
 /* Whether a write in the body stores what the prologue would give anyway. */
 bool repeats_prologue(const struct restoring *restoring, const struct step *write);
+/* Whether `left -= n` has a twin beside it that moves what the prologue computes `left` from. */
+bool moves_with_its_source(const struct restoring *restoring, const struct step *write);
+/* Whether a goto of the prologue leaves with a value that is meant for the code at its label. */
+bool is_prepared_for_jump(const struct restoring *restoring, const struct step *jump);
 /*
  * A coroutine that switches on a copy of its state is generated code that spills what it needs. It cannot
  * spill pointers into its caller's buffers, so it rebuilds them on every call.

@@ -304,9 +304,9 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
     if (dispatch->node->kind == NODE_SWITCH)
         redirect_second_dispatch(wiring, dispatch, entries);
     for (guint i = 0; i < dispatch->index; i++) {
-        const struct step *step = wiring->graph->steps->pdata[i];
+        struct step *step = wiring->graph->steps->pdata[i];
         if (step->node->kind == NODE_GOTO && step->edges->to->index > dispatch->index)
-            g_ptr_array_add(entries, step->edges->to);
+            g_ptr_array_add(entries, step);
     }
     FOR_EACH(const struct point *, point, wiring->coroutine->points) {
         FOR_EACH(struct step *, suspension, point->suspensions) {
@@ -321,12 +321,26 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
     }
 }
 
+static void mark_ways_to(struct step *dispatch)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    g_ptr_array_add(steps, dispatch);
+    FOR_EACH(struct step *, step, steps) {
+        if (!step || !step->is_in_prologue || step->leads_to_dispatch)
+            continue;
+        step->leads_to_dispatch = true;
+        FOR_EACH_INCOMING(edge, step)
+            g_ptr_array_add(steps, edge->from);
+    }
+}
+
 void finish_wiring(struct coroutine *coroutine)
 {
-    const struct step *dispatch = step_at(coroutine->graph, coroutine->dispatch);
+    struct step *dispatch = step_at(coroutine->graph, coroutine->dispatch);
     for (guint i = 0; dispatch && i <= dispatch->index; i++)
         ((struct step *)coroutine->graph->steps->pdata[i])->is_in_prologue = true;
     graph_finish(coroutine->graph);
+    mark_ways_to(dispatch);
     FOR_EACH(const struct point *, point, coroutine->points) {
         FOR_EACH(struct step *, suspension, point->suspensions) {
             if (suspension->is_reachable)
