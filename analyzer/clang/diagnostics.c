@@ -2,6 +2,7 @@
 #include "clang/reader.h"
 
 #include "base/each.h"
+#include "syntax/macro_names.h"
 #include "syntax/words.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "clang/read.h"
 
 #include "flow/names.h"
+#include "syntax/macro_names.h"
 #include "clang/reader.h"
 
 struct survey {

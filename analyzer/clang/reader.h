@@ -100,11 +100,6 @@ bool is_marker_name(const char *name);
 struct node *read_marker(struct reader *reader, struct node *call, CXCursor cursor);
 
 /* signs.c */
-bool is_known_begin_name(const char *name);
-/* Whether a name that is not defined, with the word after it, looks like a coroutine library's macro. */
-bool is_telling_name(struct span word, struct span next);
-/* Such as TASK_SLEEP. */
-bool is_pausing_name(const char *name);
 /* Whether the macro called at `call` makes a resume label and stores its value. */
 bool is_suspension_macro(struct reader *reader, struct span call);
 /* Whether text that did not compile looks like part of a coroutine. */

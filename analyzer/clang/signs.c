@@ -1,27 +1,8 @@
 /* Tells from raw text whether code that did not compile was meant to be a coroutine. */
 #include "clang/reader.h"
 
+#include "syntax/macro_names.h"
 #include "syntax/words.h"
-
-#include <string.h>
-
-/* Without their header, the libraries' macros look like calls. */
-static const char *const begin_names[] = {
-    "PT_BEGIN",          "PROCESS_BEGIN",
-    "PSOCK_BEGIN",       "RF_BEGIN",
-    "crBegin",           "crBeginState",
-    "crSTART",           "scrBegin",
-    "ccrBegin",          "beedef",
-    "cco_async",         "async_begin",
-    "pt_begin",          "pt_resume",
-    "ASYNC_BEGIN",       "reenter",
-    "CORO_BEGIN_CODE",   "COROUTINE_BEGIN",
-    "COROUTINE_LOOP",    "BOOST_ASIO_CORO_REENTER",
-    "ASIO_CORO_REENTER", NULL,
-};
-static const char *const telling_parts[] = {"yield", "await", "_until", "coroutine", NULL};
-static const char *const opening_verbs[] = {"begin", "start", "enter", "resume", NULL};
-static const char *const pausing_verbs[] = {"wait", "sleep", "pause", "delay", "suspend", "return", NULL};
 
 /* How many words may lie between `state = 3;` and `case 3:` in code expanded by hand. */
 enum { STORE_TO_LABEL_WORDS = 16 };
@@ -29,11 +10,6 @@ enum { STORE_TO_LABEL_WORDS = 16 };
 struct macro {
     CXCursor definition; /* the null cursor for a function */
 };
-
-bool is_known_begin_name(const char *name)
-{
-    return g_strv_contains(begin_names, name);
-}
 
 static enum CXChildVisitResult note_name(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
@@ -138,68 +114,6 @@ bool is_suspension_macro(struct reader *reader, struct span call)
            lists_word(words, "corolint_async_await") || lists_word(words, "corolint_async_begin");
 }
 
-bool is_telling_name(struct span word, struct span next)
-{
-    g_autofree char *name = span_text(word);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    if (g_str_equal(name, "POLL_PENDING") || g_str_equal(name, "POLL_READY") || g_str_equal(name, "SUSPEND"))
-        return true;
-    if (is_known_begin_name(name) || (g_str_has_suffix(name, "_BEGIN") && word_is(next, "(")))
-        return true;
-    for (const char *const *part = telling_parts; *part; part++) {
-        if (strstr(lower, *part))
-            return word_is(next, "(") || (word_is(next, ";") && g_ascii_isupper(name[0]));
-    }
-    return false;
-}
-
-/* Passes over a directive: to define a suspension macro is not to use it. */
-static void skip_directive(struct span *text)
-{
-    const char *bytes = text->source->text;
-    while (text->begin < text->end && bytes[text->begin] != '\n') {
-        bool continues = bytes[text->begin] == '\\';
-        text->begin += continues && bytes[text->begin + 1] == '\r' ? 3 : 1 + continues;
-    }
-}
-
-static bool has_verb(const char *text, const char *const *verbs)
-{
-    for (; *verbs; verbs++) {
-        if (g_ascii_strncasecmp(text, *verbs, strlen(*verbs)) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* NULL unless the name is written like FAMILY_VERB. */
-static const char *end_of_family(const char *name)
-{
-    const char *underscore = strchr(name, '_');
-    return underscore && g_ascii_isupper(name[0]) && g_ascii_isupper(underscore[1]) ? underscore : NULL;
-}
-
-bool is_pausing_name(const char *name)
-{
-    const char *underscore = end_of_family(name);
-    return underscore && has_verb(underscore + 1, pausing_verbs);
-}
-
-/* Whether an undefined name goes on a family, as TASK_SLEEP does after TASK_START. */
-static bool pauses_what_was_opened(struct span word, GHashTable *opened)
-{
-    g_autofree char *name = span_text(word);
-    const char *underscore = end_of_family(name);
-    if (!underscore)
-        return false;
-    g_autofree char *family = g_strndup(name, (size_t)(underscore - name));
-    if (is_pausing_name(name))
-        return g_hash_table_contains(opened, family);
-    if (has_verb(underscore + 1, opening_verbs))
-        g_hash_table_add(opened, g_steal_pointer(&family));
-    return false;
-}
-
 static bool begins_statement(const GArray *words)
 {
     struct span before = word_at(words, words->len - 2);
@@ -213,6 +127,7 @@ static bool has_signs(struct reader *reader, struct span text, bool in_plain_cod
     g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (struct span word; next_word(&text, &word);) {
         g_array_append_val(words, word);
+        /* To define a suspension macro is not to use it. */
         if (word_is(word, "#"))
             skip_directive(&text);
         if (!word_is_name(word))

@@ -1,5 +1,6 @@
 #include "clang/telling.h"
 
+#include "syntax/macro_names.h"
 #include "syntax/words.h"
 #include "clang/reader.h"
 

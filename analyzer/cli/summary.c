@@ -25,6 +25,15 @@ static void write_incomplete(struct output *output, const struct incomplete *ent
     end_line(output);
 }
 
+static void write_skipped(struct output *output, const struct skipped *entry)
+{
+    paint(output, severity_style(SEVERITY_NOTE), "note[skipped]");
+    paint(output, STYLE_STRONG, ": %s:%u", path_shorten(output->folder, entry->file), entry->line);
+    paint(output, STYLE_PLAIN,
+          ": this coroutine is under an #if that is off; to check it, give the flags that turn it on");
+    end_line(output);
+}
+
 bool print_incomplete(const struct report *report, const struct options *options)
 {
     g_autofree char *here = real_path(".");
@@ -37,6 +46,8 @@ bool print_incomplete(const struct report *report, const struct options *options
         if (fails || options->verbose || warnings <= MOST_WARNINGS)
             write_incomplete(&output, entry, fails);
     }
+    for (guint i = 0; options->verbose && i < report->skipped->len; i++)
+        write_skipped(&output, report->skipped->pdata[i]);
     fputs(text->str, stderr);
     if (!options->verbose && warnings > MOST_WARNINGS)
         console_say("%u more place%s outside coroutines could not be read; --verbose lists all",
@@ -91,5 +102,9 @@ void print_summary(const struct report *report, const struct tally *tally, const
     append_count(line, tally->older, "not new");
     if (failing > 0)
         g_string_append_printf(line, "; %u place%s could not be analysed", failing, plural(failing));
+    guint skipped = report->skipped->len;
+    if (skipped > 0)
+        g_string_append_printf(line, "; skipped %u coroutine%s under an #if that is off%s", skipped,
+                               plural(skipped), options->verbose ? "" : " (--verbose says where)");
     console_say("%s", line->str);
 }

@@ -1,5 +1,6 @@
 #include "engine/analyse.h"
 
+#include "engine/skipped.h"
 #include "flow/carrying.h"
 #include "rules/lint.h"
 
@@ -136,6 +137,7 @@ void analyse_unit(struct unit *unit, const struct analysis_options *options, str
         if (function->is_checked && function->span.source)
             analyse_function(&lint, function, options);
     }
+    list_skipped(unit, report);
     bool has_coroutines = report->coroutines->len > known_coroutines;
     FOR_EACH(const struct problem *, problem, unit->problems) {
         if (!g_hash_table_contains(explained, problem))

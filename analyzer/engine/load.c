@@ -211,7 +211,9 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
     }
     if (g_str_has_suffix(request->path, ".h") && safec_is_header(source))
         return load_safec(loader, request);
-    return load_c(loader, request, source);
+    struct unit *unit = load_c(loader, request, source);
+    unit->source = unit_adopt_source(unit, g_steal_pointer(&source));
+    return unit;
 }
 
 bool is_source_path(const char *path)

@@ -102,6 +102,11 @@ void write_json(struct output *output, const struct report *report)
     json_t *incomplete = json_array();
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
         json_array_append_new(incomplete, incomplete_value(output, entry));
-    append_document(output->text, json_pack("{s:i, s:o, s:o, s:o}", "version", REPORT_VERSION, "findings",
-                                            findings, "coroutines", coroutines, "incomplete", incomplete));
+    json_t *skipped = json_array();
+    FOR_EACH(const struct skipped *, entry, report->skipped)
+        json_array_append_new(skipped, json_pack("{s:o, s:i}", "file", file_value(output, entry->file),
+                                                 "line", (int)entry->line));
+    append_document(output->text,
+                    json_pack("{s:i, s:o, s:o, s:o, s:o}", "version", REPORT_VERSION, "findings", findings,
+                              "coroutines", coroutines, "incomplete", incomplete, "skipped", skipped));
 }

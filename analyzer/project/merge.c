@@ -60,6 +60,14 @@ static int compare_incomplete(const void *left, const void *right)
     return first_difference(orders, G_N_ELEMENTS(orders));
 }
 
+static int compare_skipped(const void *left, const void *right)
+{
+    const struct skipped *a = left;
+    const struct skipped *b = right;
+    const int orders[] = {strcmp(a->file, b->file), compare_numbers(a->line, b->line)};
+    return first_difference(orders, G_N_ELEMENTS(orders));
+}
+
 struct merger *merger_new(void)
 {
     struct merger *merger = g_new0(struct merger, 1);
@@ -159,10 +167,26 @@ void merger_add(struct merger *merger, const struct report *part)
         add_coroutine(merger, entry);
     FOR_EACH(const struct incomplete *, entry, part->incomplete)
         add_incomplete(merger, entry);
+    FOR_EACH(const struct skipped *, entry, part->skipped)
+        report_add_skipped(merger->report, *entry);
+}
+
+/* What is off in a header alone may be on in a file that includes it. */
+static bool was_read_elsewhere(const struct merger *merger, const struct skipped *entry)
+{
+    const struct coroutine_entry first = {.file = entry->file, .line = entry->first_line, .name = ""};
+    GTreeNode *node = g_tree_lower_bound(merger->coroutines, &first);
+    const struct coroutine_entry *next = node ? g_tree_node_value(node) : NULL;
+    return next && g_str_equal(next->file, entry->file) && next->line <= entry->line;
 }
 
 struct report *merger_finish(struct merger *merger)
 {
+    GPtrArray *skipped = merger->report->skipped;
+    for (guint i = skipped->len; i-- > 0;) {
+        if (was_read_elsewhere(merger, skipped->pdata[i]))
+            g_ptr_array_remove_index_fast(skipped, i);
+    }
     report_sort(merger->report);
     return g_steal_pointer(&merger->report);
 }
@@ -183,6 +207,7 @@ void report_sort(struct report *report)
     sort_list(report->findings, compare_findings);
     sort_list(report->coroutines, compare_coroutines);
     sort_list(report->incomplete, compare_incomplete);
+    sort_list(report->skipped, compare_skipped);
 
     struct incomplete *last = NULL;
     guint kept = 0;

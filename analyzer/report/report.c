@@ -17,6 +17,7 @@ struct report *report_new(void)
     report->findings = arena_list(arena);
     report->coroutines = arena_list(arena);
     report->incomplete = arena_list(arena);
+    report->skipped = arena_list(arena);
     return report;
 }
 
@@ -78,6 +79,14 @@ void report_add_incomplete(struct report *report, const char *file, uint32_t lin
     entry->reason = arena_string(report->arena, reason);
     entry->in_coroutine = in_coroutine;
     g_ptr_array_add(report->incomplete, entry);
+}
+
+void report_add_skipped(struct report *report, struct skipped entry)
+{
+    struct skipped *kept = ARENA_NEW(report->arena, struct skipped);
+    *kept = entry;
+    kept->file = arena_string(report->arena, entry.file);
+    g_ptr_array_add(report->skipped, kept);
 }
 
 int compare_edits(const void *left, const void *right)

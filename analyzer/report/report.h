@@ -65,11 +65,19 @@ struct incomplete {
     bool in_coroutine; /* it fails the run even without --strict */
 };
 
+/* A coroutine under an #if that is off. */
+struct skipped {
+    const char *file;
+    uint32_t line;       /* of its begin macro */
+    uint32_t first_line; /* its name stands no earlier */
+};
+
 typedef struct report {
     struct arena *arena; /* owns all below */
     GPtrArray *findings;
     GPtrArray *coroutines;
     GPtrArray *incomplete;
+    GPtrArray *skipped;
 } Report;
 
 struct report *report_new(void);
@@ -85,6 +93,7 @@ struct coroutine_entry *report_add_coroutine(struct report *report, const char *
                                              const char *name, uint32_t points);
 void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
                            bool in_coroutine);
+void report_add_skipped(struct report *report, struct skipped entry);
 
 /* Orders a GArray of edits by file and position. */
 int compare_edits(const void *left, const void *right);

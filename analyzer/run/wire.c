@@ -213,7 +213,10 @@ GVariant *wire_pack_report(const struct report *report)
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
         g_variant_builder_add(&incomplete, "(^ayu^ayb)", entry->file, entry->line, entry->reason,
                               entry->in_coroutine);
-    return g_variant_new("(a*a*a*)", &findings, &coroutines, &incomplete);
+    GVariantBuilder skipped = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_SKIPPED_TYPE));
+    FOR_EACH(const struct skipped *, entry, report->skipped)
+        g_variant_builder_add(&skipped, "(^ayuu)", entry->file, entry->line, entry->first_line);
+    return g_variant_new("(a*a*a*a*)", &findings, &coroutines, &incomplete, &skipped);
 }
 
 struct report *wire_unpack_report(GVariant *packed)
@@ -222,7 +225,8 @@ struct report *wire_unpack_report(GVariant *packed)
     g_autoptr(GVariantIter) findings = NULL;
     g_autoptr(GVariantIter) coroutines = NULL;
     g_autoptr(GVariantIter) incomplete = NULL;
-    g_variant_get(packed, "(a*a*a*)", &findings, &coroutines, &incomplete);
+    g_autoptr(GVariantIter) skipped = NULL;
+    g_variant_get(packed, "(a*a*a*a*)", &findings, &coroutines, &incomplete, &skipped);
     for (GVariant *finding; g_variant_iter_loop(findings, "*", &finding);)
         unpack_finding(finding, report);
     for (GVariant *coroutine; g_variant_iter_loop(coroutines, "*", &coroutine);)
@@ -232,6 +236,9 @@ struct report *wire_unpack_report(GVariant *packed)
     gboolean in_coroutine;
     while (g_variant_iter_next(incomplete, "(^&ayu^&ayb)", &file, &line, &reason, &in_coroutine))
         report_add_incomplete(report, file, line, reason, in_coroutine);
+    for (struct skipped entry;
+         g_variant_iter_next(skipped, "(^&ayuu)", &entry.file, &entry.line, &entry.first_line);)
+        report_add_skipped(report, entry);
     return report;
 }
 

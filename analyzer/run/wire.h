@@ -11,7 +11,9 @@
 #define WIRE_SUSPENSION_TYPE "(" WIRE_LOCATION_TYPE "aay)"
 #define WIRE_COROUTINE_TYPE "(ayuayua" WIRE_SUSPENSION_TYPE ")"
 #define WIRE_INCOMPLETE_TYPE "(ayuayb)"
-#define WIRE_REPORT_TYPE "(a" WIRE_FINDING_TYPE "a" WIRE_COROUTINE_TYPE "a" WIRE_INCOMPLETE_TYPE ")"
+#define WIRE_SKIPPED_TYPE "(ayuu)"
+#define WIRE_REPORT_TYPE \
+    "(a" WIRE_FINDING_TYPE "a" WIRE_COROUTINE_TYPE "a" WIRE_INCOMPLETE_TYPE "a" WIRE_SKIPPED_TYPE ")"
 /* A report, and the dependencies of run/dependencies.h. */
 #define WIRE_RESULT_TYPE "(" WIRE_REPORT_TYPE "ay)"
 

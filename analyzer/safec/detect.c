@@ -117,16 +117,11 @@ static bool is_continued_expression(const struct window *window)
 }
 
 /* The body of a C macro may be any run of words, such as `& mask FLAGS`. */
-static void skip_directive(struct window *window)
+static void pass_directive(struct window *window)
 {
-    const struct source *source = window->rest.source;
-    uint32_t end = window->words[0].begin;
-    while (end < source->length && source->text[end] != '\n' && source->text[end] != '\r') {
-        bool continues = source->text[end] == '\\';
-        end +=
-            continues && source->text[end + 1] == '\r' && source->text[end + 2] == '\n' ? 3 : 1 + continues;
-    }
-    while (window->words[1].source && window->words[1].begin < end)
+    struct span rest = text_from(window->rest.source, window->words[0].begin);
+    skip_directive(&rest);
+    while (window->words[1].source && window->words[1].begin < rest.begin)
         slide(window);
     window->words[0] = (struct span){0};
 }
@@ -167,7 +162,7 @@ static struct evidence weigh(const struct source *source, GPtrArray *neighbours)
         if (matches(&window, "#")) {
             evidence.is_cxx |=
                 matches(&window, "# $ __cplusplus") || matches(&window, "# if defined ( __cplusplus");
-            skip_directive(&window);
+            pass_directive(&window);
             continue;
         }
         evidence.has_code = true;

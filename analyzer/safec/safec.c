@@ -48,6 +48,7 @@ static bool has_something_to_check(const struct unit *unit)
 static void read_file(struct reading *reading, struct file *file)
 {
     struct unit *unit = reading->unit;
+    unit->source = file->source;
     reading->manifest = sc_find_manifest(reading);
     if (reading->manifest && !reading->manifest->has_compat && needs_compat_setting(reading))
         unit->manifest_without_compat = reading->manifest->compat_place;

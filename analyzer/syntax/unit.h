@@ -65,6 +65,7 @@ struct problem {
 typedef struct unit {
     struct arena *arena; /* owns all below */
     const char *path;
+    const struct source *source; /* the file's own text; NULL if it could not be read */
     enum language language;
     GPtrArray *functions; /* every definition seen, the rest of a SafeC package included */
     GPtrArray *problems;

@@ -131,3 +131,12 @@ bool leaves_comment_open(const struct source *source)
     }
     return true;
 }
+
+void skip_directive(struct span *text)
+{
+    const char *bytes = text->source->text;
+    while (text->begin < text->end && bytes[text->begin] != '\n' && bytes[text->begin] != '\r') {
+        bool continues = bytes[text->begin] == '\\';
+        text->begin += continues && g_str_has_prefix(bytes + text->begin + 1, "\r\n") ? 3 : 1 + continues;
+    }
+}

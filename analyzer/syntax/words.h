@@ -8,6 +8,8 @@
 bool next_word(struct span *rest, struct span *word);
 /* The next word, or an empty span. */
 struct span peek_word(struct span rest);
+/* Takes the rest of a directive off `text`, with its continued lines. */
+void skip_directive(struct span *text);
 /* The text from `offset` to the end of the file. */
 struct span text_from(const struct source *source, uint32_t offset);
 
