@@ -25,16 +25,18 @@ static bool may_not_return(struct lint *lint, const struct graph *graph, const s
            chain_from(lint->program, graph, step, MEANS_UNWINDING);
 }
 
-/* Whether every path from the loop's head stays in the loop for ever. */
-static bool is_trap(struct lint *lint, const struct graph *graph, const struct step *head)
+/* The steps of the loop at `head`, if every path from there stays in it for ever; else NULL. */
+static GHashTable *trap_at(struct lint *lint, const struct graph *graph, const struct step *head)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     g_ptr_array_add(steps, (void *)head);
+    const struct step *end = step_after_loop(graph, head->node);
+    bool is_label = head->node->kind == NODE_LABEL;
     FOR_EACH(const struct step *, step, steps) {
-        if (step->kind == STEP_SUSPEND || !step->edges || !node_is_within(step->node, head->node) ||
-            step == step_after_loop(graph, head->node))
-            return false;
+        bool is_outside = is_label ? step->index < head->index : !node_is_within(step->node, head->node);
+        if (step->kind == STEP_SUSPEND || !step->edges || is_outside || step == end)
+            return NULL;
         FOR_EACH_EDGE(edge, step) {
             if (g_hash_table_add(seen, edge->to))
                 g_ptr_array_add(steps, edge->to);
@@ -42,21 +44,46 @@ static bool is_trap(struct lint *lint, const struct graph *graph, const struct s
     }
     FOR_EACH(const struct step *, step, steps) {
         if (may_not_return(lint, graph, step))
-            return false;
+            return NULL;
     }
-    return g_hash_table_contains(seen, head);
+    return g_hash_table_contains(seen, head) ? g_steal_pointer(&seen) : NULL;
+}
+
+static bool is_jumped_back_to(const struct step *label)
+{
+    FOR_EACH_INCOMING(edge, label) {
+        if (edge->from->kind == STEP_JUMP && edge->from->index > label->index)
+            return true;
+    }
+    return false;
+}
+
+static const struct step *head_of_loop(const struct graph *graph, const struct node *node)
+{
+    if (node->kind == NODE_LABEL && !node_is_from_macro(node)) {
+        const struct step *label = step_at(graph, node);
+        return label && is_jumped_back_to(label) ? label : NULL;
+    }
+    /* An empty loop in a macro is how an assertion halts a small device. */
+    const struct node *lap = node_child(node, 1);
+    bool is_halt = node_is_from_macro(node) && (!lap || lap->count == 0);
+    return node_is_loop(node) && !is_halt ? step_at(graph, node) : NULL;
 }
 
 static void check_loops(struct lint *lint, const struct coroutine *coroutine)
 {
+    g_autoptr(GHashTable) reported = NULL;
     const struct node *body = function_body(coroutine->function);
     FOR_EACH_NODE(loop, body) {
-        const struct step *head = node_is_loop(loop) ? step_at(coroutine->graph, loop) : NULL;
-        /* An empty loop in a macro is how an assertion halts a small device. */
-        const struct node *lap = node_child(loop, 1);
-        bool is_halt = (loop->flags & FLAG_FROM_MACRO) && (!lap || lap->count == 0);
-        if (!head || !head->is_reachable || is_halt || !is_trap(lint, coroutine->graph, head))
+        const struct step *head = head_of_loop(coroutine->graph, loop);
+        if (!head || !head->is_reachable ||
+            (loop->kind == NODE_LABEL && reported && g_hash_table_contains(reported, head)))
             continue;
+        GHashTable *trap = trap_at(lint, coroutine->graph, head);
+        if (!trap)
+            continue;
+        g_clear_pointer(&reported, g_hash_table_unref);
+        reported = trap;
         struct finding *finding = lint_report(lint, head_of(loop), first_word(lint, head_of(loop)),
                                               "loops for ever without suspending, so nothing else can run");
         lint_help(lint, finding, "yield or await in the loop, or give it a way out");

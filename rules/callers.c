@@ -1,5 +1,5 @@
 /* What the code that owns a future may not do with it once it has started. */
-#include "flow/futures.h"
+#include "flow/forwarding.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -21,6 +21,13 @@ static struct future_use use_at(const struct search *search, const struct step *
 static bool is_remade(const struct search *search, const struct step *step)
 {
     return may_remake(search->lint->program, search->graph, step, search->future);
+}
+
+static void note_helpers(const struct search *search, struct finding *finding, const struct step *step)
+{
+    struct future_use use = use_at(search, step);
+    note_chain(search->lint, finding, &(struct chain){step->node, use.within},
+               use.handling == HANDLING_SPAWNS ? "spawns it" : "polls it");
 }
 
 /* Whether a value is the outcome of the starting poll, directly or through the variable that took it. */
@@ -101,6 +108,7 @@ static enum verdict find_poll_after_done(struct path *path, void *data)
         if (search->start != path->step)
             lint_note(lint, finding, search->start->node->span,
                       was_dropped ? "it is dropped here" : "it finishes here");
+        note_helpers(search, finding, path->step);
         lint_help(lint, finding, "keep the result of the first run, or make the future anew");
     }
     return END_PATH;
@@ -156,6 +164,7 @@ static enum verdict find_move(struct path *path, void *data)
         struct finding *finding = lint_report(lint, step->node->span, place_name(lint, search->future),
                                               "is moved after its first poll");
         lint_note(lint, finding, search->start->node->span, "from here on, pointers into it may be held");
+        note_helpers(search, finding, search->start);
         lint_help(lint, finding,
                   "put the future in its final place before it is polled, and pass its address");
         return END_PATH;
@@ -178,6 +187,7 @@ static enum verdict find_second_start(struct path *path, void *data)
                                               use.handling == HANDLING_SPAWNS ? "spawned again" : "polled");
         if (search->start != path->step)
             lint_note(lint, finding, search->start->node->span, "it becomes a task here");
+        note_helpers(search, finding, path->step);
         lint_help(lint, finding, "join the task, or give each task a future of its own");
     }
     return END_PATH;
@@ -185,7 +195,8 @@ static enum verdict find_second_start(struct path *path, void *data)
 
 static const struct graph *graph_to_check(struct lint *lint, struct function *function)
 {
-    if (function->is_plain || !function_body(function) || function->is_damaged)
+    if ((function->is_plain && !may_have_forwarders(lint->program)) || !function_body(function) ||
+        function->is_damaged)
         return NULL;
     const struct coroutine *coroutine = first_coroutine_of(lint->program, function);
     return coroutine ? coroutine->graph : graph_of(lint->program, function);

@@ -1,10 +1,10 @@
 #include "flow/futures.h"
 
 #include "flow/access.h"
+#include "flow/forwarding.h"
 #include "syntax/words.h"
 
-/* In C, the address of a future's `future` member stands for the whole struct. */
-static const struct place *whole_future(const struct place *place)
+const struct place *whole_future(const struct place *place)
 {
     bool is_handle = place && place->kind == PLACE_MEMBER && g_str_equal(place->name, "future") &&
                      place->type->kind == TYPE_POINTER;
@@ -36,25 +36,34 @@ static bool takes_context(const struct node *call)
     return g_strcmp0(name, "async_context") == 0 || g_strcmp0(name, "Context") == 0;
 }
 
+enum handling handling_of_call(const struct program *program, const struct node *call)
+{
+    uint32_t count = call_argument_count(call);
+    if (count > 0 && call_means(NULL, MEANS_RUNNING, call))
+        return HANDLING_RUNS;
+    if (count > 0 && call_means(NULL, MEANS_SPAWNING, call))
+        return HANDLING_SPAWNS;
+    if (count == 2 && (call_means(NULL, MEANS_POLLING, call) || is_c_method(call, "poll")) &&
+        (program->unit->language == LANGUAGE_SAFEC || takes_context(call)))
+        return HANDLING_POLLS;
+    if (count == 1 && (call_means(NULL, MEANS_DROPPING, call) || is_c_method(call, "drop")))
+        return HANDLING_DROPS;
+    return HANDLING_NONE;
+}
+
 struct future_use future_use_at(struct program *program, const struct graph *graph, const struct step *step)
 {
     if (step->kind == STEP_POLL)
-        return (struct future_use){HANDLING_POLLS, step->place};
+        return (struct future_use){HANDLING_POLLS, step->place, NULL};
+    if (step->kind != STEP_CALL)
+        return (struct future_use){0};
     const struct node *call = step->node;
-    uint32_t count = step->kind == STEP_CALL ? call_argument_count(call) : 0;
-    if (count == 0)
-        return (struct future_use){HANDLING_NONE, NULL};
-    bool is_safec = program->unit->language == LANGUAGE_SAFEC;
-    if (call_means(NULL, MEANS_RUNNING, call))
-        return (struct future_use){HANDLING_RUNS, argument_future(graph, call, count - 1)};
-    if (call_means(NULL, MEANS_SPAWNING, call))
-        return (struct future_use){HANDLING_SPAWNS, argument_future(graph, call, count - 1)};
-    if (count == 2 && (call_means(NULL, MEANS_POLLING, call) || is_c_method(call, "poll")) &&
-        (is_safec || takes_context(call)))
-        return (struct future_use){HANDLING_POLLS, argument_future(graph, call, 0)};
-    if (count == 1 && (call_means(NULL, MEANS_DROPPING, call) || is_c_method(call, "drop")))
-        return (struct future_use){HANDLING_DROPS, argument_future(graph, call, 0)};
-    return (struct future_use){HANDLING_NONE, NULL};
+    enum handling handling = handling_of_call(program, call);
+    if (handling == HANDLING_NONE)
+        return forwarded_use(program, graph, call);
+    bool comes_last = handling == HANDLING_RUNS || handling == HANDLING_SPAWNS;
+    return (struct future_use){
+        handling, argument_future(graph, call, comes_last ? call_argument_count(call) - 1 : 0), NULL};
 }
 
 bool is_beside_state(struct program *program, const struct place *future, const struct place *part)

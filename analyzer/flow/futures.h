@@ -1,6 +1,7 @@
 /* What steps do to futures: poll, run, spawn, drop and remake them. */
 #pragma once
 
+#include "flow/chain.h"
 #include "flow/coroutine.h"
 
 enum handling { HANDLING_NONE, HANDLING_POLLS, HANDLING_RUNS, HANDLING_SPAWNS, HANDLING_DROPS };
@@ -8,8 +9,13 @@ enum handling { HANDLING_NONE, HANDLING_POLLS, HANDLING_RUNS, HANDLING_SPAWNS, H
 struct future_use {
     enum handling handling;
     const struct place *future; /* NULL if it has no known place */
+    const struct chain *within; /* the calls by which a helper does it, or NULL */
 };
 
+/* By the callee's name and the arguments alone. */
+enum handling handling_of_call(const struct program *program, const struct node *call);
+/* In C, the address of a future's `future` member stands for the whole struct. */
+const struct place *whole_future(const struct place *place);
 struct future_use future_use_at(struct program *program, const struct graph *graph, const struct step *step);
 /* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
 bool may_remake(struct program *program, const struct graph *graph, const struct step *step,

@@ -12,6 +12,9 @@ typedef struct program {
     GPtrArray *in_progress;          /* the summaries being made, innermost last */
     GHashTable *chains[MEANS_COUNT]; /* see flow/chain.h */
     unsigned chain_depth;
+    GHashTable *forwarders; /* function -> struct future_use; see flow/forwarding.h */
+    unsigned forwarding_depth;
+    bool handles_futures;
 } Program;
 
 /* Each part is made on first use. */

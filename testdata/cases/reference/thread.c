@@ -222,3 +222,26 @@ POLL(polls_a_child_by_hand, boss) {
     ASYNC_RETURN(0);
     ASYNC_END;
 }
+
+POLL(loop_of_gotos, job) {
+    ASYNC_BEGIN(self->state, 1);
+    ASYNC_YIELD(1);
+again: // expect: loop-without-await
+    emit(sample());
+retry:
+    if (!ready())
+        goto retry;
+    goto again;
+    ASYNC_END;
+}
+
+POLL(gotos_that_yield_or_leave, job) {
+    ASYNC_BEGIN(self->state, 1);
+again:
+    ASYNC_YIELD(1);
+retry:
+    if (!ready())
+        goto retry;
+    goto again;
+    ASYNC_END;
+}

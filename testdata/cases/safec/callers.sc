@@ -153,3 +153,11 @@ struct Poll<int> Boss::frees_itself(&Context cx) {
     ASYNC_RETURN(0);
     ASYNC_END;
 }
+
+void launch(&LocalExecutor executor, &Job job) { executor.spawn(job); }
+
+void launched_twice(&LocalExecutor executor) {
+    struct Job job = Job::new();
+    launch(executor, &job);
+    launch(executor, &job); // expect: spawned-twice
+}
