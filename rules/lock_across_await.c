@@ -12,17 +12,23 @@ struct search {
     const struct step *suspension;
 };
 
+/* A local's copy of a pointer may lead to any lock. */
+static bool is_identified(const struct place *lock)
+{
+    return lock && !(lock->root->storage == STORAGE_LOCAL && lock->indirections > 0);
+}
+
 static bool is_same_lock(const struct search *search, const struct node *unlock)
 {
     const struct place *lock = place_pointed_to(search->graph->places, call_argument(unlock, 0));
     return !lock || !search->lock || places_overlap(lock, search->lock) ||
-           places_overlap(lock, search->guard);
+           places_overlap(lock, search->guard) || is_identified(lock) != is_identified(search->lock);
 }
 
 static bool gives_up_guard(const struct search *search, const struct step *step)
 {
     if (step->kind == STEP_READ)
-        return step->place == search->guard;
+        return step->place == search->guard && step->node->parent->kind != NODE_RETURN;
     const struct node *call = step->node;
     return step->kind == STEP_CALL && call_means(NULL, MEANS_DROPPING, call) &&
            places_overlap(place_pointed_to(search->graph->places, call_argument(call, 0)), search->guard);
@@ -31,6 +37,10 @@ static bool gives_up_guard(const struct search *search, const struct step *step)
 static bool releases(const struct search *search, const struct step *step)
 {
     if (search->guard && gives_up_guard(search, step))
+        return true;
+    /* A cleanup handler, called through a pointer. */
+    if (step->kind == STEP_CALL && !step->node->name &&
+        places_overlap(place_pointed_to(search->graph->places, call_argument(step->node, 0)), search->lock))
         return true;
     const struct chain *chain = chain_from(search->program, search->graph, step, MEANS_UNLOCK);
     if (!chain || !chain->next)
@@ -65,35 +75,88 @@ static enum verdict find_suspension(struct path *path, void *data)
     return is_released_on_the_way_out(search, path->step) ? END_PATH : END_WALK;
 }
 
+static enum verdict find_exit(struct path *path, void *data)
+{
+    const struct search *search = data;
+    if (releases(search, path->step))
+        return END_PATH;
+    return path->step == search->graph->exit ? END_WALK : WALK_ON;
+}
+
+/* The end of a variable's scope releases it. If that is a suspension, defer-in-coroutine says so. */
+static bool has_cleanup(const struct search *search)
+{
+    const struct node *call = search->taking->node;
+    const struct place *result = place_of_result(search->graph, call);
+    if (result && result->root->has_cleanup)
+        return true;
+    for (const struct node *block = call; (block = node_ancestor(block, NODE_BLOCK));) {
+        for (uint32_t i = 0; i < block->count; i++) {
+            const struct node *node = block->children[i];
+            if (node && node->kind == NODE_DECLARE && node->variable->has_cleanup &&
+                (node_mentions(call, node->variable) ||
+                 places_overlap(place_pointed_to(search->graph->places, node_child(node, 0)), search->lock)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the lock that the chain's first call takes is still held when `visit` ends its walk. */
+static bool stays_held(struct search *search, const struct chain *chain, path_visitor *visit)
+{
+    const struct graph *graph = search->graph;
+    const struct node *call = chain->call;
+    const struct place *result = place_of_result(graph, call);
+    bool is_used = statement_of(call) != call && call->parent->type->kind != TYPE_VOID;
+    bool says_true = call_means(NULL, MEANS_TRY_LOCK_WITH_TRUTH, call);
+    if (result && result->type->kind != TYPE_SCALAR)
+        search->guard = result;
+    if (!chain->next)
+        search->lock = place_pointed_to(graph->places, call_argument(call, 0));
+    /* How a wrapper reports failure is unknown. */
+    bool is_unclear =
+        is_used && !search->guard && (chain->next || ((call->flags & FLAG_METHOD) && !says_true));
+    if (is_unclear)
+        return visit == find_exit && call->parent->kind == NODE_RETURN;
+    if (has_cleanup(search))
+        return false;
+    struct facts facts = facts_before(graph, search->taking);
+    facts.call = search->guard ? NULL : call;
+    facts.result = says_true;
+    return walk_after((struct walk){graph, visit, search, 0, &facts}, search->taking);
+}
+
+static bool callees_leave_it_held(struct program *program, const struct chain *chain)
+{
+    for (; chain->next; chain = chain->next) {
+        const struct graph *graph = graph_of(program, chain->call->function);
+        struct search search = {program, graph, step_at(graph, chain->next->call), NULL, NULL, NULL};
+        if (!stays_held(&search, chain->next, find_exit))
+            return false;
+    }
+    return true;
+}
+
 static const struct chain *locking_chain(struct program *program, const struct graph *graph,
                                          const struct step *step)
 {
-    const struct chain *chain = chain_from(program, graph, step, MEANS_LOCK);
-    if (!chain)
-        chain = chain_from(program, graph, step, MEANS_TRY_LOCK);
-    return chain && !(chain->next && chain_from(program, graph, step, MEANS_UNLOCK)) ? chain : NULL;
+    static const enum meaning meanings[] = {MEANS_LOCK, MEANS_TRY_LOCK, MEANS_TRY_LOCK_WITH_TRUTH};
+    const struct chain *chain = NULL;
+    for (size_t i = 0; !chain && i < G_N_ELEMENTS(meanings); i++)
+        chain = chain_from(program, graph, step, meanings[i]);
+    if (!chain || !chain->next)
+        return chain;
+    return !chain_from(program, graph, step, MEANS_UNLOCK) && callees_leave_it_held(program, chain) ? chain
+                                                                                                    : NULL;
 }
 
 static void check_call(struct lint *lint, const struct graph *graph, const struct step *step)
 {
     const struct node *call = step->node;
     const struct chain *chain = locking_chain(lint->program, graph, step);
-    if (!chain)
-        return;
     struct search search = {lint->program, graph, step, NULL, NULL, NULL};
-    const struct place *result = place_of_result(graph, call);
-    bool is_used = statement_of(call) != call && call->parent->type->kind != TYPE_VOID;
-    if (result && result->type->kind != TYPE_SCALAR)
-        search.guard = result;
-    /* How a wrapper reports failure is unknown, and a guard that cleans up is released by the return. */
-    if ((is_used && !search.guard && (chain->next || (call->flags & FLAG_METHOD))) ||
-        (result && result->root->has_cleanup))
-        return;
-    if (!chain->next)
-        search.lock = place_pointed_to(graph->places, call_argument(call, 0));
-    struct facts facts = facts_before(graph, step);
-    facts.call = search.guard ? NULL : call;
-    if (!walk_after((struct walk){graph, find_suspension, &search, 0, &facts}, step))
+    if (!chain || !stays_held(&search, chain, find_suspension))
         return;
     struct finding *finding = search.lock ? lint_report(lint, call->span, place_name(lint, search.lock),
                                                         "is a thread lock that is held at a suspension")

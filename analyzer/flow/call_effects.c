@@ -31,14 +31,25 @@ static bool is_printed(const struct node *call, uint32_t index)
     return format->kind == NODE_LITERAL && element && element->size == 1;
 }
 
+static bool begins_with_any(const char *name, const char *const *beginnings)
+{
+    for (; *beginnings; beginnings++) {
+        if (g_str_has_prefix(name, *beginnings))
+            return true;
+    }
+    return false;
+}
+
 static bool starts_afresh(const char *method)
 {
     static const char *const beginnings[] = {"init", "reset", "clear", "assign", "set", "operator", NULL};
-    for (const char *const *beginning = beginnings; method && *beginning; beginning++) {
-        if (g_str_has_prefix(method, *beginning))
-            return true;
-    }
-    return !method;
+    return !method || begins_with_any(method, beginnings);
+}
+
+static bool adds_element(const char *method)
+{
+    static const char *const beginnings[] = {"push", "append", "insert", "emplace", "operator+=", NULL};
+    return begins_with_any(method, beginnings);
 }
 
 static unsigned effects_without_body(const struct node *call, uint32_t index)
@@ -53,7 +64,8 @@ static unsigned effects_without_body(const struct node *call, uint32_t index)
     if (index > 0 || !(call->flags & FLAG_METHOD) || starts_afresh(call->name))
         return effects[use];
     /* A method needs its receiver to be there. */
-    return EFFECT_READS | (call_means(NULL, MEANS_POLLING, call) ? EFFECT_WRITES : EFFECT_CLEARS);
+    return EFFECT_READS | (call_means(NULL, MEANS_POLLING, call) || adds_element(call->name) ? EFFECT_WRITES
+                                                                                             : EFFECT_CLEARS);
 }
 
 /* The bodies of C++ containers read their own insides even to empty them, so the name says more. 0 if it does
@@ -61,13 +73,11 @@ static unsigned effects_without_body(const struct node *call, uint32_t index)
 static unsigned effects_of_library_method(const struct node *call, uint32_t index)
 {
     static const char *const replacing[] = {"operator=", "assign", "clear", "reset", NULL};
-    static const char *const adding[] = {"operator+=", "append",       "push_back", "push_front",
-                                         "push",       "emplace_back", "insert",    NULL};
     if (index > 0 || !(call->flags & FLAG_METHOD) || !call->function || call->function->is_checked)
         return 0;
     if (g_strv_contains(replacing, call->function->name))
         return call_argument_count(call) > 1 ? EFFECT_WRITES : EFFECT_CLEARS;
-    return g_strv_contains(adding, call->function->name) ? EFFECT_READS | EFFECT_WRITES : 0;
+    return adds_element(call->function->name) ? EFFECT_READS | EFFECT_WRITES : 0;
 }
 
 static void add_access(struct program *program, GPtrArray *accesses, const struct step *call,

@@ -51,7 +51,19 @@ static const struct chain *chain_within(struct program *program, const struct no
     return search.found;
 }
 
-/* A try block around it stops a throw, and a setjmp before it a longjmp. */
+static bool saves_context(const struct step *step)
+{
+    return step->kind == STEP_CALL && call_means(NULL, MEANS_SAVING_CONTEXT, step->node);
+}
+
+static enum verdict find_jump_in_later_poll(struct path *path, void *jump)
+{
+    if (saves_context(path->step))
+        return END_PATH;
+    return path->step == jump && path->has_resumed ? END_WALK : WALK_ON;
+}
+
+/* A try block around it stops a throw, and a setjmp before it in the same poll a longjmp. */
 static bool is_contained(const struct graph *graph, const struct step *step, const struct node *end)
 {
     if (end->kind == NODE_THROW) {
@@ -61,7 +73,10 @@ static bool is_contained(const struct graph *graph, const struct step *step, con
         }
     }
     for (guint i = 0; call_means(NULL, MEANS_RESTORING_CONTEXT, end) && i < step->index; i++) {
-        if (call_means(NULL, MEANS_SAVING_CONTEXT, ((const struct step *)graph->steps->pdata[i])->node))
+        const struct step *saving = graph->steps->pdata[i];
+        if (saves_context(saving) &&
+            (saving->is_in_prologue ||
+             !walk_after((struct walk){graph, find_jump_in_later_poll, (void *)step, 0, NULL}, saving)))
             return true;
     }
     return false;
@@ -87,14 +102,22 @@ static bool blocks_in_safec(const struct node *call)
                  : call_means(NULL, MEANS_BLOCKING_IN_SAFEC, call);
 }
 
-/* A C project's own `pause` or `sem_wait` is judged by its body, unless the config names it. */
+static bool has_known_name(const struct program *program, const struct node *call, enum meaning meaning)
+{
+    bool is_safec = program->unit->language == LANGUAGE_SAFEC;
+    return call_means(NULL, meaning, call) ||
+           (is_safec && meaning == MEANS_BLOCKING && blocks_in_safec(call)) ||
+           (is_safec && meaning == MEANS_TRY_LOCK && call_means(NULL, MEANS_TRY_LOCK_IN_SAFEC, call));
+}
+
+/* A project's own `pause` or `join` is judged by its body. */
 static bool has_meaning(const struct program *program, const struct node *call, enum meaning meaning)
 {
-    if (meaning == MEANS_BLOCKING && program->unit->language == LANGUAGE_SAFEC)
-        return call_means(program->names, meaning, call) || blocks_in_safec(call);
-    bool is_own = meaning == MEANS_BLOCKING && call->function && call->function->is_checked;
-    return call_means(program->names, meaning, call) &&
-           !(is_own && call_means(NULL, meaning, call) && !call_means(NULL, MEANS_RUNNING, call));
+    if (!has_known_name(program, call, meaning))
+        return call_means(program->names, meaning, call);
+    bool is_own = program->unit->language == LANGUAGE_SAFEC ? !call->owner && visible_callee(call)
+                                                            : call->function && call->function->is_checked;
+    return meaning != MEANS_BLOCKING || !is_own || call_means(NULL, MEANS_RUNNING, call);
 }
 
 const struct chain *chain_from(struct program *program, const struct graph *graph, const struct step *step,

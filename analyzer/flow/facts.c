@@ -193,6 +193,8 @@ struct range facts_evaluate(const struct facts *facts, const struct graph *graph
         return exactly(facts->result);
     if (node->kind == NODE_ADDRESS)
         return (struct range){1, INT64_MAX, 0, false};
+    if (node->kind == NODE_BINARY && node->operation == OPERATION_COMMA)
+        return facts_evaluate(facts, graph, node->children[1]);
     if (is_comparison(node))
         return evaluate_comparison(facts, graph, node);
     if (node->kind == NODE_CONDITIONAL)

@@ -15,7 +15,7 @@ static const char *const *const tables[MEANS_COUNT] = {
         "sleep_for", "sleep_until", "thread::join", "jthread::join", "condition_variable::wait", "g_usleep",
         "g_thread_join", "g_cond_wait",
         /* real-time kernels */
-        "vTaskDelay", "vTaskDelayUntil", "k_sleep", "k_msleep", "osDelay",
+        "vTaskDelay", "vTaskDelayUntil", "k_sleep", "k_msleep", "osDelay", "HAL_Delay",
         /* executors */
         "async_block_on", "nova_rt_task_block_on"),
     [MEANS_BLOCKING_IN_SAFEC] = NAMES(
@@ -37,6 +37,10 @@ static const char *const *const tables[MEANS_COUNT] = {
               "RwLock::read", "RwLock::write", "RwLock::read_lock", "RwLock::write_lock", "Spinlock::lock"),
     [MEANS_TRY_LOCK] = NAMES("pthread_mutex_trylock", "pthread_mutex_timedlock", "pthread_spin_trylock",
                              "pthread_rwlock_tryrdlock", "pthread_rwlock_trywrlock"),
+    [MEANS_TRY_LOCK_IN_SAFEC] = NAMES("mutex_trylock"),
+    [MEANS_TRY_LOCK_WITH_TRUTH] =
+        NAMES("TryEnterCriticalSection", "g_mutex_trylock", "g_rec_mutex_trylock", "mutex::try_lock",
+              "recursive_mutex::try_lock", "shared_mutex::try_lock", "Spinlock::trylock"),
     [MEANS_UNLOCK] =
         NAMES("pthread_mutex_unlock", "pthread_spin_unlock", "pthread_rwlock_unlock", "mtx_unlock",
               "funlockfile", "LeaveCriticalSection", "ReleaseSRWLockExclusive", "ReleaseSRWLockShared",
@@ -133,11 +137,28 @@ bool name_means(const struct extra_names *extra, enum meaning meaning, const cha
                     (extra && table_has(extra_table(extra, meaning), owner, name)));
 }
 
+/* A call keeps no namespace, so `space::function` is looked for in its text. */
+static bool lists_qualified_name(const char *const *table, const struct node *call)
+{
+    for (; call->name && call->span.source && table && *table; table++) {
+        const char *colons = g_strrstr(*table, "::");
+        if (!colons || !g_str_equal(colons + 2, call->name))
+            continue;
+        const char *text = call->span.source->text + call->span.begin;
+        g_autofree char *typed = g_strndup(text, strcspn(text, "(< \t\r\n"));
+        g_autofree char *ending = g_strconcat("::", *table, NULL);
+        if (g_str_equal(typed, *table) || g_str_has_suffix(typed, ending))
+            return true;
+    }
+    return false;
+}
+
 bool call_means(const struct extra_names *extra, enum meaning meaning, const struct node *call)
 {
     if (call->kind != NODE_CALL)
         return false;
     /* A method of an unknown type is no free function of that name. */
     const char *owner = !call->owner && (call->flags & FLAG_METHOD) ? "" : call->owner;
-    return name_means(extra, meaning, owner, call->name);
+    return name_means(extra, meaning, owner, call->name) ||
+           (extra && !owner && lists_qualified_name(extra_table(extra, meaning), call));
 }

@@ -18,6 +18,8 @@ enum meaning {
     MEANS_BLOCKING_IN_SAFEC,
     MEANS_LOCK,
     MEANS_TRY_LOCK, /* it holds the lock if it returns zero */
+    MEANS_TRY_LOCK_IN_SAFEC,
+    MEANS_TRY_LOCK_WITH_TRUTH, /* it holds the lock if it returns true */
     MEANS_UNLOCK,
     MEANS_FREEING,
     MEANS_KEEPING,

@@ -364,6 +364,7 @@ char *place_text(const struct place *place, enum language language)
     if (place->kind == PLACE_MEMBER)
         return g_strconcat(before, is_arrow && language != LANGUAGE_SAFEC ? "->" : ".", place->name, NULL);
     if (place->kind == PLACE_TARGET && place->offset == 0)
-        return g_strconcat("*", before, NULL);
+        return g_strconcat(language == LANGUAGE_SAFEC && place->type->kind == TYPE_RECORD ? "" : "*", before,
+                           NULL);
     return g_strconcat(before, "[]", NULL);
 }

@@ -185,6 +185,16 @@ START_TEST(names_reach_the_analysis_options)
 }
 END_TEST
 
+START_TEST(a_name_may_have_its_namespace)
+{
+    scratch_write(CONFIG_NAME, "blocking_calls: ['db::query']\n");
+    scratch_write("a.cpp", THREAD_MACROS
+                  "namespace db { void query(); } namespace dns { void query(); }\n"
+                  "int run(int *at) {\nBEGIN(at);\ndns::query();\ndb::query();\nYIELD(at);\nEND(at);\n}\n");
+    EXPECT_FINDINGS(1, "a.cpp:10:blocking-call", "a.cpp");
+}
+END_TEST
+
 START_TEST(a_fix_leaves_excluded_files_and_other_repositories_alone)
 {
     scratch_write("lib/job.h", THREAD_MACROS "struct job { int at, out; };\n");
@@ -230,6 +240,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_header_without_a_config_follows_its_includer);
     tcase_add_test(tests, flags_start_from_the_config_and_yield_to_the_command_line);
     tcase_add_test(tests, names_reach_the_analysis_options);
+    tcase_add_test(tests, a_name_may_have_its_namespace);
     tcase_add_test(tests, a_fix_leaves_excluded_files_and_other_repositories_alone);
     tcase_add_test(tests, a_listed_flag_may_hold_its_value);
     Suite *suite = suite_create("config");
