@@ -216,7 +216,7 @@ static bool try_neighbour(struct search *search, const struct wanted *wanted, co
     return try_statement(search, wanted, is_guard ? statement->children[1] : statement);
 }
 
-static void find_store_by_hand(struct search *search, const struct wanted *wanted)
+static bool find_store_by_hand(struct search *search, const struct wanted *wanted)
 {
     const struct node *label = wanted->label;
     for (uint32_t i = label->index; i-- > 0 && label->index - i <= FURTHEST_STORE;) {
@@ -224,13 +224,62 @@ static void find_store_by_hand(struct search *search, const struct wanted *wante
         if (before && node_is_label(before))
             break;
         if (try_neighbour(search, wanted, before))
-            return;
+            return true;
     }
     const struct node *after = label;
     for (int i = 0; i < FURTHEST_STORE && (after = node_next_sibling(after)) && !node_is_label(after); i++) {
         if (try_neighbour(search, wanted, after))
-            return;
+            return true;
     }
+    return false;
+}
+
+static bool holds_constant(const struct node *statement, int64_t number)
+{
+    FOR_EACH_NODE(node, statement) {
+        if (node->kind == NODE_CONSTANT && node->value == number)
+            return true;
+    }
+    return false;
+}
+
+/* The return of a macro call that hands out a case's value, returns, and has that case; or NULL. */
+static const struct node *return_before_case(const struct node *label)
+{
+    const struct node *departure = NULL;
+    bool uses_value = false;
+    for (uint32_t i = label->index; i-- > 0;) {
+        const struct node *before = label->parent->children[i];
+        if (!before || before->kind == NODE_EMPTY)
+            continue;
+        if (!same_expansion(before, label))
+            break;
+        /* A table that one macro call writes has cases ahead of its returns. */
+        if (node_is_label(before) || (!departure && before->kind != NODE_RETURN))
+            return NULL;
+        departure = departure ? departure : before;
+        uses_value |= holds_constant(before, label->value);
+    }
+    return uses_value ? departure : NULL;
+}
+
+/* The state may go through a setter, an atomic store or the caller, where no store can be traced. */
+static void find_untraced_point(struct search *search, const struct node *label)
+{
+    const struct node *departure = node_is_from_macro(label) ? return_before_case(label) : NULL;
+    const struct node *dispatch = departure ? node_ancestor(label, NODE_SWITCH) : NULL;
+    for (const struct node *outer = dispatch; outer; outer = node_ancestor(outer, NODE_SWITCH))
+        dispatch = node_is_from_macro(outer) ? outer : dispatch;
+    if (!dispatch)
+        return;
+    struct coroutine *candidate = candidate_for(search, MECHANISM_CASE, dispatch);
+    if (candidate->points->len == 0)
+        candidate->state = NULL;
+    struct point *point = point_new(search->program, candidate, label->expansion);
+    point->label = label;
+    point->store = departure;
+    point->number = label->value;
+    point->has_number = true;
 }
 
 static void find_store(struct search *search, struct wanted wanted)
@@ -244,8 +293,10 @@ static void find_store(struct search *search, struct wanted wanted)
         if (try_value(search, &wanted, values->pdata[i], false))
             return;
     }
-    if (wanted.number || wanted.mechanism == MECHANISM_COMPUTED)
-        find_store_by_hand(search, &wanted);
+    bool is_found =
+        (wanted.number || wanted.mechanism == MECHANISM_COMPUTED) && find_store_by_hand(search, &wanted);
+    if (!is_found && wanted.mechanism == MECHANISM_CASE)
+        find_untraced_point(search, label);
 }
 
 static void visit_label(struct search *search, const struct node *label)
