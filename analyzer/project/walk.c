@@ -44,6 +44,13 @@ static bool is_version_control_folder(const char *name)
     return g_strv_contains((const char *const[]){".git", ".hg", ".svn", ".jj", NULL}, name);
 }
 
+static bool holds_fetched_packages(const char *folder, const char *name)
+{
+    g_autofree char *manifest =
+        g_str_equal(name, "deps") ? g_build_filename(folder, "Package.toml", NULL) : NULL;
+    return manifest && g_file_test(manifest, G_FILE_TEST_EXISTS);
+}
+
 static bool is_excluded(struct configs *configs, const char *path)
 {
     return configs && configs_exclude(configs, path);
@@ -66,7 +73,7 @@ static void follow_link(struct walk *walk, const char *link)
 static void visit(struct walk *walk, const char *folder, const struct dirent *entry)
 {
     if (g_str_equal(entry->d_name, ".") || g_str_equal(entry->d_name, "..") ||
-        is_version_control_folder(entry->d_name))
+        is_version_control_folder(entry->d_name) || holds_fetched_packages(folder, entry->d_name))
         return;
     g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
     if (g_hash_table_contains(walk->ignored, path))

@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "base/sort.h"
+#include "flags/paths.h"
+#include "project/paths.h"
 
 #include <glib/gstdio.h>
 
@@ -55,10 +57,22 @@ static const char *next_entry(GBytes *dependencies, const char *entry)
     return size > 0 && list[size - 1] == '\0' && next < list + size && *next ? next : NULL;
 }
 
+/* A header or SafeC file that is not on the disk would be in the folder's listing. */
+static bool lacks_any(const char *folder, GHashTable *paths)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, paths);
+    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);) {
+        if (path_below(folder, path) && !is_main_file_path(path) && !g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
 bool dependencies_include_any(GBytes *dependencies, GHashTable *paths)
 {
     for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
-        if (g_hash_table_contains(paths, entry + 1))
+        if (entry[0] == ROLE_FOLDER ? lacks_any(entry + 1, paths) : g_hash_table_contains(paths, entry + 1))
             return true;
     }
     return false;

@@ -40,6 +40,11 @@ static bool is_own_folder(const struct package *package, const char *parent, con
     return false;
 }
 
+static bool may_be_safec(const char *name)
+{
+    return g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx") || g_str_has_suffix(name, ".h");
+}
+
 /* `visited` keeps links from leading in a circle. */
 static void list_folder(struct package *package, const char *folder, GHashTable *visited)
 {
@@ -54,8 +59,7 @@ static void list_folder(struct package *package, const char *folder, GHashTable 
         if (name[0] == '.')
             continue;
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx") ||
-                g_str_has_suffix(name, ".h"))
+            if (may_be_safec(name))
                 g_ptr_array_add(package->files, arena_own(package->arena, real_path(path), g_free));
         } else if (is_own_folder(package, real, name, path)) {
             /* A link to a folder above the package would bring in everything beside it. */
@@ -63,6 +67,27 @@ static void list_folder(struct package *package, const char *folder, GHashTable 
             if (!g_str_has_prefix(package->folder, target))
                 list_folder(package, target, visited);
         }
+    }
+}
+
+static bool lies_in_package(const struct package *package, const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_str_equal(parent, path) || name[0] == '.' || !is_own_folder(package, parent, name, path))
+        return false;
+    return g_str_equal(parent, package->folder) || lies_in_package(package, parent);
+}
+
+/* Those of an earlier revision or of git's index, and those that an editor has not saved yet. */
+static void list_files_not_on_disk(struct package *package, GHashTable *overlays)
+{
+    GHashTableIter paths;
+    g_hash_table_iter_init(&paths, overlays);
+    for (void *path; g_hash_table_iter_next(&paths, &path, NULL);) {
+        if (may_be_safec(path) && g_str_has_prefix(path, package->folder) &&
+            !g_file_test(path, G_FILE_TEST_EXISTS) && lies_in_package(package, path))
+            g_ptr_array_add(package->files, (void *)arena_string(package->arena, path));
     }
 }
 
@@ -167,6 +192,8 @@ static struct package *index_package(const char *folder, GHashTable *overlays)
         package->related[i] = arena_table(arena, g_str_hash, g_str_equal);
     g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
     list_folder(package, folder, visited);
+    if (overlays)
+        list_files_not_on_disk(package, overlays);
     g_ptr_array_sort(package->files, compare_paths);
     struct lexicon *lexicon = sc_lexicon_new(arena);
     FOR_EACH(const char *, path, package->files)

@@ -50,6 +50,25 @@ START_TEST(a_changed_header_is_blamed_for_an_untouched_file)
 }
 END_TEST
 
+START_TEST(a_deleted_file_of_a_package_is_blamed)
+{
+    scratch_write("Package.toml", "[build]\ncompat_preprocessor = true\n");
+    scratch_write(
+        "src/job.h",
+        "#pragma once\nstruct Job { int st; struct Sleep nap; struct Poll<int> poll(&Context cx); void drop(); };\n");
+    scratch_write("src/poll.sc",
+                  "#include \"job.h\"\nstruct Poll<int> Job::poll(&Context cx) {\n"
+                  "ASYNC_BEGIN(self.st, 1);\nAWAIT(1, self.nap);\nASYNC_RETURN(0);\nASYNC_END;\n}\n");
+    start_with("src/make/new.sc",
+               "#include \"../job.h\"\n"
+               "struct Job job_new() { struct Job job; job.nap = Sleep::new(1LL); return job; }\n");
+    EXPECT_FINDINGS(0, "", ".");
+    shell("git rm -q src/make/new.sc; sleep 0.05");
+    EXPECT_FINDINGS(1, "src/poll.sc:4:stale-future", ".");
+    EXPECT_FINDINGS(1, "src/poll.sc:4:stale-future", SINCE);
+}
+END_TEST
+
 START_TEST(a_removed_suppression_is_blamed)
 {
     start_with("a.c", "// corolint: ignore-file\n" FAULTY_FILE);
@@ -228,6 +247,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, old_findings_pass_and_new_ones_fail);
     tcase_add_test(tests, an_added_await_is_blamed_for_an_untouched_local);
     tcase_add_test(tests, a_changed_header_is_blamed_for_an_untouched_file);
+    tcase_add_test(tests, a_deleted_file_of_a_package_is_blamed);
     tcase_add_test(tests, a_removed_suppression_is_blamed);
     tcase_add_test(tests, moved_files_keep_their_old_findings);
     tcase_add_test(tests, a_baseline_entry_and_the_revision_excuse_the_same_finding);

@@ -27,6 +27,15 @@ START_TEST(takes_sources_once_and_in_order)
 }
 END_TEST
 
+START_TEST(leaves_out_the_dependencies_of_a_package)
+{
+    shell(
+        "mkdir -p app/deps/far plain/deps; touch app/Package.toml app/a.sc app/deps/far/b.sc plain/deps/c.c");
+    EXPECT_FILES("app/a.sc plain/deps/c.c", ".");
+    EXPECT_FILES("app/deps/far/b.sc", "app/deps");
+}
+END_TEST
+
 START_TEST(leaves_out_what_git_ignores)
 {
     start_repository();
@@ -77,6 +86,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("walk");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_test(tests, takes_sources_once_and_in_order);
+    tcase_add_test(tests, leaves_out_the_dependencies_of_a_package);
     tcase_add_test(tests, leaves_out_what_git_ignores);
     tcase_add_test(tests, asks_each_nested_repository);
     tcase_add_test(tests, checks_everything_when_git_is_missing);
