@@ -1,5 +1,6 @@
 /* An address that is kept beyond the poll in which its memory lives. */
 #include "flow/access.h"
+#include "flow/awaited_child.h"
 #include "flow/carrying.h"
 #include "flow/letting_go.h"
 #include "flow/summary.h"
@@ -8,6 +9,7 @@
 
 struct search {
     struct program *program;
+    const struct coroutine *coroutine;
     const struct graph *graph;
     const struct keeping *keeping;
     const struct step *suspension;
@@ -76,7 +78,11 @@ static enum verdict find_use(struct path *path, void *data)
         search->suspension = step;
         return END_WALK;
     }
-    bool ends = ends_keeping(search->program, search->graph, keeping, step);
+    /* A child that walks along the buffer writes the pointer, and still needs it. */
+    bool is_still_needed =
+        step->kind == STEP_CALL && point_around(search->coroutine, step->node) &&
+        is_read_by_resumed_child(search->program, search->graph, step->node, keeping->holder);
+    bool ends = !is_still_needed && ends_keeping(search->program, search->graph, keeping, step);
     bool is_global = keeping->holder && keeping->holder->root->storage == STORAGE_GLOBAL;
     if (keeping->holder && path->has_resumed && step != keeping->step && !(ends && is_global) &&
         (uses_holder(search, step) || polls_future_of_holder(search, path))) {
@@ -140,7 +146,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     const GPtrArray *keepings = find_keepings(lint->program, coroutine->graph, NULL);
     FOR_EACH(const struct keeping *, keeping, keepings) {
-        struct search search = {lint->program, coroutine->graph, keeping, NULL, NULL};
+        struct search search = {lint->program, coroutine, coroutine->graph, keeping, NULL, NULL};
         if ((!keeping->holder && !keeping->is_linked) || g_hash_table_contains(reported, keeping->step) ||
             is_renewed_by_every_poll(&search) || is_reported_as_lost(lint, coroutine, keeping) ||
             !walk_after((struct walk){coroutine->graph, find_use, &search, 0, NULL}, keeping->step))

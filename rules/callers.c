@@ -86,6 +86,32 @@ static bool asks_whether_done(const struct search *search, const struct step *st
            !is_beside_state(search->lint->program, search->future, tested);
 }
 
+/* `if (!(done & 1) && poll(...)) done |= 1;`: facts cannot follow single bits. */
+static bool sets_guarding_bit(const struct search *search, const struct step *step)
+{
+    if (step->kind != STEP_WRITE || step->node->operation != OPERATION_OTHER || !step->place)
+        return false;
+    FOR_EACH(const struct step *, test, search->graph->steps) {
+        if (test->kind == STEP_BRANCH && test->value && test->index < search->start->index &&
+            node_mentions(test->value, step->place->root))
+            return true;
+    }
+    return false;
+}
+
+/* An await after an await is left to stale-future, also with a drop between them. */
+static bool is_awaited_again(const struct search *search, const struct step *step)
+{
+    for (guint i = 0; step->kind == STEP_POLL && i <= search->start->index; i++) {
+        const struct step *earlier = search->graph->steps->pdata[search->start->index - i];
+        if (earlier->kind == STEP_POLL && earlier->place == search->future)
+            return true;
+        if (search->handling != HANDLING_DROPS || is_remade(search, earlier))
+            return false;
+    }
+    return false;
+}
+
 static enum verdict find_poll_after_done(struct path *path, void *data)
 {
     const struct search *search = data;
@@ -95,12 +121,12 @@ static enum verdict find_poll_after_done(struct path *path, void *data)
         path->mark = readiness == READINESS_READY;
     struct future_use use = use_at(search, path->step);
     if (is_remade(search, path->step) || asks_whether_done(search, path->step) ||
+        (path->mark && sets_guarding_bit(search, path->step)) ||
         (use.future == search->future && use.handling == HANDLING_DROPS))
         return END_PATH;
     if (use.future != search->future)
         return WALK_ON;
-    /* An await after an await is left to stale-future. */
-    if (path->mark && !(search->start->kind == STEP_POLL && path->step->kind == STEP_POLL)) {
+    if (path->mark && !is_awaited_again(search, path->step)) {
         bool was_dropped = search->handling == HANDLING_DROPS;
         struct finding *finding =
             lint_report(lint, path->step->node->span, place_name(lint, search->future),
@@ -174,13 +200,42 @@ static enum verdict find_move(struct path *path, void *data)
                                                                                                    : WALK_ON;
 }
 
+/* A new value in the same storage does not take the old task off the executor's queue. */
+static bool overwrites_task(const struct search *search, const struct step *step)
+{
+    return (step->kind == STEP_WRITE || step->kind == STEP_DECLARE) && step->place == search->future &&
+           call_argument_count(search->start->node) > 1 && search->future->type->kind == TYPE_RECORD;
+}
+
+static bool is_given_executor(const struct search *search, const struct step *step)
+{
+    struct places *places = search->graph->places;
+    const struct place *executor = place_pointed_to(places, call_argument(search->start->node, 0));
+    for (uint32_t i = 0; step->kind == STEP_CALL && i < call_argument_count(step->node); i++) {
+        if (places_overlap(place_pointed_to(places, call_argument(step->node, i)), executor))
+            return true;
+    }
+    return false;
+}
+
 static enum verdict find_second_start(struct path *path, void *data)
 {
+    enum { OVERWRITTEN = 1 << 1, MAY_HAVE_RUN = 1 << 2 };
     const struct search *search = data;
     struct lint *lint = search->lint;
     struct future_use use = use_at(search, path->step);
+    if (overwrites_task(search, path->step))
+        path->mark |= OVERWRITTEN;
+    else if (use.future != search->future &&
+             (is_remade(search, path->step) || may_finish_tasks(search, path->step)))
+        return END_PATH;
+    if (path->step->kind == STEP_SUSPEND ||
+        (use.handling == HANDLING_NONE && is_given_executor(search, path->step)))
+        path->mark |= MAY_HAVE_RUN;
+    if ((path->mark & OVERWRITTEN) && (path->mark & MAY_HAVE_RUN))
+        return END_PATH;
     if (use.future != search->future)
-        return is_remade(search, path->step) || may_finish_tasks(search, path->step) ? END_PATH : WALK_ON;
+        return WALK_ON;
     if (use.handling != HANDLING_DROPS) {
         struct finding *finding = lint_report(lint, path->step->node->span, place_name(lint, search->future),
                                               "is %s while it is already a task",

@@ -29,6 +29,14 @@ static const struct place *state_in_parent(const struct coroutine *parent, const
     return NULL;
 }
 
+static bool is_other_instance(const struct search *search, const struct node *call)
+{
+    const struct coroutine *child = suspending_callee(search->program, call);
+    const struct place *state = child ? state_in_parent(search->parent, child, call) : NULL;
+    const struct place *first = search->child_state;
+    return state && first && state->root == first->root && !places_overlap(state, first);
+}
+
 /* The parent drives the child if it comes back to the call after a suspension, or looks at the child's state.
  */
 static enum verdict find_follow_up(struct path *path, void *data)
@@ -45,7 +53,10 @@ static enum verdict find_follow_up(struct path *path, void *data)
     if (step->kind != STEP_CALL)
         return WALK_ON;
     if (step->node->function == search->call->node->function && step->node->name == search->call->node->name)
-        return path->has_resumed || statement_of(step->node) != step->node ? END_WALK : WALK_ON;
+        return (path->has_resumed || statement_of(step->node) != step->node) &&
+                       !is_other_instance(search, step->node)
+                   ? END_WALK
+                   : WALK_ON;
     unsigned effects = call_effects_on(search->program, search->parent->graph, step, state);
     return statement_of(step->node) != step->node && (effects & (EFFECT_READS | EFFECT_UNKNOWN)) ? END_WALK
                                                                                                  : WALK_ON;

@@ -40,14 +40,39 @@ static bool may_write_output(const struct search *search, const struct step *ste
            0;
 }
 
+static bool is_out_of_range(struct range range)
+{
+    return range.high < POLL_PENDING_STATUS || range.low > POLL_READY_STATUS;
+}
+
+static bool only_returns_errors(struct function *helper)
+{
+    bool returns = false;
+    const struct node *body = helper ? function_body(helper) : NULL;
+    FOR_EACH_NODE(node, body) {
+        int64_t status = 0;
+        if (node->kind != NODE_RETURN)
+            continue;
+        if (!constant_value(node_child(node, 0), &status) ||
+            !is_out_of_range((struct range){status, status, 0, false}))
+            return false;
+        returns = true;
+    }
+    return returns;
+}
+
 static bool is_bad_status(const struct search *search, const struct path *path, const struct node *value)
 {
     value = strip_casts(value);
     if (value && value->kind == NODE_CONDITIONAL)
         return is_bad_status(search, path, value->children[1]) ||
                is_bad_status(search, path, value->children[2]);
-    struct range range = facts_evaluate(&path->facts, search->coroutine->graph, value);
-    return range.high < POLL_PENDING_STATUS || range.low > POLL_READY_STATUS;
+    /* Such as -errno. */
+    bool is_negated_code =
+        value && value->operation == OPERATION_NEGATE && node_is_object(strip_casts(value->children[0]));
+    return is_negated_code ||
+           is_out_of_range(facts_evaluate(&path->facts, search->coroutine->graph, value)) ||
+           (value && only_returns_errors(visible_callee(value)));
 }
 
 static enum verdict check_status(struct path *path, void *data)
@@ -91,8 +116,7 @@ static void check_statuses(struct lint *lint, const struct coroutine *coroutine)
     if (coroutine->mechanism != MECHANISM_POLL_STATUS)
         return;
     const struct graph *graph = coroutine->graph;
-    const struct place *pointer = place_of_variable(graph->places, coroutine->function->parameters[0]);
-    struct search search = {lint, coroutine, place_target(graph->places, pointer, 0)};
+    struct search search = {lint, coroutine, target_of_parameter(graph, 0)};
     walk_after((struct walk){graph, check_status, &search, 0, NULL}, graph->entry);
     struct facts first_poll = {0};
     if (coroutine->state)

@@ -34,11 +34,26 @@ static enum verdict find_touch(struct path *path, void *data)
     return END_WALK;
 }
 
+/* For `outer = container_of(inner, ...)`, what `inner` points to; else the pointer's own target. */
+static const struct place *memory_behind(struct places *places, const struct node *pointer)
+{
+    const struct variable *local = strip_casts(pointer)->variable;
+    const struct node *value = local && local->declaration ? node_child(local->declaration, 0) : NULL;
+    FOR_EACH_NODE(node, value) {
+        if (node->kind == NODE_CALL)
+            break;
+        if (node->operation == OPERATION_SUBTRACT && node->type->kind == TYPE_POINTER &&
+            node->children[0]->kind == NODE_CAST)
+            return place_pointed_to(places, node->children[0]);
+    }
+    return place_pointed_to(places, pointer);
+}
+
 static void check_argument(struct lint *lint, const struct coroutine *coroutine, const struct step *step,
                            uint32_t index)
 {
     const struct node *argument = call_argument(step->node, index);
-    struct search search = {coroutine, place_pointed_to(coroutine->graph->places, argument), NULL};
+    struct search search = {coroutine, memory_behind(coroutine->graph->places, argument), NULL};
     if (!place_is_part_of(coroutine->state, search.freed) ||
         !frees_argument(lint->program, step->node, index) ||
         !walk_after((struct walk){coroutine->graph, find_touch, &search, 0, NULL}, step))

@@ -4,6 +4,7 @@
 #include "fix/offer.h"
 #include "fix/state_struct.h"
 #include "fix/state_tests.h"
+#include "flow/dropping.h"
 #include "flow/futures.h"
 
 #include <string.h>
@@ -346,6 +347,21 @@ static void offer_later_store(struct lint *lint, struct finding *finding, const 
     draft_offer(draft, finding, "Set the state after it is tested", false);
 }
 
+/* If this state drops another point's child instead, the test is wrong, and to add a drop would hide that. */
+static bool drops_other_child(struct lint *lint, const struct coroutine *coroutine, const struct point *point)
+{
+    struct function *drop = find_method(lint->program, future_name(coroutine), "drop");
+    FOR_EACH(const struct point *, other, coroutine->points) {
+        const struct step *poll = drop ? poll_step(coroutine, other) : NULL;
+        if (!poll || !place_is_part_of(poll->place, state_holder(coroutine)))
+            continue;
+        struct drop_run run = {lint->program, drop, coroutine->state, poll->place};
+        if (always_drops_child(run, point->number) && !may_drop_child(run, 0))
+            return true;
+    }
+    return false;
+}
+
 void offer_child_drop(struct lint *lint, struct finding *finding, const struct coroutine *coroutine,
                       const struct point *point)
 {
@@ -356,6 +372,6 @@ void offer_child_drop(struct lint *lint, struct finding *finding, const struct c
     offer_later_store(lint, finding, coroutine, child);
     g_autoptr(GPtrArray) points = g_ptr_array_new();
     g_ptr_array_add(points, (void *)point);
-    if (draft_child_drop(draft, coroutine, points, child))
+    if (!drops_other_child(lint, coroutine, point) && draft_child_drop(draft, coroutine, points, child))
         draft_offer(draft, finding, arena_printf(draft->arena, "Drop '%s' in drop()", child), false);
 }

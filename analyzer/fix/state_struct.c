@@ -2,6 +2,9 @@
 
 #include "fix/prologue.h"
 #include "fix/uses.h"
+#include "flow/summary.h"
+
+enum { DEEPEST_HELPER = 3 };
 
 /* The member of the holder in which the state lies. */
 static const struct place *state_member(const struct coroutine *coroutine)
@@ -133,17 +136,35 @@ bool reaches_state(const struct coroutine *coroutine, const struct state_struct 
     return true;
 }
 
+static bool wipes(struct program *program, const struct graph *graph, const struct step *step,
+                  const struct place *whole, unsigned depth)
+{
+    const struct node *call = step->node;
+    if (step->kind != STEP_CALL)
+        return step->kind == STEP_WRITE && step->place == whole;
+    struct function *helper = depth < DEEPEST_HELPER ? visible_callee(call) : NULL;
+    for (uint32_t i = 0; i < call_argument_count(call); i++) {
+        if (place_pointed_to(graph->places, call_argument(call, i)) != whole)
+            continue;
+        if (frees_argument(program, call, i) || known_pointer_use(call, i) == USE_WRITES)
+            return true;
+        if (!helper || i >= helper->parameter_count)
+            continue;
+        const struct graph *inner = graph_of(program, helper);
+        const struct place *target = target_of_parameter(inner, i);
+        FOR_EACH(const struct step *, inner_step, inner->steps) {
+            if (wipes(program, inner, inner_step, target, depth + 1))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool is_wiped_before(struct program *program, const struct coroutine *coroutine,
                      const struct state_struct *state, struct span place)
 {
-    struct places *places = coroutine->graph->places;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        const struct node *node = step->node;
-        bool wipes = step->kind == STEP_WRITE && step->place == state->place;
-        if (step->kind == STEP_CALL && place_pointed_to(places, call_argument(node, 0)) == state->place)
-            wipes =
-                call_means(program->names, MEANS_FREEING, node) || known_pointer_use(node, 0) == USE_WRITES;
-        if (wipes && node->span.end <= place.begin)
+        if (step->node->span.end <= place.begin && wipes(program, coroutine->graph, step, state->place, 0))
             return true;
     }
     return false;

@@ -9,6 +9,7 @@ enum effect {
     EFFECT_WRITES = 1 << 1,
     EFFECT_UNKNOWN = 1 << 2, /* an unseen callee may read or write */
     EFFECT_CLEARS = 1 << 3,  /* the old value may be gone, but no new one is known to be there */
+    EFFECT_EARLY = 1 << 4,   /* an awaited child wrote it in an earlier poll, and does not when resumed */
     EFFECTS_THAT_REPLACE = EFFECT_WRITES | EFFECT_UNKNOWN | EFFECT_CLEARS,
 };
 

@@ -76,7 +76,8 @@ static bool waits_on_value(struct search *search, const struct path *path)
         return false;
     /* A number that an earlier wait filled in is a result, and this wait has one too. */
     const struct access *write = search->found.write;
-    if (type->kind == TYPE_SCALAR && write->effects == EFFECT_UNKNOWN && point_around(search->coroutine, setter))
+    if (type->kind == TYPE_SCALAR && write->effects == EFFECT_UNKNOWN &&
+        point_around(search->coroutine, setter))
         return false;
     if (!search->fillers) {
         const struct graph *graph = search->coroutine->graph;
@@ -96,11 +97,16 @@ static bool only_updates_itself(const struct access *read)
     return statement->kind == NODE_ASSIGN && statement->children[0]->variable == read->place->root;
 }
 
+static bool calls_child_again(const struct search *search, const struct path *path)
+{
+    return path->step->kind == STEP_CALL && (path->mark & MARK_IN_RESUMED_WAIT) &&
+           point_around(search->coroutine, path->step->node);
+}
+
 static bool needs_value(struct search *search, const struct path *path, const struct access *access)
 {
     const struct coroutine *coroutine = search->coroutine;
-    if (access->step->kind == STEP_CALL && (path->mark & MARK_IN_RESUMED_WAIT) &&
-        point_around(coroutine, access->node) &&
+    if (calls_child_again(search, path) &&
         is_taken_by_first_poll(search->program, coroutine->graph, access->node, search->cell->place))
         return false;
     if (!(access->effects & EFFECT_READS))
@@ -159,7 +165,8 @@ static enum verdict follow_value(struct path *path, void *data)
     const struct step *step = path->step;
     const struct access *access = g_hash_table_lookup(search->cell->by_step, step);
     if (!is_live_before(search->liveness, search->cell_number, step) ||
-        (step->is_in_prologue && step->node->kind == NODE_GOTO && is_prepared_for_jump(search->restoring, step)))
+        (step->is_in_prologue && step->node->kind == NODE_GOTO &&
+         is_prepared_for_jump(search->restoring, step)))
         return END_PATH;
     if (path->has_resumed && search->patience > 0 && --search->patience == 0 && find_plain_read(search, path))
         return END_WALK;
@@ -181,7 +188,10 @@ static enum verdict follow_value(struct path *path, void *data)
         path->mark |= MARK_USED;
     /* A wait condition that only looks leaves the value for the next poll. */
     bool only_looks = access->effects == EFFECT_UNKNOWN && waits_on_value(search, path);
-    return (access->effects & EFFECTS_THAT_REPLACE) && !only_looks ? END_PATH : WALK_ON;
+    bool is_left_as_it_was =
+        only_looks || ((access->effects & EFFECT_EARLY) && step == search->found.write->step &&
+                       calls_child_again(search, path));
+    return (access->effects & EFFECTS_THAT_REPLACE) && !is_left_as_it_was ? END_PATH : WALK_ON;
 }
 
 /* Such as the flag by which a yield tells a resume from its first pass. */
@@ -276,6 +286,16 @@ static void add_cells(struct program *program, const struct coroutine *coroutine
                        NULL);
 }
 
+static void mark_early_writes(struct program *program, const struct coroutine *coroutine, struct cell *cell)
+{
+    FOR_EACH(struct access *, access, cell->accesses) {
+        if (access->step->kind == STEP_CALL && (access->effects & EFFECT_WRITES) &&
+            point_around(coroutine, access->node) &&
+            is_filled_before_last_poll(program, coroutine->graph, access->node, cell->place))
+            access->effects |= EFFECT_EARLY;
+    }
+}
+
 static GPtrArray *written_cells(struct program *program, const struct coroutine *coroutine,
                                 enum storage storage)
 {
@@ -290,6 +310,7 @@ static GPtrArray *written_cells(struct program *program, const struct coroutine 
     const struct place *state = coroutine->state;
     GPtrArray *written = g_ptr_array_new();
     FOR_EACH(struct cell *, cell, cells) {
+        mark_early_writes(program, coroutine, cell);
         if (is_written_by_body(cell) &&
             !(state && state->indirections == 0 && state->root == cell->place->root))
             g_ptr_array_add(written, cell);

@@ -2,6 +2,7 @@
 
 #include "flow/access.h"
 #include "flow/futures.h"
+#include "flow/restoring.h"
 #include "flow/walk.h"
 
 enum { STATE_DONE = -1, DEEPEST_HELPER = 6 };
@@ -19,8 +20,7 @@ static struct activation activate(struct drop_run run, uint32_t parameter, unsig
 {
     const struct graph *graph = graph_of(run.program, run.drop);
     struct places *places = graph->places;
-    const struct place *self =
-        place_target(places, place_of_variable(places, run.drop->parameters[parameter]), 0);
+    const struct place *self = target_of_parameter(graph, parameter);
     return (struct activation){run.program,
                                graph,
                                self,
@@ -28,6 +28,14 @@ static struct activation activate(struct drop_run run, uint32_t parameter, unsig
                                run.child ? place_rebase(places, run.child, self) : NULL,
                                depth,
                                NULL};
+}
+
+static bool zeroes_memory(const struct step *step)
+{
+    int64_t byte = 0;
+    return step->kind == STEP_CALL && is_blank_value(step->node) &&
+           (call_argument_count(step->node) < 3 ||
+            (constant_value(call_argument(step->node, 1), &byte) && byte == 0));
 }
 
 enum handing { NOT_HANDED, HANDED_OUT_OF_SIGHT, HANDED_TO_HELPER };
@@ -39,6 +47,8 @@ static enum handing hands_over_self(const struct activation *caller, const struc
         if (place_pointed_to(caller->graph->places, call_argument(step->node, i)) != caller->self)
             continue;
         struct function *callee = visible_callee(step->node);
+        if (!callee && zeroes_memory(step))
+            return NOT_HANDED;
         if (!callee || i >= callee->parameter_count || caller->depth == DEEPEST_HELPER)
             return HANDED_OUT_OF_SIGHT;
         *helper = activate((struct drop_run){caller->program, callee, caller->state, caller->child}, i,
@@ -50,7 +60,9 @@ static enum handing hands_over_self(const struct activation *caller, const struc
 
 static bool walk_from_entry(struct activation *activation, path_visitor *visit, const struct facts *facts)
 {
-    return walk_after((struct walk){activation->graph, visit, activation, 0, facts},
+    struct facts with_a_future = *facts;
+    facts_set(&with_a_future, activation->self->parent, 1);
+    return walk_after((struct walk){activation->graph, visit, activation, 0, &with_a_future},
                       activation->graph->entry);
 }
 
@@ -84,8 +96,8 @@ static bool disposes_of_child(const struct activation *activation, const struct 
     const struct place *child = activation->child;
     if (step->kind == STEP_WRITE)
         return stores_address_of_child(activation, step);
-    if (step->kind == STEP_READ && step->node->parent->kind == NODE_CALL &&
-        g_strcmp0(step->node->parent->name, "forget") == 0)
+    if (zeroes_memory(step) || (step->kind == STEP_READ && step->node->parent->kind == NODE_CALL &&
+                                g_strcmp0(step->node->parent->name, "forget") == 0))
         return false;
     if (step->kind == STEP_READ)
         return place_is_part_of(child, step->place) ||
@@ -170,6 +182,9 @@ static enum verdict find_unfinished_exit(struct path *path, void *data)
     enum handing handing = hands_over_self(activation, step, &helper);
     if (step->kind == STEP_WRITE && places_overlap(step->place, activation->state))
         path->mark = may_store_done(activation, path);
+    else if (zeroes_memory(step) &&
+             call_effects_on(activation->program, activation->graph, step, activation->state))
+        path->mark = false;
     else if (handing == HANDED_TO_HELPER)
         path->mark |= always_finishes(&helper, facts_for(&helper, activation, path));
     else

@@ -75,16 +75,27 @@ bool is_beside_state(struct program *program, const struct place *future, const 
     return coroutine && future_name(coroutine) && g_strcmp0(part->name, coroutine->state->name) != 0;
 }
 
+/* Of a coroutine in sight, only the state decides whether it is new. NULL for any other future. */
+static const struct place *state_within(struct program *program, const struct graph *graph,
+                                        const struct place *future)
+{
+    const struct coroutine *coroutine =
+        first_coroutine_of(program, find_method(program, future->type->name, "poll"));
+    return coroutine && future_name(coroutine) ? place_rebase(graph->places, coroutine->state, future) : NULL;
+}
+
 bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
                 const struct place *future)
 {
     if (step->kind == STEP_WRITE || step->kind == STEP_DECLARE) {
-        bool is_input = step->place && step->place->depth > future->depth && stored_value(step) &&
+        if (!place_depends_on(future, step->place) && !places_overlap(future, step->place))
+            return false;
+        const struct place *state = state_within(program, graph, future);
+        bool is_input = step->place->depth > future->depth && stored_value(step) &&
                         !constant_value(stored_value(step), &(int64_t){0}) &&
                         step->place->type->kind == TYPE_SCALAR &&
                         find_method(program, future->type->name, "poll");
-        return !is_input && (place_depends_on(future, step->place) || places_overlap(future, step->place)) &&
-               !is_beside_state(program, future, step->place);
+        return state ? place_depends_on(state, step->place) : !is_input;
     }
     if (step->kind != STEP_CALL || future_use_at(program, graph, step).handling != HANDLING_NONE)
         return false;
@@ -100,7 +111,10 @@ bool may_remake(struct program *program, const struct graph *graph, const struct
     if (visible_callee(step->node) || receiver != future ||
         (step->node->function && step->node->function->span.source))
         remaking |= EFFECT_CLEARS;
-    return (call_effects_on(program, graph, step, future) & remaking) != 0;
+    if (!(call_effects_on(program, graph, step, future) & remaking))
+        return false;
+    const struct place *state = state_within(program, graph, future);
+    return !state || (call_effects_on(program, graph, step, state) & remaking);
 }
 
 bool is_stream(const struct program *program, const struct place *future)

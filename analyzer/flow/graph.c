@@ -46,6 +46,12 @@ struct step *step_after_loop(const struct graph *graph, const struct node *loop)
     return g_hash_table_lookup(graph->loop_exits, loop);
 }
 
+const struct place *target_of_parameter(const struct graph *graph, uint32_t index)
+{
+    return place_target(graph->places, place_of_variable(graph->places, graph->function->parameters[index]),
+                        0);
+}
+
 const struct place *place_of_result(const struct graph *graph, const struct node *call)
 {
     const struct node *user = call->parent;

@@ -85,6 +85,7 @@ struct edge *graph_connect(struct graph *graph, struct step *from, struct step *
 /* The step of a label, assignment, call, jump, switch or loop head, or an await's resume label; or NULL. */
 struct step *step_at(const struct graph *graph, const struct node *node);
 struct step *step_after_loop(const struct graph *graph, const struct node *loop);
+const struct place *target_of_parameter(const struct graph *graph, uint32_t index);
 /* Where the call's result is assigned as it is, or NULL. */
 const struct place *place_of_result(const struct graph *graph, const struct node *call);
 /* What a write stores, unless it combines that with the old value. */

@@ -91,7 +91,8 @@ static void solve_batch_of(struct liveness *liveness, guint wanted)
         FOR_EACH(const struct access *, access, ((const struct cell *)liveness->cells->pdata[i])->accesses) {
             struct masks *masks = &liveness->masks[access->step->index];
             masks->live |= access->effects & liveness->reading ? bit_of(i) : 0;
-            masks->replaced |= access->effects & EFFECTS_THAT_REPLACE ? bit_of(i) : 0;
+            masks->replaced |=
+                (access->effects & EFFECTS_THAT_REPLACE) && !(access->effects & EFFECT_EARLY) ? bit_of(i) : 0;
             mark_changed(liveness, access->step);
         }
     }

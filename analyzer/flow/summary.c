@@ -66,7 +66,7 @@ static void fill_summary(struct program *program, struct function *function, uin
 {
     struct graph *graph = graph_of(program, function);
     const struct variable *parameter = function->parameters[index];
-    const struct place *object = place_target(graph->places, place_of_variable(graph->places, parameter), 0);
+    const struct place *object = target_of_parameter(graph, index);
     summarise_accesses(program, graph, object, summary);
     summary->keepings = lasting_keepings(program, graph, parameter);
     summary->frees = frees_object(program, graph, object);

@@ -135,3 +135,18 @@ int may_be_flexible(struct old_style *old)
     emit(value);
     END(&old->thread);
 }
+
+static void start_afresh(struct job *job)
+{
+    memset(job, 0, sizeof *job);
+}
+
+int state_cleared_by_a_helper(struct job *job)
+{
+    int tries = 3;
+    START;
+    start_afresh(job);
+    while (tries-- > 0)
+        PAUSE;
+    STOP;
+}
