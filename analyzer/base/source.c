@@ -55,9 +55,9 @@ static struct source *refuse_too_large(GError **error)
     return NULL;
 }
 
-struct source *source_read(const char *path, GHashTable *overlays, GError **error)
+/* Errors are those of `path`, which may run through a link or a folder that `real` does not. */
+static struct source *read_resolved(const char *path, const char *real, GHashTable *overlays, GError **error)
 {
-    g_autofree char *real = real_path(path);
     const char *unsaved = overlays ? g_hash_table_lookup(overlays, real) : NULL;
     if (unsaved) {
         size_t size = strlen(unsaved);
@@ -79,7 +79,18 @@ struct source *source_read(const char *path, GHashTable *overlays, GError **erro
     if (memchr(text, '\0', length))
         return refuse(error,
                       "the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 or exclude it");
-    return adopt(g_steal_pointer(&real), g_steal_pointer(&text), (uint32_t)length);
+    return adopt(g_strdup(real), g_steal_pointer(&text), (uint32_t)length);
+}
+
+struct source *source_read(const char *path, GHashTable *overlays, GError **error)
+{
+    g_autofree char *real = real_path(path);
+    return read_resolved(path, real, overlays, error);
+}
+
+struct source *source_read_real(const char *real, GHashTable *overlays, GError **error)
+{
+    return read_resolved(real, real, overlays, error);
 }
 
 void source_free(struct source *source)

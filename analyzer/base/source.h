@@ -33,6 +33,8 @@ struct source *source_new(const char *path, const char *text, uint32_t length);
  * Refuses what is not a regular text file within the size limit; the error gives cause and remedy.
  */
 struct source *source_read(const char *path, GHashTable *overlays, GError **error);
+/* For a path that is real already: resolving costs a system call for each of its parts. */
+struct source *source_read_real(const char *real, GHashTable *overlays, GError **error);
 void source_free(struct source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 

@@ -9,7 +9,7 @@
 static bool is_scala_script(const struct invocation *invocation, const char *path)
 {
     g_autoptr(Source) source =
-        g_str_has_suffix(path, ".sc") ? source_read(path, invocation->overlays, NULL) : NULL;
+        g_str_has_suffix(path, ".sc") ? source_read_real(path, invocation->overlays, NULL) : NULL;
     return source && safec_is_scala_script(source);
 }
 

@@ -5,6 +5,8 @@
 #include "syntax/macro_names.h"
 #include "syntax/words.h"
 
+#include <string.h>
+
 struct scan {
     const struct unit *unit;
     struct report *report;
@@ -63,10 +65,18 @@ static void look_at_name(struct scan *scan, struct span word)
         add_entry(scan, scan->opening);
 }
 
+static bool may_open_conditional(struct span text)
+{
+    return text.source && text.begin < text.end &&
+           memmem(text.source->text + text.begin, text.end - text.begin, "if", strlen("if"));
+}
+
 static void scan_text(struct scan *scan, struct span text)
 {
     scan->earliest = text.begin;
     scan->opening = (struct span){0};
+    if (scan->depth == 0 && !may_open_conditional(text))
+        return;
     for (struct span word; next_word(&text, &word);) {
         if (word_is(word, "#")) {
             follow_directive(scan, text);

@@ -124,7 +124,7 @@ static void apply_all(struct pass *pass, const struct file *file, const struct s
 static void apply_to_file(struct pass *pass, struct file *file)
 {
     const struct config *config = configs_find(pass->configs, file->path, NULL);
-    g_autoptr(Source) source = config ? source_read(file->path, pass->overlays, NULL) : NULL;
+    g_autoptr(Source) source = config ? source_read_real(file->path, pass->overlays, NULL) : NULL;
     if (!source)
         return;
     g_auto(Suppressions) all = suppressions_find(source);

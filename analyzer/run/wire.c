@@ -266,9 +266,12 @@ static bool receive_all(int socket, char *bytes, size_t size)
 
 bool wire_send(int socket, GVariant *value)
 {
+    /* In one piece, so that the receiver wakes once. */
     size_t size = g_variant_get_size(value);
-    return send_all(socket, (const char *)&size, sizeof size) &&
-           send_all(socket, g_variant_get_data(value), size);
+    g_autofree char *message = g_malloc(sizeof size + size);
+    memcpy(message, &size, sizeof size);
+    g_variant_store(value, message + sizeof size);
+    return send_all(socket, message, sizeof size + size);
 }
 
 GVariant *wire_receive(int socket, const char *type)

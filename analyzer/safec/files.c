@@ -33,7 +33,7 @@ struct file *sc_load_file(struct reading *reading, const char *path, GError **er
     if (file)
         return file;
     g_ptr_array_add(reading->unit->inputs, (void *)arena_string(reading->arena, real));
-    struct source *source = source_read(real, reading->request->overlays, error);
+    struct source *source = source_read_real(real, reading->request->overlays, error);
     if (!source)
         return NULL;
     file = sc_file_from_source(reading, source);
