@@ -10,7 +10,6 @@
 struct search {
     struct program *program;
     const struct coroutine *coroutine;
-    const struct graph *graph;
     const struct keeping *keeping;
     const struct step *suspension;
     const struct step *use; /* NULL where other code uses it during the suspension */
@@ -32,10 +31,11 @@ static bool is_only_tested(const struct node *read)
 static bool call_uses(const struct search *search, const struct step *call)
 {
     const struct place *holder = search->keeping->holder;
-    unsigned effects = call_effects_on(search->program, search->graph, call, holder);
+    unsigned effects = call_effects_on(search->program, search->coroutine->graph, call, holder);
     bool is_given_holder = false;
     for (uint32_t i = 0; i < call_argument_count(call->node); i++) {
-        const struct place *target = place_pointed_to(search->graph->places, call_argument(call->node, i));
+        const struct place *target =
+            place_pointed_to(search->coroutine->graph->places, call_argument(call->node, i));
         is_given_holder |= places_overlap(target, holder) && target->kind != PLACE_TARGET;
     }
     struct function *callee = holder->root->storage == STORAGE_GLOBAL ? visible_callee(call->node) : NULL;
@@ -63,8 +63,9 @@ static bool polls_future_of_holder(const struct search *search, const struct pat
     for (; poll->kind == STEP_POLL && path; path = path->previous) {
         const struct node *call = path->step->node;
         if (path->step->kind == STEP_CALL && call_means(NULL, MEANS_BORROWING_RECEIVER, call) &&
-            places_overlap(place_of_result(search->graph, call), poll->place))
-            return place_pointed_to(search->graph->places, call_argument(call, 0)) == search->keeping->holder;
+            places_overlap(place_of_result(search->coroutine->graph, call), poll->place))
+            return place_pointed_to(search->coroutine->graph->places, call_argument(call, 0)) ==
+                   search->keeping->holder;
     }
     return false;
 }
@@ -81,8 +82,8 @@ static enum verdict find_use(struct path *path, void *data)
     /* A child that walks along the buffer writes the pointer, and still needs it. */
     bool is_still_needed =
         step->kind == STEP_CALL && point_around(search->coroutine, step->node) &&
-        is_read_by_resumed_child(search->program, search->graph, step->node, keeping->holder);
-    bool ends = !is_still_needed && ends_keeping(search->program, search->graph, keeping, step);
+        is_read_by_resumed_child(search->program, search->coroutine->graph, step->node, keeping->holder);
+    bool ends = !is_still_needed && ends_keeping(search->program, search->coroutine->graph, keeping, step);
     bool is_global = keeping->holder && keeping->holder->root->storage == STORAGE_GLOBAL;
     if (keeping->holder && path->has_resumed && step != keeping->step && !(ends && is_global) &&
         (uses_holder(search, step) || polls_future_of_holder(search, path))) {
@@ -95,11 +96,11 @@ static enum verdict find_use(struct path *path, void *data)
 
 static bool is_renewed_by_every_poll(const struct search *search)
 {
-    FOR_EACH(const struct step *, step, search->graph->steps) {
+    FOR_EACH(const struct step *, step, search->coroutine->graph->steps) {
         if (!step->is_in_prologue)
             break;
         if (!search->keeping->is_linked &&
-            ends_keeping(search->program, search->graph, search->keeping, step))
+            ends_keeping(search->program, search->coroutine->graph, search->keeping, step))
             return true;
     }
     return false;
@@ -146,7 +147,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     const GPtrArray *keepings = find_keepings(lint->program, coroutine->graph, NULL);
     FOR_EACH(const struct keeping *, keeping, keepings) {
-        struct search search = {lint->program, coroutine, coroutine->graph, keeping, NULL, NULL};
+        struct search search = {lint->program, coroutine, keeping, NULL, NULL};
         if ((!keeping->holder && !keeping->is_linked) || g_hash_table_contains(reported, keeping->step) ||
             is_renewed_by_every_poll(&search) || is_reported_as_lost(lint, coroutine, keeping) ||
             !walk_after((struct walk){coroutine->graph, find_use, &search, 0, NULL}, keeping->step))

@@ -187,11 +187,6 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
     return unit;
 }
 
-static bool has_safec_extension(const char *path)
-{
-    return g_str_has_suffix(path, ".sc") || g_str_has_suffix(path, ".scx");
-}
-
 static struct unit *load_safec(const struct loader *loader, const struct load_request *request)
 {
     return safec_read_unit(

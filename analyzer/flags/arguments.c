@@ -1,5 +1,6 @@
 #include "flags/arguments.h"
 
+#include "base/prefix.h"
 #include "flags/compiler.h"
 
 #include <string.h>
@@ -108,15 +109,6 @@ struct reading {
 };
 
 static void read_arguments(struct reading reading, const char *const *arguments);
-
-static bool has_any_prefix(const char *flag, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++) {
-        if (g_str_has_prefix(flag, *prefixes))
-            return true;
-    }
-    return false;
-}
 
 static bool affects_parsing(const char *flag)
 {

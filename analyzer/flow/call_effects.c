@@ -1,5 +1,6 @@
 /* Whether f(&x) reads or writes: by the callee's body, then by `const`, then by well-known names. */
 #include "base/each.h"
+#include "base/prefix.h"
 #include "flow/access.h"
 #include "flow/summary.h"
 
@@ -31,25 +32,16 @@ static bool is_printed(const struct node *call, uint32_t index)
     return format->kind == NODE_LITERAL && element && element->size == 1;
 }
 
-static bool begins_with_any(const char *name, const char *const *beginnings)
-{
-    for (; *beginnings; beginnings++) {
-        if (g_str_has_prefix(name, *beginnings))
-            return true;
-    }
-    return false;
-}
-
 static bool starts_afresh(const char *method)
 {
     static const char *const beginnings[] = {"init", "reset", "clear", "assign", "set", "operator", NULL};
-    return !method || begins_with_any(method, beginnings);
+    return !method || has_any_prefix(method, beginnings);
 }
 
 static bool adds_element(const char *method)
 {
     static const char *const beginnings[] = {"push", "append", "insert", "emplace", "operator+=", NULL};
-    return begins_with_any(method, beginnings);
+    return has_any_prefix(method, beginnings);
 }
 
 static unsigned effects_without_body(const struct node *call, uint32_t index)

@@ -66,22 +66,28 @@ struct future_use future_use_at(struct program *program, const struct graph *gra
         handling, argument_future(graph, call, comes_last ? call_argument_count(call) - 1 : 0), NULL};
 }
 
+/* The future's poll method, if it is a coroutine in sight. */
+static const struct coroutine *coroutine_of_future(struct program *program, const struct place *future)
+{
+    const struct coroutine *coroutine =
+        first_coroutine_of(program, find_method(program, future->type->name, "poll"));
+    return coroutine && future_name(coroutine) ? coroutine : NULL;
+}
+
 bool is_beside_state(struct program *program, const struct place *future, const struct place *part)
 {
     if (!part || part->depth <= future->depth || part->type->kind != TYPE_SCALAR)
         return false;
-    struct function *poll = find_method(program, future->type->name, "poll");
-    const struct coroutine *coroutine = first_coroutine_of(program, poll);
-    return coroutine && future_name(coroutine) && g_strcmp0(part->name, coroutine->state->name) != 0;
+    const struct coroutine *coroutine = coroutine_of_future(program, future);
+    return coroutine && g_strcmp0(part->name, coroutine->state->name) != 0;
 }
 
 /* Of a coroutine in sight, only the state decides whether it is new. NULL for any other future. */
 static const struct place *state_within(struct program *program, const struct graph *graph,
                                         const struct place *future)
 {
-    const struct coroutine *coroutine =
-        first_coroutine_of(program, find_method(program, future->type->name, "poll"));
-    return coroutine && future_name(coroutine) ? place_rebase(graph->places, coroutine->state, future) : NULL;
+    const struct coroutine *coroutine = coroutine_of_future(program, future);
+    return coroutine ? place_rebase(graph->places, coroutine->state, future) : NULL;
 }
 
 bool may_remake(struct program *program, const struct graph *graph, const struct step *step,
@@ -91,11 +97,13 @@ bool may_remake(struct program *program, const struct graph *graph, const struct
         if (!place_depends_on(future, step->place) && !places_overlap(future, step->place))
             return false;
         const struct place *state = state_within(program, graph, future);
+        if (state)
+            return place_depends_on(state, step->place);
         bool is_input = step->place->depth > future->depth && stored_value(step) &&
                         !constant_value(stored_value(step), &(int64_t){0}) &&
                         step->place->type->kind == TYPE_SCALAR &&
                         find_method(program, future->type->name, "poll");
-        return state ? place_depends_on(state, step->place) : !is_input;
+        return !is_input;
     }
     if (step->kind != STEP_CALL || future_use_at(program, graph, step).handling != HANDLING_NONE)
         return false;

@@ -182,7 +182,7 @@ static void read_neighbours(struct reading *reading)
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        if (g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx"))
+        if (has_safec_extension(name))
             g_ptr_array_add(paths, arena_own(unit->arena, g_build_filename(folder, name, NULL), g_free));
     }
     sort_strings(paths);

@@ -1,4 +1,4 @@
-/* Which language a file is in, where its extension cannot tell. */
+/* Which language a file is in: by its extension, or by its text where that cannot tell. */
 #include "safec/safec.h"
 
 #include "base/each.h"
@@ -186,6 +186,11 @@ static bool includes_safec_neighbour(const struct source *source, const GPtrArra
             return true;
     }
     return false;
+}
+
+bool has_safec_extension(const char *path)
+{
+    return g_str_has_suffix(path, ".sc") || g_str_has_suffix(path, ".scx");
 }
 
 bool safec_is_header(const struct source *source)

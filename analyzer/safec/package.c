@@ -42,7 +42,7 @@ static bool is_own_folder(const struct package *package, const char *parent, con
 
 static bool may_be_safec(const char *name)
 {
-    return g_str_has_suffix(name, ".sc") || g_str_has_suffix(name, ".scx") || g_str_has_suffix(name, ".h");
+    return has_safec_extension(name) || g_str_has_suffix(name, ".h");
 }
 
 /* `visited` keeps links from leading in a circle. */

@@ -19,6 +19,7 @@ struct safec_request {
 /* Always gives a unit: what cannot be read is among its problems. */
 struct unit *safec_read_unit(const struct safec_request *request);
 
+bool has_safec_extension(const char *path);
 /* Tells a SafeC header from a C or C++ one. A header that is valid in both is not SafeC's, and one that only
  * includes others is in their language. */
 bool safec_is_header(const struct source *source);
