@@ -9,6 +9,7 @@ struct search {
     const struct coroutine *parent;
     const struct step *call;
     const struct place *child_state; /* as the parent sees it; may be NULL */
+    const struct place *child;       /* the future, or the struct around that state */
 };
 
 static const struct coroutine *suspending_callee(struct program *program, const struct node *call)
@@ -46,10 +47,9 @@ static enum verdict find_follow_up(struct path *path, void *data)
     const struct place *state = search->child_state;
     if (step->kind == STEP_WRITE && state && place_is_part_of(state, step->place))
         return END_PATH;
-    if (step->kind == STEP_READ || step->kind == STEP_POLL) {
-        const struct place *holder = state && state->kind == PLACE_MEMBER ? state->parent : state;
-        return places_overlap(step->place, step->kind == STEP_READ ? holder : state) ? END_WALK : WALK_ON;
-    }
+    if (step->kind == STEP_READ || step->kind == STEP_POLL)
+        return places_overlap(step->place, step->kind == STEP_READ ? search->child : state) ? END_WALK
+                                                                                            : WALK_ON;
     if (step->kind != STEP_CALL)
         return WALK_ON;
     if (step->node->function == search->call->node->function && step->node->name == search->call->node->name)
@@ -96,9 +96,10 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
     if ((use.handling != HANDLING_POLLS && !(child && can_finish(child))) ||
         !is_result_ignored(parent, step->node))
         return;
-    struct search search = {lint->program, parent, step,
-                            use.handling == HANDLING_POLLS ? use.future
-                                                           : state_in_parent(parent, child, step->node)};
+    bool is_poll = use.handling == HANDLING_POLLS;
+    const struct place *state = is_poll ? use.future : state_in_parent(parent, child, step->node);
+    struct search search = {lint->program, parent, step, state,
+                            !is_poll && state && state->kind == PLACE_MEMBER ? state->parent : state};
     bool shares_state = search.child_state && search.child_state == parent->state;
     bool has_result = !child || (child->function->result && child->function->result->kind != TYPE_VOID);
     if (!shares_state && ((!has_result && !search.child_state) ||

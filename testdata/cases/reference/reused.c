@@ -85,3 +85,13 @@ POLL(lands_in_a_dead_frame, job) {
     ASYNC_RETURN(0);
     ASYNC_END;
 }
+
+struct tally { ASYNC_FUTURE(int); int state, count; struct job job; };
+
+POLL(reads_only_its_own_field, tally) {
+    ASYNC_BEGIN(self->state, 0);
+    self->job = job_new();
+    async_poll(&self->job.future, cx); // expect: child-not-awaited
+    ASYNC_RETURN(self->count);
+    ASYNC_END;
+}

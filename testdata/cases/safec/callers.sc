@@ -161,3 +161,19 @@ void launched_twice(&LocalExecutor executor) {
     launch(executor, &job);
     launch(executor, &job); // expect: spawned-twice
 }
+
+struct Poll<int> Boss::forgets_to_await_and_reads_its_own_field(&Context cx) {
+    ASYNC_BEGIN(self.st, 0);
+    self.child = Job::new();
+    self.child.poll(cx); // expect: child-not-awaited
+    ASYNC_RETURN(self.st);
+    ASYNC_END;
+}
+
+struct Poll<int> Boss::looks_at_the_child_after_a_poll(&Context cx) {
+    ASYNC_BEGIN(self.st, 0);
+    self.child = Job::new();
+    self.child.poll(cx);
+    ASYNC_RETURN(self.child.st == ASYNC_DONE);
+    ASYNC_END;
+}
