@@ -25,9 +25,26 @@ static bool may_not_return(struct lint *lint, const struct graph *graph, const s
            chain_from(lint->program, graph, step, MEANS_UNWINDING);
 }
 
-/* The steps of the loop at `head`, if every path from there stays in it for ever; else NULL. */
-static GHashTable *trap_at(struct lint *lint, const struct graph *graph, const struct step *head)
+/* A callee out of sight is taken for a coroutine if it is called as this one is. */
+static bool polls_coroutine(struct lint *lint, const struct coroutine *own, const struct step *step)
 {
+    const struct node *call = step->node;
+    if (step->kind != STEP_CALL || visible_callee(call))
+        return step->kind == STEP_CALL && first_coroutine_of(lint->program, visible_callee(call));
+    const struct place *state = own->state && own->state->kind == PLACE_MEMBER ? own->state->parent : NULL;
+    for (uint32_t i = 0; state && state->type->name && i < call_argument_count(call); i++) {
+        const struct type *target = call_argument(call, i)->type->target;
+        if (target && g_strcmp0(target->name, state->type->name) == 0 &&
+            place_pointed_to(own->graph->places, call_argument(call, i)) != state)
+            return true;
+    }
+    return !call->name && call->type == own->function->result;
+}
+
+/* The steps of the loop at `head`, if every path from there stays in it for ever; else NULL. */
+static GHashTable *trap_at(struct lint *lint, const struct coroutine *coroutine, const struct step *head)
+{
+    const struct graph *graph = coroutine->graph;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     g_ptr_array_add(steps, (void *)head);
@@ -43,7 +60,7 @@ static GHashTable *trap_at(struct lint *lint, const struct graph *graph, const s
         }
     }
     FOR_EACH(const struct step *, step, steps) {
-        if (may_not_return(lint, graph, step))
+        if (may_not_return(lint, graph, step) || polls_coroutine(lint, coroutine, step))
             return NULL;
     }
     return g_hash_table_contains(seen, head) ? g_steal_pointer(&seen) : NULL;
@@ -79,7 +96,7 @@ static void check_loops(struct lint *lint, const struct coroutine *coroutine)
         if (!head || !head->is_reachable ||
             (loop->kind == NODE_LABEL && reported && g_hash_table_contains(reported, head)))
             continue;
-        GHashTable *trap = trap_at(lint, coroutine->graph, head);
+        GHashTable *trap = trap_at(lint, coroutine, head);
         if (!trap)
             continue;
         g_clear_pointer(&reported, g_hash_table_unref);
@@ -121,7 +138,8 @@ const struct rule rule_loop_without_await = {
     .severity = SEVERITY_ERROR,
     .summary = "A loop in a coroutine has no exit and no suspension.",
     .why =
-        "Nothing interrupts a coroutine. Once it enters such a loop, no other coroutine on the thread runs again.",
+        "Nothing interrupts a coroutine. Once it enters such a loop, no other coroutine on the thread runs again. "
+        "A loop that polls other coroutines is a scheduler, and is fine.",
     .ignore_when = "The loop halts the device on purpose, as to wait for a watchdog.",
     .example =
         {LANGUAGE_C,
