@@ -42,6 +42,13 @@ void lint_note(struct lint *lint, struct finding *finding, struct span span, con
     g_array_append_val(finding->notes, note);
 }
 
+void lint_add_part(struct lint *lint, struct finding *finding, const char *part)
+{
+    if (!g_str_equal(part, finding->subject))
+        finding->parts = finding->parts ? arena_printf(lint->report->arena, "%s %s", finding->parts, part)
+                                        : arena_string(lint->report->arena, part);
+}
+
 void lint_help(struct lint *lint, struct finding *finding, const char *format, ...)
 {
     va_list arguments;

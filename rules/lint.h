@@ -25,6 +25,8 @@ struct finding *lint_report(struct lint *lint, struct span span, const char *sub
     G_GNUC_PRINTF(4, 5);
 void lint_note(struct lint *lint, struct finding *finding, struct span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* Names a member of the subject that is at fault, so that a baseline does not excuse another. */
+void lint_add_part(struct lint *lint, struct finding *finding, const char *part);
 void lint_help(struct lint *lint, struct finding *finding, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Lets the finding stand for a compiler error. */
 void lint_explain(struct lint *lint, struct finding *finding, const struct problem *problem);

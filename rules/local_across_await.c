@@ -11,6 +11,8 @@ enum { MOST_MOVES_AT_ONCE = 64 };
 static void note_carrying(struct lint *lint, struct finding *finding, const struct variable *variable,
                           const struct carried_value *value, const char *harm)
 {
+    FOR_EACH(const struct place *, place, value->places)
+        lint_add_part(lint, finding, place_name(lint, place));
     if (value->write->node != variable->declaration)
         lint_note(lint, finding, value->write->node->span, "it is written here");
     note_suspension(lint, finding, value->suspension->point);

@@ -4,12 +4,30 @@
 #include "flow/carrying.h"
 #include "rules/lint.h"
 
-static void add_incomplete(struct report *report, const struct unit *unit, struct span span,
-                           const char *reason, bool in_coroutine)
+static const struct function *function_of(const struct unit *unit, const struct problem *problem)
 {
-    report_add_incomplete(report, span.source ? span.source->path : unit->path,
-                          span.source ? source_position(span.source, span.begin).line : 1, reason,
-                          in_coroutine);
+    for (guint i = 0; !problem->function && i < unit->functions->len; i++) {
+        const struct function *function = unit->functions->pdata[i];
+        if (span_contains(function->extent, problem->span))
+            return function;
+    }
+    return problem->function;
+}
+
+static void add_incomplete(struct report *report, const struct unit *unit, const struct problem *problem,
+                           bool in_coroutine)
+{
+    struct span span = problem->span;
+    struct incomplete *entry = report_add_incomplete(
+        report, span.source ? span.source->path : unit->path,
+        span.source ? source_position(span.source, span.begin).line : 1, problem->reason, in_coroutine);
+    const struct function *function = function_of(unit, problem);
+    if (function)
+        report_identify_incomplete(report, entry, function->title, function->extent);
+    else if (!span.source)
+        report_identify_incomplete(report, entry, NULL, (struct span){unit->source, 0, 0});
+    else if (span.source->length > 0) /* a corrupt database has no text here, and is never excused */
+        report_identify_incomplete(report, entry, NULL, span);
 }
 
 static bool is_wanted(const struct rule *rule, const struct analysis_options *options)
@@ -141,7 +159,7 @@ void analyse_unit(struct unit *unit, const struct analysis_options *options, str
     bool has_coroutines = report->coroutines->len > known_coroutines;
     FOR_EACH(const struct problem *, problem, unit->problems) {
         if (!g_hash_table_contains(explained, problem))
-            add_incomplete(report, unit, problem->span, problem->reason,
+            add_incomplete(report, unit, problem,
                            problem->in_coroutine ||
                                (problem->kind == PROBLEM_MISSING_HEADER && has_coroutines));
     }

@@ -331,12 +331,16 @@ static GHashTable *find_carried_values(struct program *program, const struct cor
                                 .liveness = liveness,
                                 .cell_number = cell_at,
                                 .patience = MAX(STEPS_FOR_ALL_CELLS / cells->len, FEWEST_STEPS)};
-        if (g_hash_table_contains(values, cell->place->root) || !is_live_on_resume(liveness, cell_at, NULL) ||
-            !search_cell(&search))
+        if (!is_live_on_resume(liveness, cell_at, NULL) || !search_cell(&search))
             continue;
-        struct carried_value *value = ARENA_NEW(program->arena, struct carried_value);
-        *value = search.found;
-        g_hash_table_insert(values, (void *)cell->place->root, value);
+        struct carried_value *value = g_hash_table_lookup(values, cell->place->root);
+        if (!value) {
+            value = ARENA_NEW(program->arena, struct carried_value);
+            *value = search.found;
+            value->places = arena_list(program->arena);
+            g_hash_table_insert(values, (void *)cell->place->root, value);
+        }
+        g_ptr_array_add(value->places, (void *)cell->place);
     }
     return values;
 }

@@ -8,7 +8,8 @@ struct carried_value {
     const struct access *write;
     const struct step *suspension;
     const struct access *read;
-    bool is_reset; /* the prologue gives the variable another value meanwhile */
+    bool is_reset;     /* the prologue gives the variable another value meanwhile */
+    GPtrArray *places; /* every part of the variable that is carried, this one included */
 };
 
 /* The locals and static locals that a coroutine declares, in text order. */

@@ -111,6 +111,7 @@ static struct finding *copy_finding(struct report *report, const struct finding 
     copy->severity = finding->severity;
     copy->function = arena_string(report->arena, finding->function);
     copy->subject = arena_string(report->arena, finding->subject);
+    copy->parts = arena_string(report->arena, finding->parts);
     copy->message = arena_string(report->arena, finding->message);
     copy->label = arena_string(report->arena, finding->label);
     copy->help = arena_string(report->arena, finding->help);
@@ -151,9 +152,7 @@ static void add_incomplete(struct merger *merger, const struct incomplete *entry
 {
     struct incomplete *kept = g_tree_lookup(merger->incomplete, entry);
     if (!kept) {
-        GPtrArray *all = merger->report->incomplete;
-        report_add_incomplete(merger->report, entry->file, entry->line, entry->reason, false);
-        kept = all->pdata[all->len - 1];
+        kept = report_copy_incomplete(merger->report, entry);
         g_tree_insert(merger->incomplete, kept, kept);
     }
     kept->in_coroutine |= entry->in_coroutine;

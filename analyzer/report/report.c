@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { HASH_DIGITS = 16 };
+
 static GArray *owned_array(struct report *report, guint element_size)
 {
     return arena_own(report->arena, g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
@@ -70,8 +72,8 @@ struct coroutine_entry *report_add_coroutine(struct report *report, const char *
     return entry;
 }
 
-void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
-                           bool in_coroutine)
+struct incomplete *report_add_incomplete(struct report *report, const char *file, uint32_t line,
+                                         const char *reason, bool in_coroutine)
 {
     struct incomplete *entry = ARENA_NEW(report->arena, struct incomplete);
     entry->file = arena_string(report->arena, file);
@@ -79,6 +81,39 @@ void report_add_incomplete(struct report *report, const char *file, uint32_t lin
     entry->reason = arena_string(report->arena, reason);
     entry->in_coroutine = in_coroutine;
     g_ptr_array_add(report->incomplete, entry);
+    return entry;
+}
+
+/* Every kind of line ending counts as a line feed, and a byte order mark as nothing. */
+static const char *hash_text(struct report *report, struct span span)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *bytes = span.source->text;
+    for (uint32_t at = MAX(span.begin, source_line(span.source, 1).begin); at < span.end; at++) {
+        if (bytes[at] != '\r')
+            g_string_append_c(text, bytes[at]);
+        else if (bytes[at + 1] != '\n')
+            g_string_append_c(text, '\n');
+    }
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
+    return arena_printf(report->arena, "%.*s", HASH_DIGITS, hash);
+}
+
+void report_identify_incomplete(struct report *report, struct incomplete *entry, const char *name,
+                                struct span text)
+{
+    entry->name = arena_string(report->arena, name);
+    if (text.source)
+        entry->hash = hash_text(report, name ? text : (struct span){text.source, 0, text.source->length});
+}
+
+struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry)
+{
+    struct incomplete *copy =
+        report_add_incomplete(report, entry->file, entry->line, entry->reason, entry->in_coroutine);
+    copy->name = arena_string(report->arena, entry->name);
+    copy->hash = arena_string(report->arena, entry->hash);
+    return copy;
 }
 
 void report_add_skipped(struct report *report, struct skipped entry)

@@ -34,6 +34,9 @@ struct finding {
     struct location location;
     const char *function;
     const char *subject; /* what it is about; with rule, file and function, a key that survives moved lines */
+    /* The members of the subject that are at fault, separated by spaces, or NULL for all of it. A baseline
+     * excuses only those that it lists. */
+    const char *parts;
     const char *message;
     const char *label; /* a few words to stand under the marked code, or NULL */
     const char *help;
@@ -63,6 +66,8 @@ struct incomplete {
     uint32_t line;
     const char *reason;
     bool in_coroutine; /* it fails the run even without --strict */
+    const char *name;  /* of the unread coroutine; NULL if the entry is about the whole file */
+    const char *hash;  /* of that coroutine's or file's text; NULL if there is no text to go by */
 };
 
 /* A coroutine under an #if that is off. */
@@ -91,8 +96,15 @@ struct finding *report_add_finding(struct report *report, const char *rule, stru
 struct fix *report_add_fix(struct report *report, struct finding *finding, const char *title, bool is_unsafe);
 struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
                                              const char *name, uint32_t points);
-void report_add_incomplete(struct report *report, const char *file, uint32_t line, const char *reason,
-                           bool in_coroutine);
+struct incomplete *report_add_incomplete(struct report *report, const char *file, uint32_t line,
+                                         const char *reason, bool in_coroutine);
+/*
+ * Records which code is unread, so that a later run can tell whether it has changed. `text` is the whole
+ * definition of the coroutine `name`. If `name` is NULL, all of the file that `text` lies in counts.
+ */
+void report_identify_incomplete(struct report *report, struct incomplete *entry, const char *name,
+                                struct span text);
+struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry);
 void report_add_skipped(struct report *report, struct skipped entry);
 
 /* Orders a GArray of edits by file and position. */

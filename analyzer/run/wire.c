@@ -14,6 +14,7 @@ static const size_t finding_texts[] = {
     offsetof(struct finding, function), offsetof(struct finding, subject),
     offsetof(struct finding, message),  offsetof(struct finding, label),
     offsetof(struct finding, help),     offsetof(struct finding, explained_error),
+    offsetof(struct finding, parts),
 };
 
 static GVariant *pack_text(const char *text)
@@ -211,12 +212,24 @@ GVariant *wire_pack_report(const struct report *report)
         g_variant_builder_add_value(&coroutines, pack_coroutine(coroutine));
     GVariantBuilder incomplete = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_INCOMPLETE_TYPE));
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
-        g_variant_builder_add(&incomplete, "(^ayu^ayb)", entry->file, entry->line, entry->reason,
-                              entry->in_coroutine);
+        g_variant_builder_add(&incomplete, "(^ayu^ayb@ay@ay)", entry->file, entry->line, entry->reason,
+                              entry->in_coroutine, pack_text(entry->name), pack_text(entry->hash));
     GVariantBuilder skipped = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_SKIPPED_TYPE));
     FOR_EACH(const struct skipped *, entry, report->skipped)
         g_variant_builder_add(&skipped, "(^ayuu)", entry->file, entry->line, entry->first_line);
     return g_variant_new("(a*a*a*a*)", &findings, &coroutines, &incomplete, &skipped);
+}
+
+static void unpack_incomplete(GVariant *packed, struct report *report)
+{
+    struct incomplete entry;
+    gboolean in_coroutine;
+    g_variant_get(packed, "(^&ayu^&ayb^&ay^&ay)", &entry.file, &entry.line, &entry.reason, &in_coroutine,
+                  &entry.name, &entry.hash);
+    entry.in_coroutine = in_coroutine;
+    entry.name = *entry.name ? entry.name : NULL;
+    entry.hash = *entry.hash ? entry.hash : NULL;
+    report_copy_incomplete(report, &entry);
 }
 
 struct report *wire_unpack_report(GVariant *packed)
@@ -231,11 +244,8 @@ struct report *wire_unpack_report(GVariant *packed)
         unpack_finding(finding, report);
     for (GVariant *coroutine; g_variant_iter_loop(coroutines, "*", &coroutine);)
         unpack_coroutine(coroutine, report);
-    const char *file, *reason;
-    uint32_t line;
-    gboolean in_coroutine;
-    while (g_variant_iter_next(incomplete, "(^&ayu^&ayb)", &file, &line, &reason, &in_coroutine))
-        report_add_incomplete(report, file, line, reason, in_coroutine);
+    for (GVariant *entry; g_variant_iter_loop(incomplete, "*", &entry);)
+        unpack_incomplete(entry, report);
     for (struct skipped entry;
          g_variant_iter_next(skipped, "(^&ayuu)", &entry.file, &entry.line, &entry.first_line);)
         report_add_skipped(report, entry);
