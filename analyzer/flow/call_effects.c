@@ -50,6 +50,8 @@ static unsigned effects_without_body(const struct node *call, uint32_t index)
                                        [USE_READS] = EFFECT_READS,
                                        [USE_WRITES] = EFFECT_WRITES,
                                        [USE_UPDATES] = EFFECT_READS | EFFECT_WRITES};
+    if (call->kind == NODE_OPAQUE)
+        return EFFECT_CLEARS;
     enum pointer_use use = known_pointer_use(call, index);
     if (is_const_argument(call, index) || (use == USE_UNKNOWN && is_printed(call, index)))
         return EFFECT_READS;

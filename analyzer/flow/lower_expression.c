@@ -157,6 +157,9 @@ void lower_expression(struct builder *builder, const struct node *node)
         lower_assignment(builder, node);
     } else if (node->kind == NODE_CALL) {
         lower_call(builder, node);
+    } else if (node->kind == NODE_OPAQUE) {
+        lower_children(builder, node);
+        emit_for(builder, STEP_CALL, node);
     } else if (node->kind == NODE_CONDITIONAL) {
         lower_choice(builder, node);
     } else if (is_logical(node)) {

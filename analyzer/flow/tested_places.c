@@ -125,7 +125,7 @@ static struct condition *condition_new(struct graph *graph, const struct node *t
         (struct condition){{.type = &unknown_type, .is_in_frame = true}, test, arena_list(graph->arena)};
     FOR_EACH_NODE(node, test) {
         if (node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_OTHER ||
-            node->type->is_volatile)
+            node->kind == NODE_OPAQUE || node->type->is_volatile)
             return NULL;
         const struct place *place = node_is_object(node) ? place_of(graph->places, node) : NULL;
         if (node_is_object(node) && !place)

@@ -91,6 +91,7 @@ enum node_kind {
     NODE_NEW,           /* [count]; `name` is the arena's region, or NULL */
     NODE_TRY,           /* operand: SafeC's hidden return */
     NODE_THROW,         /* [operand] */
+    NODE_OPAQUE,        /* NULL, addresses...: code that was not read, and may write what they point to */
     NODE_OTHER,         /* evaluates its children, and its value may hold any of them */
 };
 

@@ -20,7 +20,8 @@ struct function {
     bool is_checked; /* defined in the file or a project header that it includes, so findings may lie in it */
     bool is_plain;   /* the front end saw nothing in it that a coroutine needs, so its body can stay unread */
     bool is_damaged; /* an error may have removed statements from its body */
-    bool is_in_doubt; /* its text looks like a coroutine, in a file with errors elsewhere */
+    bool has_stand_ins; /* its body was read with stand-ins for absent declarations, or has opaque steps */
+    bool is_in_doubt;   /* its text looks like a coroutine, in a file with errors elsewhere */
 
     /* Read `body` through function_body(), which calls `read_body` once if it is set. */
     struct node *body;

@@ -44,6 +44,7 @@ static const char *const kind_names[NODE_OTHER + 1] = {
     [NODE_TEMPORARY] = "temporary",
     [NODE_NEW] = "new",
     [NODE_TRY] = "try",
+    [NODE_OPAQUE] = "opaque",
     [NODE_OTHER] = "other",
 };
 
