@@ -1,6 +1,6 @@
 #include "rules/lint.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 enum { LONGEST_QUOTE = 60 };
 

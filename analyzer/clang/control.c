@@ -2,7 +2,7 @@
  * rest. */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 enum { PART_INITIALISER, PART_CONDITION, PART_STEP, PART_COUNT };
 

@@ -1,7 +1,7 @@
 /* Variables and functions: one object for each declaration, made when it is first mentioned. */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 

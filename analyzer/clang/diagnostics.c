@@ -2,8 +2,8 @@
 #include "clang/reader.h"
 
 #include "base/each.h"
+#include "lex/words.h"
 #include "syntax/macro_names.h"
-#include "syntax/words.h"
 
 #include <string.h>
 

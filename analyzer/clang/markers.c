@@ -4,7 +4,7 @@
  */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 

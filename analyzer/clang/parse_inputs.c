@@ -1,8 +1,8 @@
 #include "clang/parse_inputs.h"
 
 #include "base/each.h"
-#include "flags/directives.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
 /* Tells from raw text whether code that did not compile was meant to be a coroutine. */
 #include "clang/reader.h"
 
+#include "lex/directives.h"
+#include "lex/words.h"
 #include "syntax/macro_names.h"
-#include "syntax/words.h"
 
 /* How many words may lie between `state = 3;` and `case 3:` in code expanded by hand. */
 enum { STORE_TO_LABEL_WORDS = 16 };
@@ -129,7 +130,7 @@ static bool has_signs(struct reader *reader, struct span text, bool in_plain_cod
         g_array_append_val(words, word);
         /* To define a suspension macro is not to use it. */
         if (word_is(word, "#"))
-            skip_directive(&text);
+            take_directive(&text, word);
         if (!word_is_name(word))
             continue;
         const struct macro *macro = look_up(reader, word);

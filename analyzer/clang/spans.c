@@ -1,7 +1,7 @@
 /* From clang's locations, which may lie inside macros, to the text that the user typed. */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 struct spot {
     CXFile file;

@@ -2,7 +2,7 @@
 #include "clang/reader.h"
 
 #include "base/limits.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 struct label {
     CXSourceLocation location;

@@ -1,7 +1,7 @@
 #include "clang/telling.h"
 
+#include "lex/words.h"
 #include "syntax/macro_names.h"
-#include "syntax/words.h"
 #include "clang/reader.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Types and records. */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 bool is_reference(CXType type)
 {

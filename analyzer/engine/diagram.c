@@ -3,7 +3,7 @@
 #include "engine/analyse.h"
 #include "flow/carrying.h"
 #include "flow/walk.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 

@@ -6,8 +6,8 @@
 #include "flags/glance.h"
 #include "flags/paths.h"
 #include "flags/relevance.h"
+#include "lex/tokens.h"
 #include "safec/safec.h"
-#include "syntax/words.h"
 #include "clang/read.h"
 
 #include <stdio.h>
@@ -79,7 +79,7 @@ static const struct parse *parse_source(struct loader *loader, const struct load
                                         const struct source *source, bool may_skip)
 {
     /* A look at the text would take all that follows an open comment for part of it. */
-    may_skip = may_skip && !leaves_comment_open(source);
+    may_skip = may_skip && !open_comment_of(source).source;
     if (may_skip && is_header_path(source->path) && !may_define_functions(source)) {
         loading_log(loading, "not parsed, as it defines no function");
         return NULL;

@@ -2,8 +2,9 @@
 #include "engine/skipped.h"
 
 #include "base/each.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 #include "syntax/macro_names.h"
-#include "syntax/words.h"
 
 #include <string.h>
 
@@ -80,7 +81,7 @@ static void scan_text(struct scan *scan, struct span text)
     for (struct span word; next_word(&text, &word);) {
         if (word_is(word, "#")) {
             follow_directive(scan, text);
-            skip_directive(&text);
+            take_directive(&text, word);
         } else if (scan->depth > 0 && scan->dead_depth == 0 && word_is_name(word)) {
             struct span next = peek_word(text);
             if (word_is(next, "(") || word_is(next, ";"))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #define FOR_EACH_WORD(word, text) \
     for (struct span word##_rest = (text), word = {0}; next_word(&word##_rest, &word);)

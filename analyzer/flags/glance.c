@@ -1,7 +1,7 @@
 #include "flags/glance.h"
 
-#include "flags/directives.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 #include <string.h>
 

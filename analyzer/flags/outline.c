@@ -1,9 +1,9 @@
 #include "flags/outline.h"
 
 #include "base/each.h"
-#include "flags/directives.h"
 #include "flags/paths.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 #include <string.h>
 

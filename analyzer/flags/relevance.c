@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "flags/includers.h"
 #include "flags/paths.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 #include "clang/telling.h"
 
 #include <string.h>

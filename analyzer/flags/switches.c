@@ -1,8 +1,8 @@
 #include "flags/switches.h"
 
-#include "flags/directives.h"
 #include "flags/ports.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 #include <string.h>
 

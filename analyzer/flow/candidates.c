@@ -4,7 +4,7 @@
  */
 #include "base/each.h"
 #include "flow/recognise.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 /* How many statements may stand between a hand-written store and its label. */
 enum { FURTHEST_STORE = 6 };

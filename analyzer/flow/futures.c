@@ -2,7 +2,7 @@
 
 #include "flow/access.h"
 #include "flow/forwarding.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 const struct place *whole_future(const struct place *place)
 {

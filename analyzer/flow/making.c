@@ -1,7 +1,7 @@
 #include "flow/making.h"
 
 #include "base/each.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "flow/recognise.h"
 #include "flow/walk.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 enum { SLOT_BYTES = 8 };
 

@@ -1,7 +1,7 @@
 #include "flow/ports.h"
 
 #include "base/each.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 bool is_made_by(const struct node *node, const char *macro)
 {

@@ -1,5 +1,7 @@
 #include "project/comments.h"
 
+#include "base/each.h"
+#include "lex/directives.h"
 #include "rules/rule.h"
 
 #include <string.h>
@@ -7,20 +9,11 @@
 static const char marker[] = "corolint:";
 static const char blanks[] = " \t";
 
-enum { LONGEST_RAW_DELIMITER = 16 };
-
-struct branch {
-    uint32_t first_line;
-    guint first_suppression;
-    bool is_guard;
-};
-
 struct scan {
     const struct source *source;
     struct suppressions found;
-    GArray *branches; /* the open ones */
-    guint waiting;    /* the first suppression that has not yet met code or a blank line */
-    bool line_has_code, line_is_blank, file_has_code;
+    guint waiting; /* the first suppression that has not yet met code or a blank line */
+    bool line_has_code;
 };
 
 static uint32_t offset_of(const struct scan *scan, const char *at)
@@ -36,18 +29,6 @@ static uint32_t line_of(const struct scan *scan, const char *at)
 static const char *skip_blanks(const char *at)
 {
     return at + strspn(at, blanks);
-}
-
-static const char *skip_word(const char *at)
-{
-    while (g_ascii_isalnum(*at) || *at == '_')
-        at++;
-    return at;
-}
-
-static const char *skip_line_break(const char *at)
-{
-    return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
 }
 
 static void suppression_free(void *data)
@@ -114,138 +95,62 @@ static bool opens_text(const char *comment, const char *at)
            (comment[1] == '/' && g_strstr_len(lead, at - lead, "//"));
 }
 
-static const char *comment_end(const char *start)
+static void read_comment(struct scan *scan, struct span comment)
 {
-    if (start[1] == '*') {
-        const char *close = strstr(start + 2, "*/");
-        return close ? close + 2 : start + strlen(start);
-    }
-    const char *end = start + strcspn(start, "\r\n");
-    while (*end && end[-1] == '\\') {
-        end = skip_line_break(end);
-        end += strcspn(end, "\r\n");
-    }
-    return end;
-}
-
-static const char *read_comment(struct scan *scan, const char *start)
-{
-    const char *end = comment_end(start);
+    const char *start = comment.source->text + comment.begin;
+    const char *end = comment.source->text + comment.end;
     const char *first = g_strstr_len(start, end - start, marker);
     bool is_one_line = start + strcspn(start, "\r\n") >= end;
     for (const char *at = first; at;) {
         const char *next = g_strstr_len(at + 1, end - at - 1, marker);
         struct suppression *suppression = opens_text(start, at) ? read_suppression(scan, at, end) : NULL;
         if (suppression && is_one_line && !next && at == skip_blanks(start + 2))
-            suppression->comment = (struct span){scan->source, offset_of(scan, start), offset_of(scan, end)};
+            suppression->comment = comment;
         at = next;
     }
-    return end;
 }
 
-/* A quote that is never closed, as in the prose of an #error, ends with its line. */
-static const char *skip_literal(const char *at)
-{
-    char quote = *at++;
-    while (*at && *at != quote && *at != '\n' && *at != '\r')
-        at = at[0] == '\\' && at[1] ? skip_line_break(at + 1) : at + 1;
-    return *at == quote ? at + 1 : at;
-}
-
-static const char *skip_raw_string(const char *quote)
-{
-    size_t length = strcspn(quote + 1, "( \t\r\n\"");
-    if (quote[1 + length] != '(' || length > LONGEST_RAW_DELIMITER)
-        return quote;
-    g_autofree char *closing = g_strdup_printf(")%.*s\"", (int)length, quote + 1);
-    const char *close = strstr(quote, closing);
-    return close ? close + strlen(closing) : quote + strlen(quote);
-}
-
-static const char *skip_token(const char *at)
-{
-    if (*at == '"' || *at == '\'')
-        return skip_literal(at);
-    const char *end = skip_word(at);
-    if (end == at)
-        return at + 1;
-    while (g_ascii_isdigit(*at) && *end == '\'' && g_ascii_isalnum(end[1]))
-        end = skip_word(end + 1);
-    return *end == '"' && end[-1] == 'R' && end - at <= 3 ? skip_raw_string(end) : end;
-}
-
-static void close_branch(struct scan *scan, uint32_t line)
-{
-    if (scan->branches->len == 0)
-        return;
-    struct branch branch = g_array_index(scan->branches, struct branch, scan->branches->len - 1);
-    g_array_set_size(scan->branches, scan->branches->len - 1);
-    scan->found.has_branches |= !branch.is_guard;
-    for (guint i = branch.first_suppression; !branch.is_guard && i < scan->found.list->len; i++) {
-        struct suppression *suppression = scan->found.list->pdata[i];
-        if (suppression->branch.first == 0)
-            suppression->branch = (struct lines){branch.first_line, line};
-    }
-}
-
-static bool is_include_guard(const struct scan *scan, const char *keyword)
-{
-    const char *next = strchr(keyword, '#');
-    return !scan->file_has_code && next && g_str_has_prefix(skip_blanks(next + 1), "define") &&
-           (g_str_has_prefix(keyword, "ifndef") || *skip_blanks(skip_word(keyword)) == '!');
-}
-
-static void read_conditional(struct scan *scan, const char *hash)
-{
-    const char *keyword = skip_blanks(hash + 1);
-    bool continues = g_str_has_prefix(keyword, "el");
-    if (continues || g_str_has_prefix(keyword, "endif"))
-        close_branch(scan, line_of(scan, hash));
-    if (continues || g_str_has_prefix(keyword, "if")) {
-        struct branch branch = {line_of(scan, hash), scan->found.list->len, is_include_guard(scan, keyword)};
-        g_array_append_val(scan->branches, branch);
-    }
-}
-
-static void meet_code(struct scan *scan, const char *at)
+static void meet_code(struct scan *scan, struct span code)
 {
     for (; scan->waiting < scan->found.list->len; scan->waiting++) {
         struct suppression *suppression = scan->found.list->pdata[scan->waiting];
         if (!suppression->follows_code)
-            suppression->covers.last = line_of(scan, at);
+            suppression->covers.last = source_position(code.source, code.begin).line;
     }
-    if (*at == '#' && !scan->line_has_code)
-        read_conditional(scan, at);
-    scan->line_has_code = scan->file_has_code = true;
+    scan->line_has_code = true;
 }
 
-static const char *scan_piece(struct scan *scan, const char *at)
+static void note_branches(struct suppressions *found, const struct source *source)
 {
-    if (*at == '\n' || *at == '\r') {
-        if (scan->line_is_blank)
-            scan->waiting = scan->found.list->len;
-        scan->line_is_blank = true;
-        scan->line_has_code = false;
-        return skip_line_break(at);
+    struct arena *arena = arena_new();
+    const struct directive_tree *tree = directive_tree_of(arena, source);
+    FOR_EACH(const struct branch *, branch, tree->branches)
+        found->has_branches |= !branch->is_include_guard;
+    FOR_EACH(struct suppression *, suppression, found->list) {
+        const struct branch *branch = branch_at(tree, suppression->span.begin);
+        if (branch)
+            suppression->branch = (struct lines){source_position(source, branch->opening.whole.begin).line,
+                                                 source_position(source, branch->body.end).line};
     }
-    if (g_ascii_isspace(*at))
-        return at + 1;
-    scan->line_is_blank = false;
-    if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
-        return read_comment(scan, at);
-    meet_code(scan, at);
-    return skip_token(at);
+    arena_free(arena);
 }
 
 struct suppressions suppressions_find(const struct source *source)
 {
-    struct suppressions none = {g_ptr_array_new_with_free_func(suppression_free), false};
+    struct scan scan = {.source = source, .found.list = g_ptr_array_new_with_free_func(suppression_free)};
     if (!strstr(source->text, marker))
-        return none;
-    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(struct branch));
-    struct scan scan = {.source = source, .found = none, .branches = branches};
-    for (const char *at = source->text + source_line(source, 1).begin; *at;)
-        at = scan_piece(&scan, at);
+        return scan.found;
+    struct span rest = {source, 0, source->length};
+    for (struct raw_token token; next_raw_token(&rest, &token);) {
+        scan.line_has_code &= token.line_breaks == 0;
+        if (token.line_breaks > 1)
+            scan.waiting = scan.found.list->len;
+        if (token.kind == RAW_COMMENT)
+            read_comment(&scan, token.span);
+        else
+            meet_code(&scan, token.span);
+    }
+    note_branches(&scan.found, source);
     return scan.found;
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/arena.h"
 #include "base/limits.h"
-#include "flags/directives.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 enum { MOST_PARAMETERS = 8 };
 

@@ -2,7 +2,8 @@
 #include "safec/safec.h"
 
 #include "base/each.h"
-#include "syntax/words.h"
+#include "lex/directives.h"
+#include "lex/words.h"
 
 #include <string.h>
 
@@ -27,8 +28,7 @@ static bool slide(struct window *window)
 /* The first slide() brings up the file's first word. */
 static struct window open_window(const struct source *source)
 {
-    bool has_mark = g_str_has_prefix(source->text, "\xEF\xBB\xBF");
-    struct window window = {.rest = text_from(source, has_mark ? 3 : 0)};
+    struct window window = {.rest = text_from(source, 0)};
     for (int i = 1; i < WINDOW_WORDS; i++)
         slide(&window);
     return window;
@@ -119,8 +119,8 @@ static bool is_continued_expression(const struct window *window)
 /* The body of a C macro may be any run of words, such as `& mask FLAGS`. */
 static void pass_directive(struct window *window)
 {
-    struct span rest = text_from(window->rest.source, window->words[0].begin);
-    skip_directive(&rest);
+    struct span rest = text_from(window->rest.source, window->words[0].end);
+    take_directive(&rest, window->words[0]);
     while (window->words[1].source && window->words[1].begin < rest.begin)
         slide(window);
     window->words[0] = (struct span){0};

@@ -1,6 +1,6 @@
 #include "syntax/macro_names.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 

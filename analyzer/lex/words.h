@@ -1,5 +1,4 @@
-/* Raw words of C-like text, for what a tree cannot tell: the inside of macros, and code that did not parse.
- */
+/* Tokens less comments, for what a tree cannot tell: the inside of macros, and code that did not parse. */
 #pragma once
 
 #include "base/source.h"
@@ -8,8 +7,6 @@
 bool next_word(struct span *rest, struct span *word);
 /* The next word, or an empty span. */
 struct span peek_word(struct span rest);
-/* Takes the rest of a directive off `text`, with its continued lines. */
-void skip_directive(struct span *text);
 /* The text from `offset` to the end of the file. */
 struct span text_from(const struct source *source, uint32_t offset);
 
@@ -17,7 +14,6 @@ bool word_is(struct span word, const char *text);
 bool words_match(struct span a, struct span b);
 bool word_is_name(struct span word);
 bool has_word(struct span text, const char *wanted);
-bool leaves_comment_open(const struct source *source);
 
 /* The name at `offset`, with the bracketed arguments that follow it, if any. */
 struct span macro_call_at(const struct source *source, uint32_t offset);
