@@ -50,6 +50,12 @@ foreach(header IN LISTS reference_headers)
   configure_file(analyzer/reference/${header} include/${header} COPYONLY)
 endforeach()
 
+# It looks for the stand-ins there too, in a folder that is on no include path.
+file(GLOB stand_ins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/analyzer analyzer/stand_ins/*.h)
+foreach(header IN LISTS stand_ins)
+  configure_file(analyzer/${header} ${header} COPYONLY)
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS analyzer/*/*.c rules/*.c)
 list(FILTER sources EXCLUDE REGEX "/analyzer/(tests/[^/]*|cli/main\\.c)$")
 add_library(analyzer STATIC ${sources})

@@ -1,7 +1,7 @@
 # What `cmake --install` and `cpack` deliver.
 include(CMakePackageConfigHelpers)
 
-# The program finds its headers at ../include/corolint, so these folders are not options.
+# The program finds its headers at ../include/corolint and ../share/corolint, so these folders are not options.
 set(package_folder lib/cmake/corolint)
 
 add_library(async INTERFACE)
@@ -10,6 +10,7 @@ set_target_properties(corolint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS corolint async EXPORT corolint RUNTIME DESTINATION bin)
 install(DIRECTORY analyzer/reference/std DESTINATION include/corolint)
+install(DIRECTORY analyzer/stand_ins DESTINATION share/corolint)
 install(PROGRAMS scripts/hooks/git-pre-commit DESTINATION share/corolint)
 install(DIRECTORY docs DESTINATION share/doc/corolint PATTERN corolint.1 EXCLUDE)
 install(FILES README.md DESTINATION share/doc/corolint OPTIONAL)
