@@ -1,8 +1,8 @@
 /* What a future's drop() must do in each state. */
-#include "fix/offer.h"
 #include "flow/dropping.h"
 #include "flow/futures.h"
 #include "flow/making.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -17,7 +17,7 @@ static void report_missed_child(struct lint *lint, const struct coroutine *corou
                   point->number);
     lint_help(lint, finding, "%s '%s' when the state is %" G_GINT64_FORMAT,
               drop ? "drop" : "add a drop() that drops", child, point->number);
-    offer_child_drop(lint, finding, coroutine, point);
+    offer_child_drop(lint->drafter, finding, coroutine, point);
 }
 
 static void check_children(struct lint *lint, const struct coroutine *coroutine)
@@ -70,7 +70,7 @@ static void check_done(struct lint *lint, struct function *drop)
     if (end->kind == NODE_RETURN)
         lint_note(lint, finding, end->span, "it returns here without setting it");
     lint_help(lint, finding, "end every path with `%s = ASYNC_DONE;`", state);
-    offer_done(lint, finding, coroutine, drop);
+    offer_done(lint->drafter, finding, coroutine, drop);
 }
 
 struct first_making {

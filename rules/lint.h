@@ -12,8 +12,7 @@ struct lint {
     struct report *report;
     const struct rule *rule;
     const struct function *function;
-    bool with_fixes;
-    unsigned moves_offered; /* in this function */
+    struct drafter *drafter; /* for refactor/offer.h */
 
     GHashTable *explained; /* the unit's problems that a finding stands for */
     GHashTable *reported;

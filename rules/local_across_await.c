@@ -1,12 +1,9 @@
 /* Variables whose values must cross a suspension: locals, parameters and shared statics. */
-#include "fix/offer.h"
 #include "flow/carrying.h"
 #include "flow/instances.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
-
-/* Each fix looks through the whole function. Any others are offered once these have been applied. */
-enum { MOST_MOVES_AT_ONCE = 64 };
 
 static void note_carrying(struct lint *lint, struct finding *finding, const struct variable *variable,
                           const struct carried_value *value, const char *harm)
@@ -39,8 +36,7 @@ static struct finding *report_local(struct lint *lint, const struct coroutine *c
                   ? "keep '%s' in the coroutine's state"
                   : "keep '%s' in the coroutine's state, or make it static if there is only one instance",
               variable->name);
-    if (lint->moves_offered++ < MOST_MOVES_AT_ONCE)
-        offer_lasting_local(lint, finding, coroutine, variable);
+    offer_lasting_local(lint->drafter, finding, coroutine, variable);
     return finding;
 }
 

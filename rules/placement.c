@@ -1,6 +1,6 @@
 /* Awaits that stand where the dispatch cannot reach them, or where only a part of them is guarded. */
-#include "fix/offer.h"
 #include "flow/ports.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -194,7 +194,7 @@ static void check_braces(struct lint *lint, const struct coroutine *coroutine)
                                               "is several statements, but stands as a body without braces");
         lint_note(lint, finding, head_of(control), "this controls only the first of them");
         lint_help(lint, finding, "put braces around it");
-        offer_braces(lint, finding, control, point->span);
+        offer_braces(lint->drafter, finding, lint->function, control, point->span);
     }
 }
 

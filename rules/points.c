@@ -1,5 +1,5 @@
 /* The numbers of a coroutine's resume points. */
-#include "fix/offer.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -31,7 +31,7 @@ static void explain_duplicate_labels(struct lint *lint, struct function *functio
         lint_help(lint, finding,
                   shares_line ? "put each suspension on a line of its own, since the line is its number"
                               : "give each suspension a number of its own");
-        offer_own_line(lint, finding, problem->span, problem->related);
+        offer_own_line(lint->drafter, finding, lint->function, problem->span, problem->related);
         lint_explain(lint, finding, problem);
     }
 }
@@ -51,7 +51,7 @@ static void check_duplicates(struct lint *lint, const struct coroutine *coroutin
                                               "uses point %" G_GINT64_FORMAT " a second time", point->number);
         lint_note(lint, finding, first->span, "the point is first used here");
         lint_help(lint, finding, "give each suspension a number of its own");
-        offer_renumbering(lint, finding, coroutine);
+        offer_renumbering(lint->drafter, finding, coroutine);
     }
 }
 
@@ -116,7 +116,7 @@ static void check_missing(struct lint *lint, const struct coroutine *coroutine)
                                  : "declares points %s, which are never awaited",
                     list->str);
     lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");
-    offer_renumbering(lint, finding, coroutine);
+    offer_renumbering(lint->drafter, finding, coroutine);
 }
 
 static void report_unreadable(struct lint *lint, const struct coroutine *coroutine, const struct node *node)
@@ -126,7 +126,7 @@ static void report_unreadable(struct lint *lint, const struct coroutine *corouti
                     node->name ? node->name : "");
     lint_help(lint, finding,
               "write the number itself, or a macro that expands to it: it becomes part of a label");
-    offer_renumbering(lint, finding, coroutine);
+    offer_renumbering(lint->drafter, finding, coroutine);
 }
 
 static void check_declared_count(struct lint *lint, const struct coroutine *coroutine,
@@ -139,7 +139,7 @@ static void check_declared_count(struct lint *lint, const struct coroutine *coro
                                               "declares %" G_GINT64_FORMAT " points, and the most is %d",
                                               begin->value, MOST_POINTS);
         lint_help(lint, finding, "move some of the awaits into a child coroutine");
-        offer_renumbering(lint, finding, coroutine);
+        offer_renumbering(lint->drafter, finding, coroutine);
     }
 }
 
@@ -161,7 +161,7 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
             if (coroutine->dispatch)
                 lint_note(lint, finding, head_of(coroutine->dispatch), "the points are declared here");
             lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");
-            offer_renumbering(lint, finding, coroutine);
+            offer_renumbering(lint->drafter, finding, coroutine);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "output/format.h"
 #include "project/failure.h"
 #include "rules/rule.h"
 
@@ -233,4 +234,10 @@ void options_clear(struct options *options)
     g_free(options->since);
     g_free(options->pages_folder);
     g_free(options->help);
+}
+
+bool wants_fixes(const struct options *options)
+{
+    const struct format *format = options->format ? format_find(options->format, NULL) : NULL;
+    return options->fix || options->diff || (format && format->lists_fixes);
 }

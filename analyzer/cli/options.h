@@ -27,3 +27,6 @@ typedef struct options {
 bool options_parse(struct options *options, char **argv, GError **error);
 void options_clear(struct options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Fixes cost time to draft, so only a run that applies or prints them does. */
+bool wants_fixes(const struct options *options);

@@ -1,7 +1,7 @@
 #include "cli/repair.h"
 
-#include "fix/diff.h"
-#include "fix/write.h"
+#include "driver/diff.h"
+#include "driver/write.h"
 #include "output/terminal.h"
 #include "project/paths.h"
 

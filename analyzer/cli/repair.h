@@ -3,7 +3,7 @@
 
 #include "cli/console.h"
 #include "cli/gate.h"
-#include "fix/apply.h"
+#include "driver/apply.h"
 
 /* Works out the fixes, mentions those that were dropped, and under --fix writes the files. */
 struct fix_outcome *repair_files(struct gate *gate, GError **error);

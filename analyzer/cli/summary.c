@@ -65,14 +65,18 @@ static void append_fixable(GString *line, const struct report *report, const str
 {
     guint safe = 0;
     guint unsafe = 0;
+    guint undrafted = 0;
     FOR_EACH(const struct finding *, finding, report->findings) {
         bool has_safe_fix = false;
         FOR_EACH(const struct fix *, fix, finding->fixes)
             has_safe_fix |= !fix->is_unsafe;
         safe += has_safe_fix;
+        undrafted += finding->may_have_fix && finding->fixes->len == 0;
         unsafe += !has_safe_fix && finding->fixes->len > 0;
     }
-    if (!options->fix && !options->diff)
+    if (!wants_fixes(options))
+        append_count(line, safe + undrafted, "may be fixable with --fix");
+    else if (!options->fix && !options->diff)
         append_count(line, safe, "fixable with --fix");
     if (!options->unsafe_fixes)
         append_count(line, unsafe, "fixable with --fix --unsafe-fixes");

@@ -52,7 +52,7 @@ static GArray *jobs_for(struct invocation *invocation, const struct survey_reque
                      .strict = invocation->options->strict},
             .analysis = config->analysis,
         };
-        job.analysis.with_fixes = true;
+        job.analysis.with_fixes = wants_fixes(invocation->options);
         g_array_append_val(jobs, job);
     }
     return g_steal_pointer(&jobs);

@@ -2,6 +2,7 @@
 
 #include "engine/skipped.h"
 #include "flow/carrying.h"
+#include "refactor/offer.h"
 #include "rules/lint.h"
 
 static const struct function *function_of(const struct unit *unit, const struct problem *problem)
@@ -93,7 +94,6 @@ static void run_rules(struct lint *lint, struct function *function, const GPtrAr
                       const struct analysis_options *options)
 {
     lint->function = function;
-    lint->moves_offered = 0;
     for (const struct rule *const *rule = all_rules; *rule; rule++) {
         lint->rule = *rule;
         if (!is_wanted(*rule, options))
@@ -146,7 +146,7 @@ void analyse_unit(struct unit *unit, const struct analysis_options *options, str
     g_autoptr(Report) repeats = report_new();
     struct lint lint = {.program = program,
                         .report = report,
-                        .with_fixes = options->with_fixes,
+                        .drafter = drafter_new(program, report, options->with_fixes),
                         .explained = explained,
                         .reported = reported,
                         .repeats = repeats};

@@ -1,7 +1,7 @@
 #include "lsp/actions.h"
 
 #include "base/each.h"
-#include "fix/apply.h"
+#include "driver/apply.h"
 #include "lsp/diagnostics.h"
 #include "lsp/edits.h"
 #include "output/json_values.h"

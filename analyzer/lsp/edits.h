@@ -1,7 +1,7 @@
 /* Changes to files, as the editor takes them. */
 #pragma once
 
-#include "fix/change.h"
+#include "driver/change.h"
 #include "lsp/workspace.h"
 
 /* A WorkspaceEdit for struct changes. With versions, the editor refuses it once the text has moved on. */

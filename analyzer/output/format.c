@@ -5,8 +5,8 @@
 static const struct format formats[] = {
     {.name = "text", .write = write_text},
     {.name = "gcc", .write = write_gcc},
-    {.name = "json", .write = write_json},
-    {.name = "sarif", .write = write_sarif, .is_for_forge = true},
+    {.name = "json", .write = write_json, .lists_fixes = true},
+    {.name = "sarif", .write = write_sarif, .is_for_forge = true, .lists_fixes = true},
     {.name = "github", .write = write_github, .is_for_forge = true, .needs_log = true},
     {.name = "gitlab", .write = write_gitlab, .is_for_forge = true},
 };

@@ -16,7 +16,8 @@ struct format {
     const char *name;
     void (*write)(struct output *output, const struct report *report);
     bool is_for_forge; /* its reader resolves paths from the top of the repository */
-    bool needs_log;    /* its reader shows only some findings, so stderr lists them all */
+    bool lists_fixes;
+    bool needs_log; /* its reader shows only some findings, so stderr lists them all */
 };
 
 /* NULL for an unknown name; the error names the nearest. */

@@ -58,8 +58,9 @@ static void append_fix(json_t *list, const struct output *output, const struct f
             return;
         json_array_append_new(edits, edit);
     }
-    json_array_append_new(list, json_pack("{s:o, s:b, s:O}", "title", text_value(fix->title), "unsafe",
-                                          fix->is_unsafe, "edits", edits));
+    json_array_append_new(list, json_pack("{s:o, s:b, s:o*, s:O}", "title", text_value(fix->title), "unsafe",
+                                          fix->is_unsafe, "reason",
+                                          fix->reason ? text_value(fix->reason) : NULL, "edits", edits));
 }
 
 static json_t *finding_value(const struct output *output, const struct finding *finding)

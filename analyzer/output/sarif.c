@@ -118,8 +118,9 @@ static void append_fix(json_t *fixes, const struct output *output, const struct 
     }
     if (fix->edits->len > 0)
         json_array_append_new(fixes,
-                              json_pack("{s:o, s:O, s:{s:b}}", "description", message_value(fix->title),
-                                        "artifactChanges", changes, "properties", "unsafe", fix->is_unsafe));
+                              json_pack("{s:o, s:O, s:{s:b, s:o*}}", "description", message_value(fix->title),
+                                        "artifactChanges", changes, "properties", "unsafe", fix->is_unsafe,
+                                        "reason", fix->reason ? text_value(fix->reason) : NULL));
 }
 
 static json_t *result_value(const struct output *output, const struct finding *finding,

@@ -93,22 +93,12 @@ static struct location copy_location(struct report *report, struct location loca
     return location;
 }
 
-static void copy_fix(struct report *report, struct finding *finding, const struct fix *fix)
-{
-    struct fix *copy = report_add_fix(report, finding, fix->title, fix->is_unsafe);
-    for (guint i = 0; i < fix->edits->len; i++) {
-        struct edit edit = g_array_index(fix->edits, struct edit, i);
-        edit.file = arena_string(report->arena, edit.file);
-        edit.text = arena_string(report->arena, edit.text);
-        g_array_append_val(copy->edits, edit);
-    }
-}
-
 static struct finding *copy_finding(struct report *report, const struct finding *finding)
 {
     struct finding *copy =
         report_add_finding(report, finding->rule, copy_location(report, finding->location));
     copy->severity = finding->severity;
+    copy->may_have_fix = finding->may_have_fix;
     copy->function = arena_string(report->arena, finding->function);
     copy->subject = arena_string(report->arena, finding->subject);
     copy->parts = arena_string(report->arena, finding->parts);
@@ -123,7 +113,7 @@ static struct finding *copy_finding(struct report *report, const struct finding 
         g_array_append_val(copy->notes, kept);
     }
     FOR_EACH(const struct fix *, fix, finding->fixes)
-        copy_fix(report, copy, fix);
+        report_copy_fix(report, copy, fix);
     return copy;
 }
 

@@ -59,6 +59,22 @@ struct fix *report_add_fix(struct report *report, struct finding *finding, const
     return fix;
 }
 
+void report_copy_fix(struct report *report, struct finding *finding, const struct fix *fix)
+{
+    struct fix *copy = report_add_fix(report, finding, fix->title, fix->is_unsafe);
+    copy->reason = arena_string(report->arena, fix->reason);
+    copy->premise = fix->premise;
+    copy->premise.file = arena_string(report->arena, fix->premise.file);
+    copy->premise.member = arena_string(report->arena, fix->premise.member);
+    copy->commutes = fix->commutes;
+    for (guint i = 0; i < fix->edits->len; i++) {
+        struct edit edit = g_array_index(fix->edits, struct edit, i);
+        edit.file = arena_string(report->arena, edit.file);
+        edit.text = arena_string(report->arena, edit.text);
+        g_array_append_val(copy->edits, edit);
+    }
+}
+
 struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
                                              const char *name, uint32_t points)
 {

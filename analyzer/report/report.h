@@ -22,10 +22,29 @@ struct edit {
     const char *text;
 };
 
+enum premise_kind {
+    PREMISE_NONE,
+    PREMISE_CAN_GROW,       /* the struct can take `member`, and nothing that the function calls clears it */
+    PREMISE_MEMBER_PRIVATE, /* no other file looks into `member` */
+    PREMISE_NOT_RELEASED,   /* nothing that the function calls clears or frees the struct */
+};
+
+/* What a fix assumes about a struct's use in the whole project. It is checked in each run, and never cached.
+ */
+struct premise {
+    enum premise_kind kind;
+    const char *file; /* the struct's */
+    uint32_t brace;   /* the offset of its `{` */
+    const char *member;
+};
+
 struct fix {
     const char *title;
     bool is_unsafe;
-    GArray *edits; /* struct edit */
+    GArray *edits;      /* struct edit */
+    const char *reason; /* why it is unsafe; NULL if it is safe, or only its premise is still to be checked */
+    struct premise premise;
+    bool commutes; /* with others that do, it may insert at the same place in one round */
 };
 
 struct finding {
@@ -40,8 +59,9 @@ struct finding {
     const char *message;
     const char *label; /* a few words to stand under the marked code, or NULL */
     const char *help;
-    GArray *notes;    /* struct note, in the order of events */
-    GPtrArray *fixes; /* struct fix, best first */
+    GArray *notes;     /* struct note, in the order of events */
+    GPtrArray *fixes;  /* struct fix, best first */
+    bool may_have_fix; /* its rule offers fixes, whether or not they were drafted */
     /* A compiler error that this finding explains, or NULL. Whoever drops the finding reports it as
      * incomplete. */
     const char *explained_error;
@@ -94,6 +114,8 @@ struct location report_locate(struct report *report, struct span span);
 /* Strings that callers store in these must be static or come from the report's arena. */
 struct finding *report_add_finding(struct report *report, const char *rule, struct location location);
 struct fix *report_add_fix(struct report *report, struct finding *finding, const char *title, bool is_unsafe);
+/* Adds a fix whose strings may lie anywhere. */
+void report_copy_fix(struct report *report, struct finding *finding, const struct fix *fix);
 struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
                                              const char *name, uint32_t points);
 struct incomplete *report_add_incomplete(struct report *report, const char *file, uint32_t line,

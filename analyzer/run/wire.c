@@ -109,23 +109,29 @@ static GVariant *pack_fix(const struct fix *fix)
         g_variant_builder_add(&edits, "(^ayuu@ay)", edit->file, edit->begin, edit->end,
                               pack_text(edit->text));
     }
-    return g_variant_new("(@ayba(ayuuay))", pack_text(fix->title), fix->is_unsafe, &edits);
+    const struct premise *premise = &fix->premise;
+    return g_variant_new("(@ayba(ayuuay)@ay(u@ayu@ay)b)", pack_text(fix->title), fix->is_unsafe, &edits,
+                         pack_text(fix->reason), premise->kind, pack_text(premise->file), premise->brace,
+                         pack_text(premise->member), fix->commutes);
 }
 
-static void unpack_fixes(GVariantIter *fixes, struct finding *finding, struct report *report)
+static void unpack_fix(GVariant *packed, struct finding *finding, struct report *report)
 {
-    const char *title;
-    gboolean is_unsafe;
-    for (GVariantIter *edits; g_variant_iter_next(fixes, "(^&ayba(ayuuay))", &title, &is_unsafe, &edits);) {
-        struct fix *fix = report_add_fix(report, finding, title, is_unsafe);
-        struct edit edit;
-        while (g_variant_iter_next(edits, "(^&ayuu^&ay)", &edit.file, &edit.begin, &edit.end, &edit.text)) {
-            edit.file = arena_string(report->arena, edit.file);
-            edit.text = arena_string(report->arena, edit.text);
-            g_array_append_val(fix->edits, edit);
-        }
-        g_variant_iter_free(edits);
-    }
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
+    g_autoptr(GVariantIter) packed_edits = NULL;
+    struct fix fix = {.edits = edits};
+    gboolean is_unsafe, commutes;
+    uint32_t kind;
+    g_variant_get(packed, "(^&ayba(ayuuay)^&ay(u^&ayu^&ay)b)", &fix.title, &is_unsafe, &packed_edits,
+                  &fix.reason, &kind, &fix.premise.file, &fix.premise.brace, &fix.premise.member, &commutes);
+    for (struct edit edit;
+         g_variant_iter_next(packed_edits, "(^&ayuu^&ay)", &edit.file, &edit.begin, &edit.end, &edit.text);)
+        g_array_append_val(edits, edit);
+    fix.is_unsafe = is_unsafe;
+    fix.reason = *fix.reason ? fix.reason : NULL;
+    fix.premise.kind = (enum premise_kind)kind;
+    fix.commutes = commutes;
+    report_copy_fix(report, finding, &fix);
 }
 
 static GVariant *pack_finding(const struct finding *finding)
@@ -143,8 +149,8 @@ static GVariant *pack_finding(const struct finding *finding)
     GVariantBuilder fixes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_FIX_TYPE));
     FOR_EACH(const struct fix *, fix, finding->fixes)
         g_variant_builder_add_value(&fixes, pack_fix(fix));
-    return g_variant_new("(^ayu*a*a*a*)", finding->rule, finding->severity, pack_location(finding->location),
-                         &texts, &notes, &fixes);
+    return g_variant_new("(^ayu*a*a*a*b)", finding->rule, finding->severity, pack_location(finding->location),
+                         &texts, &notes, &fixes, finding->may_have_fix);
 }
 
 static void unpack_finding(GVariant *packed, struct report *report)
@@ -155,7 +161,8 @@ static void unpack_finding(GVariant *packed, struct report *report)
     g_autoptr(GVariant) texts = NULL;
     g_autoptr(GVariantIter) notes = NULL;
     g_autoptr(GVariantIter) fixes = NULL;
-    g_variant_get(packed, "(^&ayu**a*a*)", &rule, &severity, NULL, &texts, &notes, &fixes);
+    gboolean may_have_fix;
+    g_variant_get(packed, "(^&ayu**a*a*b)", &rule, &severity, NULL, &texts, &notes, &fixes, &may_have_fix);
     struct finding *finding = report_add_finding(report, rule, unpack_location(packed, LOCATION_AT, report));
     finding->severity = (enum severity)severity;
     for (size_t i = 0; i < G_N_ELEMENTS(finding_texts); i++) {
@@ -170,7 +177,9 @@ static void unpack_finding(GVariant *packed, struct report *report)
         note.message = arena_string(report->arena, note.message);
         g_array_append_val(finding->notes, note);
     }
-    unpack_fixes(fixes, finding, report);
+    finding->may_have_fix = may_have_fix;
+    for (GVariant *entry; g_variant_iter_loop(fixes, "*", &entry);)
+        unpack_fix(entry, finding, report);
 }
 
 static GVariant *pack_coroutine(const struct coroutine_entry *coroutine)

@@ -1,9 +1,9 @@
 /* Applying fixes, with a stand-in checker whose findings are words in the text. */
 #include "base/arena.h"
 #include "base/each.h"
-#include "fix/apply.h"
-#include "fix/diff.h"
-#include "fix/write.h"
+#include "driver/apply.h"
+#include "driver/diff.h"
+#include "driver/write.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 

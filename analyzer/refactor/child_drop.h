@@ -1,0 +1,9 @@
+/* Makes drop() release a child. */
+#pragma once
+
+#include "refactor/draft.h"
+
+GPtrArray *points_awaiting(const struct coroutine *coroutine, const struct place *child);
+/* `child` is its text in the coroutine, such as self->nap. A drop() that does not exist is written. */
+bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, const GPtrArray *points,
+                      const char *child);
