@@ -121,5 +121,6 @@ struct span head_of(const struct node *statement)
 void lint_explain(struct lint *lint, struct finding *finding, const struct problem *problem)
 {
     finding->explained_error = arena_string(lint->report->arena, problem->reason);
+    finding->explained_hash = report_hash_text(lint->report, lint->function->extent);
     g_hash_table_add(lint->explained, (void *)problem);
 }

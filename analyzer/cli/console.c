@@ -11,6 +11,8 @@
 void console_prepare(void)
 {
     signal(SIGPIPE, SIG_IGN);
+    /* Past a limit on the size of files a write then fails, and the run goes on without its cache. */
+    signal(SIGXFSZ, SIG_IGN);
     /* If the parent left it ignored, the status of git and of the workers would be lost. */
     signal(SIGCHLD, SIG_DFL);
     /* open() gives the lowest free number. Being read-only, the stand-in still refuses every write. */

@@ -3,11 +3,11 @@
 
 #include "cli/invocation.h"
 #include "cli/summary.h"
-#include "project/known.h"
+#include "project/accepted.h"
 
 typedef struct gate {
     struct invocation *invocation;
-    struct known *baseline;
+    struct accepted *accepted;
     struct snapshot *revision;
     struct known *older; /* the findings at the revision */
     bool has_run;

@@ -103,9 +103,11 @@ struct known *findings_at_revision(struct invocation *invocation, struct snapsho
         return NULL;
     struct known *known = known_new(invocation->repository);
     g_autoptr(Texts) texts = texts_new(revision->overlays);
-    FOR_EACH(const struct finding *, finding, survey.report->findings) {
-        if (!snapshot_lacks(revision, finding->location.file))
-            known_add_finding(known, finding, texts);
+    for (guint i = survey.report->findings->len; i-- > 0;) {
+        const struct finding *finding = survey.report->findings->pdata[i];
+        if (snapshot_lacks(revision, finding->location.file))
+            g_ptr_array_remove_index(survey.report->findings, i);
     }
+    known_add_report(known, survey.report, texts, invocation->options->strict);
     return known;
 }

@@ -40,10 +40,12 @@ bool print_incomplete(const struct report *report, const struct options *options
     g_autoptr(GString) text = g_string_new(NULL);
     struct output output = {.text = text, .folder = here, .colour = wants_colour(STDERR_FILENO)};
     guint warnings = 0;
+    bool any_fails = false;
     FOR_EACH(const struct incomplete *, entry, report->incomplete) {
         bool fails = incomplete_fails(entry, options->strict);
-        warnings += !fails;
-        if (fails || options->verbose || warnings <= MOST_WARNINGS)
+        any_fails |= fails;
+        warnings += !fails && !entry->is_old;
+        if (fails || options->verbose || (!entry->is_old && warnings <= MOST_WARNINGS))
             write_incomplete(&output, entry, fails);
     }
     for (guint i = 0; options->verbose && i < report->skipped->len; i++)
@@ -52,7 +54,7 @@ bool print_incomplete(const struct report *report, const struct options *options
     if (!options->verbose && warnings > MOST_WARNINGS)
         console_say("%u more place%s outside coroutines could not be read; --verbose lists all",
                     warnings - MOST_WARNINGS, plural(warnings - MOST_WARNINGS));
-    return warnings < report->incomplete->len;
+    return any_fails;
 }
 
 static void append_count(GString *line, guint count, const char *what)
@@ -82,6 +84,17 @@ static void append_fixable(GString *line, const struct report *report, const str
         append_count(line, unsafe, "fixable with --fix --unsafe-fixes");
 }
 
+static void append_old_unread(GString *line, const struct report *report)
+{
+    g_autoptr(GHashTable) pieces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH(const struct incomplete *, entry, report->incomplete) {
+        if (entry->is_old)
+            g_hash_table_add(pieces, g_strconcat(entry->hash, entry->file, NULL));
+    }
+    if (g_hash_table_size(pieces) > 0)
+        g_string_append_printf(line, "; %u unread as before", g_hash_table_size(pieces));
+}
+
 void print_summary(const struct report *report, const struct tally *tally, const struct options *options)
 {
     guint failing = 0;
@@ -106,6 +119,7 @@ void print_summary(const struct report *report, const struct tally *tally, const
     append_count(line, tally->older, "not new");
     if (failing > 0)
         g_string_append_printf(line, "; %u place%s could not be analysed", failing, plural(failing));
+    append_old_unread(line, report);
     guint skipped = report->skipped->len;
     if (skipped > 0)
         g_string_append_printf(line, "; skipped %u coroutine%s under an #if that is off%s", skipped,

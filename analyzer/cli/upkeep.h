@@ -2,11 +2,15 @@
 #pragma once
 
 #include "cli/survey.h"
-#include "project/known.h"
+#include "project/accepted.h"
 
-/* Mentions the entries that no finding matched although their file and rule were checked. */
-void mention_stale_entries(struct known *baseline, struct invocation *invocation,
+/* Mentions the entries that nothing matched although their file and rule were checked. */
+void mention_stale_entries(const struct followed_baseline *baseline, struct invocation *invocation,
                            const struct survey *survey);
 
-/* Makes the baseline list the survey's findings. Entries that the survey could not speak for are kept. */
-void renew_entries(struct known *baseline, struct invocation *invocation, const struct survey *survey);
+/* The baseline at `path`, or an empty one where there is none yet. */
+struct known *baseline_to_renew(const char *path, GError **error);
+
+/* Makes the file list what the survey found, and gives its entries. Those it could not speak for are kept. */
+struct known *renew_baseline(const char *path, struct invocation *invocation, const struct survey *survey,
+                             GError **error);

@@ -22,13 +22,16 @@ static void add_incomplete(struct report *report, const struct unit *unit, const
     struct incomplete *entry = report_add_incomplete(
         report, span.source ? span.source->path : unit->path,
         span.source ? source_position(span.source, span.begin).line : 1, problem->reason, in_coroutine);
+    if (problem->kind == PROBLEM_SETUP)
+        return;
     const struct function *function = function_of(unit, problem);
     if (function)
         report_identify_incomplete(report, entry, function->title, function->extent);
-    else if (!span.source)
-        report_identify_incomplete(report, entry, NULL, (struct span){unit->source, 0, 0});
-    else if (span.source->length > 0) /* a corrupt database has no text here, and is never excused */
-        report_identify_incomplete(report, entry, NULL, span);
+    else if (span.source || unit->source)
+        report_identify_incomplete(report, entry, NULL,
+                                   span.source ? span : (struct span){unit->source, 0, 0});
+    else
+        report_identify_file(report, entry);
 }
 
 static bool is_wanted(const struct rule *rule, const struct analysis_options *options)

@@ -1,6 +1,7 @@
 #include "engine/load.h"
 
 #include "base/each.h"
+#include "base/printable.h"
 #include "engine/load_header.h"
 #include "engine/load_warm.h"
 #include "flags/glance.h"
@@ -92,7 +93,7 @@ static const struct parse *parse_source(struct loader *loader, const struct load
         return NULL;
     }
     if (libclang_open()) {
-        unit_add_problem(loading->unit, (struct span){0}, true, "%s", libclang_open());
+        unit_add_problem(loading->unit, (struct span){0}, true, "%s", libclang_open())->kind = PROBLEM_SETUP;
         return NULL;
     }
     struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;
@@ -148,15 +149,12 @@ static void read_c_unit(struct loader *loader, const struct loading *loading, co
 static void print_log(const char *path, const GString *log)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *whole = g_strdup_printf("corolint: %s\n%s", path, log->str);
-    for (const char *at = whole; *at; at++) {
-        if (*at == '\n')
-            g_string_append(text, at[1] ? "\n  " : "\n");
-        else if (g_ascii_iscntrl(*at))
-            g_string_append_printf(text, "\\x%02x", *at);
-        else
-            g_string_append_c(text, *at);
-    }
+    g_autofree char *heading = g_strconcat("corolint: ", path, NULL);
+    append_printable(text, heading);
+    g_auto(GStrv) lines = g_strsplit(log->str, "\n", -1);
+    for (char **line = lines; *line && **line; line++)
+        g_string_append_printf(text, "\n  %s", *line);
+    g_string_append_c(text, '\n');
     fputs(text->str, stderr);
 }
 

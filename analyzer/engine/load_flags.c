@@ -1,6 +1,7 @@
 #include "engine/load_flags.h"
 
 #include "base/each.h"
+#include "base/printable.h"
 #include "flags/arguments.h"
 #include "flags/paths.h"
 #include "flags/switches.h"
@@ -24,9 +25,9 @@ void loading_log(const struct loading *loading, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(loading->log, format, arguments);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_string_append_c(loading->log, '\n');
+    append_printable_line(loading->log, "%s", line);
 }
 
 void loading_log_flags(const struct loading *loading, const char *heading, const GPtrArray *flags)

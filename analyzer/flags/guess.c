@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "base/printable.h"
 #include "flags/paths.h"
 #include "flags/ports.h"
 
@@ -111,7 +112,7 @@ static bool add_folder(struct walk *walk, const char *includer, const struct inc
     if (!folder || !flags_add(guess->flags, option, folder))
         return false;
     if (guess->log)
-        g_string_append_printf(guess->log, "added %s%s, which has '%s'\n", option, folder, inclusion->name);
+        append_printable_line(guess->log, "added %s%s, which has '%s'", option, folder, inclusion->name);
     update_paths(walk);
     return true;
 }
@@ -146,7 +147,7 @@ static char *add_optional_header(const struct walk *walk, const char *macro)
             g_autofree char *definition = g_strdup_printf("%s=\"%s\"", macro, path);
             flags_add(guess->flags, "-D", definition);
             if (guess->log)
-                g_string_append_printf(guess->log, "added -D%s, since the names match\n", definition);
+                append_printable_line(guess->log, "added -D%s, since the names match", definition);
             return g_steal_pointer(&path);
         }
     }

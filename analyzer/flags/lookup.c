@@ -81,7 +81,8 @@ static bool try_file(struct search *search, const char *folder, const char *name
     if (!database) {
         const struct source *source = unit_adopt_source(search->unit, source_new(path, "", 0));
         /* It fails the run: without the build's flags, other code would be checked than is built. */
-        unit_add_problem(search->unit, (struct span){source, 0, 0}, true, "%s", error->message);
+        unit_add_problem(search->unit, (struct span){source, 0, 0}, true, "%s", error->message)->kind =
+            PROBLEM_SETUP;
         return false;
     }
     bool is_listed = database_lists(database, search->path);

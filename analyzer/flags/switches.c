@@ -1,5 +1,6 @@
 #include "flags/switches.h"
 
+#include "base/printable.h"
 #include "flags/ports.h"
 #include "lex/directives.h"
 #include "lex/words.h"
@@ -79,7 +80,7 @@ bool guess_switch_past_error(const struct guess *guess, const char *header, uint
     if (!name || !flags_add(guess->flags, "-D", name))
         return false;
     if (guess->log)
-        g_string_append_printf(guess->log, "added -D%s, to get past the #error in %s\n", name, header);
+        append_printable_line(guess->log, "added -D%s, to get past the #error in %s", name, header);
     return true;
 }
 
@@ -93,6 +94,6 @@ void guess_implementation_switch(const struct guess *guess)
         g_autofree char *name = directive_opens_block(&line) ? tested_macro(&line) : NULL;
         if (name && g_str_has_suffix(name, implementation_suffix) &&
             !flags_settle_macro(guess->flags, name) && flags_add(guess->flags, "-D", name) && guess->log)
-            g_string_append_printf(guess->log, "added -D%s, to read the library's code\n", name);
+            append_printable_line(guess->log, "added -D%s, to read the library's code", name);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "output/json_values.h"
+#include "project/accepted.h"
 #include "project/sift.h"
 
 enum { LOOK_MICROSECONDS = G_USEC_PER_SEC };
@@ -61,6 +62,36 @@ static bool start_runner(struct workspace *workspace, GError **error)
     return workspace->runner != NULL;
 }
 
+static bool apply_baselines(struct report *report, struct accepted *accepted, const char *path,
+                            GError **error)
+{
+    g_autoptr(Texts) texts = texts_new(accepted->overlays);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    if (!accepted_follow(accepted, path, error) || !accepted_match(accepted, report, texts, listed, error))
+        return false;
+    dismiss_findings(report, listed);
+    accepted_excuse_unread(accepted, report);
+    for (guint i = report->incomplete->len; i-- > 0;) {
+        const struct incomplete *entry = report->incomplete->pdata[i];
+        if (entry->is_old)
+            g_ptr_array_remove_index(report->incomplete, i);
+    }
+    return true;
+}
+
+/* The config's own counts even if it could not be read, so that its repair is seen. */
+static void depend_on_baselines(GBytes **dependencies, const struct config *config,
+                                const struct accepted *accepted)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    if (config->baseline)
+        g_ptr_array_add(paths, config->baseline);
+    FOR_EACH(const struct followed_baseline *, baseline, accepted->baselines)
+        g_ptr_array_add(paths, baseline->path);
+    g_autoptr(GBytes) others = *dependencies;
+    *dependencies = dependencies_amend(others, "", paths);
+}
+
 static struct report *try_check(struct workspace *workspace, const char *path, GHashTable *overlays,
                                 GBytes **dependencies, GError **error)
 {
@@ -75,7 +106,12 @@ static struct report *try_check(struct workspace *workspace, const char *path, G
     job.analysis.with_fixes = job.analysis.with_suspensions = true;
     g_autoptr(Report) report = runner_trace(workspace->runner, &job, dependencies);
 
-    return sift_report(report, configs, path, overlays, error) ? g_steal_pointer(&report) : NULL;
+    g_autoptr(Accepted) accepted = accepted_new(configs, overlays);
+    bool is_sifted =
+        sift_report(report, configs, path, overlays, error) && apply_baselines(report, accepted, path, error);
+    if (dependencies)
+        depend_on_baselines(dependencies, config, accepted);
+    return is_sifted ? g_steal_pointer(&report) : NULL;
 }
 
 struct report *workspace_check(struct workspace *workspace, const char *path, GHashTable *overlays,

@@ -34,5 +34,5 @@ const char *severity_name(enum severity severity)
 
 bool incomplete_fails(const struct incomplete *entry, bool strict)
 {
-    return strict || entry->in_coroutine;
+    return (strict || entry->in_coroutine) && !entry->is_old;
 }

@@ -153,17 +153,18 @@ static json_t *result_value(const struct output *output, const struct finding *f
 static json_t *invocation_value(const struct output *output, const struct report *report)
 {
     json_t *notifications = json_array();
-    bool is_whole = true;
+    /* GitHub throws away the results of a run that failed, so code that is merely unread does not count. */
+    bool has_failed = false;
     FOR_EACH(const struct incomplete *, entry, report->incomplete) {
         bool fails = incomplete_fails(entry, output->strict);
-        is_whole &= !fails;
+        has_failed |= fails && !entry->hash;
         json_array_append_new(
             notifications,
             json_pack("{s:s, s:o, s:[{s:{s:o, s:{s:i}}}]}", "level", fails ? "error" : "warning", "message",
                       message_value(entry->reason), "locations", "physicalLocation", "artifactLocation",
                       artifact_value(output, entry->file), "region", "startLine", (int)MAX(entry->line, 1)));
     }
-    return json_pack("{s:b, s:o}", "executionSuccessful", is_whole, "toolExecutionNotifications",
+    return json_pack("{s:b, s:o}", "executionSuccessful", !has_failed, "toolExecutionNotifications",
                      notifications);
 }
 

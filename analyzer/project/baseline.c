@@ -24,6 +24,22 @@ struct known *baseline_new(const char *path)
     return known_new(root ? root : folder);
 }
 
+static bool read_unread(struct known *baseline, const json_t *entries, const char *path, GError **error)
+{
+    if (entries && !json_is_array(entries))
+        return FAIL(error, "%s: the baseline is corrupt ('unread' is not a list); " REMEDY, path);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        struct known_unread entry = {0};
+        json_error_t cause;
+        if (json_unpack_ex(json_array_get(entries, i), &cause, 0, "{s:s, s:s, s:s}", "file", &entry.file,
+                           "function", &entry.function, "hash", &entry.hash) != 0)
+            return FAIL(error, "%s: entry %zu of the baseline's unread code is corrupt (%s); " REMEDY, path,
+                        i + 1, cause.text);
+        known_add_unread(baseline, entry);
+    }
+    return true;
+}
+
 static bool read_entries(struct known *baseline, json_t *document, const char *path, GError **error)
 {
     const json_t *version = json_object_get(document, "version");
@@ -40,21 +56,30 @@ static bool read_entries(struct known *baseline, json_t *document, const char *p
     for (size_t i = 0; i < json_array_size(entries); i++) {
         struct known_finding entry = {.code = ""};
         json_error_t cause;
-        if (json_unpack_ex(json_array_get(entries, i), &cause, 0, "{s:s, s:s, s:s, s:s, s?s}", "file",
+        if (json_unpack_ex(json_array_get(entries, i), &cause, 0, "{s:s, s:s, s:s, s:s, s?s, s?s}", "file",
                            &entry.file, "rule", &entry.rule, "function", &entry.function, "subject",
-                           &entry.subject, "code", &entry.code) != 0)
+                           &entry.subject, "code", &entry.code, "parts", &entry.parts) != 0)
             return FAIL(error, "%s: entry %zu of the baseline is corrupt (%s); " REMEDY, path, i + 1,
                         cause.text);
         known_add(baseline, entry);
     }
-    return true;
+    return read_unread(baseline, json_object_get(document, "unread"), path, error);
+}
+
+static bool is_file_in(const char *folder, const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static bool has_listed_file(const struct known *baseline, const char *folder)
 {
     FOR_EACH(const struct known_finding *, entry, baseline->findings) {
-        g_autofree char *path = g_canonicalize_filename(entry->file, folder);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
+        if (is_file_in(folder, entry->file))
+            return true;
+    }
+    FOR_EACH(const struct known_unread *, entry, baseline->unread) {
+        if (is_file_in(folder, entry->file))
             return true;
     }
     return false;
@@ -75,19 +100,21 @@ static void find_former_top(struct known *baseline)
     }
 }
 
-struct known *baseline_read(const char *path, GError **error)
+struct known *baseline_read(const char *path, GHashTable *overlays, GError **error)
 {
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    g_autofree char *real = real_path(path);
+    bool is_overlaid = overlays && g_hash_table_contains(overlays, real);
+    if (!is_overlaid && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         set_failure(error, "%s: there is no such baseline; check the path, or make it with --write-baseline",
                     path);
         return NULL;
     }
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    if (!is_overlaid && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         set_failure(error, "%s: this is not a regular file; name the baseline before the paths to check",
                     path);
         return NULL;
     }
-    g_autoptr(Source) source = source_read(path, NULL, error);
+    g_autoptr(Source) source = source_read(path, overlays, error);
     if (!source) {
         g_prefix_error(error, "%s: the baseline cannot be used: ", path);
         return NULL;
@@ -122,8 +149,16 @@ bool baseline_write(struct known *baseline, const char *path, GError **error)
     FOR_EACH(const struct known_finding *, entry, baseline->findings) {
         g_string_append(text, entry_at > 0 ? ",\n    " : "\n    ");
         append_json(text,
-                    json_pack("{s:s, s:s, s:s, s:s, s:s}", "file", entry->file, "rule", entry->rule,
-                              "function", entry->function, "subject", entry->subject, "code", entry->code),
+                    json_pack("{s:s, s:s, s:s, s:s, s:s, s:s*}", "file", entry->file, "rule", entry->rule,
+                              "function", entry->function, "subject", entry->subject, "code", entry->code,
+                              "parts", entry->parts),
+                    0);
+    }
+    FOR_EACH(const struct known_unread *, entry, baseline->unread) {
+        g_string_append(text, entry_at > 0 ? ",\n    " : "\n  ],\n  \"unread\": [\n    ");
+        append_json(text,
+                    json_pack("{s:s, s:s, s:s}", "file", entry->file, "function", entry->function, "hash",
+                              entry->hash),
                     0);
     }
     g_string_append(text, "\n  ]\n}\n");

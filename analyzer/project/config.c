@@ -28,6 +28,7 @@ static void config_free(void *data)
     g_ptr_array_unref(config->excluded_targets);
     g_hash_table_unref(config->switches);
     g_hash_table_unref(config->severities);
+    g_free(config->baseline);
     g_free(config->path);
     g_free(config->folder);
     g_free(config);

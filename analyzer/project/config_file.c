@@ -175,6 +175,16 @@ static bool read_flags(const struct reader *reader, const yaml_node_t *node)
     return true;
 }
 
+static bool read_baseline(const struct reader *reader, const yaml_node_t *node)
+{
+    if (is_null(node))
+        return true;
+    if (!text_of(node) || *text_of(node) == '\0')
+        return REFUSE(reader, node, "expected the path of one file, such as '.corolint-baseline.json'");
+    reader->config->baseline = g_canonicalize_filename(text_of(node), reader->config->folder);
+    return true;
+}
+
 static bool read_version(const struct reader *reader, const yaml_node_t *node)
 {
     return is_one_of(text_of(node), WORDS("1")) ||
@@ -192,11 +202,14 @@ static bool read_setting(const struct reader *reader, const yaml_node_t *key, co
         return read_mapping(reader, value, read_severity, "blocking-call: warning");
     if (g_str_equal(name, "flags"))
         return read_flags(reader, value);
+    if (g_str_equal(name, "baseline"))
+        return read_baseline(reader, value);
 
     struct extra_names *names = &reader->config->analysis.names;
-    const char *const keys[] = {"excludes",      "blocking_calls", "lock_calls", "unlock_calls",
-                                "freeing_calls", "keeping_calls",  "streams",    "version",
-                                "rules",         "severities",     "flags",      NULL};
+    const char *const keys[] = {
+        "excludes",      "blocking_calls", "lock_calls", "unlock_calls", "freeing_calls",
+        "keeping_calls", "streams",        "version",    "rules",        "severities",
+        "flags",         "baseline",       NULL};
     GStrv *const lists[] = {
         &reader->config->excludes, &names->blocking_calls, &names->lock_calls, &names->unlock_calls,
         &names->freeing_calls,     &names->keeping_calls,  &names->streams};

@@ -105,6 +105,7 @@ static struct finding *copy_finding(struct report *report, const struct finding 
     copy->message = arena_string(report->arena, finding->message);
     copy->label = arena_string(report->arena, finding->label);
     copy->help = arena_string(report->arena, finding->help);
+    copy->explained_hash = arena_string(report->arena, finding->explained_hash);
     copy->explained_error = arena_string(report->arena, finding->explained_error);
     for (guint i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);
@@ -124,6 +125,7 @@ static void add_finding(struct merger *merger, const struct finding *finding)
         kept = copy_finding(merger->report, finding);
         g_tree_insert(merger->findings, kept, kept);
     } else if (!kept->explained_error) {
+        kept->explained_hash = arena_string(merger->report->arena, finding->explained_hash);
         kept->explained_error = arena_string(merger->report->arena, finding->explained_error);
     }
 }

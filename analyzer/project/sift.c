@@ -10,11 +10,11 @@ guint dismiss_findings(struct report *report, GHashTable *dismissed)
 {
     guint kept = 0;
     FOR_EACH(struct finding *, finding, report->findings) {
+        struct incomplete explained = explained_incomplete(finding);
         if (!g_hash_table_contains(dismissed, finding))
             report->findings->pdata[kept++] = finding;
         else if (finding->explained_error)
-            report_add_incomplete(report, finding->location.file, finding->location.begin.line,
-                                  finding->explained_error, true);
+            report_copy_incomplete(report, &explained);
     }
     guint count = report->findings->len - kept;
     g_ptr_array_set_size(report->findings, (gint)kept);

@@ -39,6 +39,17 @@ static void learn_ignored(struct walk *walk, const char *folder)
         g_hash_table_add(walk->ignored, g_canonicalize_filename(name, folder));
 }
 
+/* Whether git would ignore any source file in the folder, whatever its name. */
+static bool is_ignored_whole(const char *folder)
+{
+    g_autofree char *root = repository_root(folder);
+    g_autofree char *answer =
+        root && !g_str_equal(root, folder)
+            ? git_line(folder, GIT_ARGUMENTS("check-ignore", "--quiet", "--no-index", "--", "~.c"), NULL)
+            : NULL;
+    return answer != NULL;
+}
+
 static bool is_version_control_folder(const char *name)
 {
     return g_strv_contains((const char *const[]){".git", ".hg", ".svn", ".jj", NULL}, name);
@@ -104,7 +115,8 @@ static void walk_folder(struct walk *walk, const char *folder, bool is_entry)
     }
     g_autofree char *marker = g_build_filename(folder, ".git", NULL);
     g_autofree char *root = is_entry ? repository_root(folder) : NULL;
-    if (root || g_file_test(marker, G_FILE_TEST_EXISTS))
+    bool is_asked_for = g_str_equal(folder, walk->top) && is_ignored_whole(folder);
+    if (!is_asked_for && (root || g_file_test(marker, G_FILE_TEST_EXISTS)))
         learn_ignored(walk, folder);
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
         visit(walk, folder, entry);

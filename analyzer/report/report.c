@@ -100,19 +100,27 @@ struct incomplete *report_add_incomplete(struct report *report, const char *file
     return entry;
 }
 
-/* Every kind of line ending counts as a line feed, and a byte order mark as nothing. */
-static const char *hash_text(struct report *report, struct span span)
+/* Every kind of line ending counts as a line feed. */
+static const char *hash_bytes(struct report *report, const char *bytes, size_t size)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    const char *bytes = span.source->text;
-    for (uint32_t at = MAX(span.begin, source_line(span.source, 1).begin); at < span.end; at++) {
+    g_autoptr(GString) text = g_string_sized_new(size);
+    for (size_t at = 0; at < size; at++) {
         if (bytes[at] != '\r')
             g_string_append_c(text, bytes[at]);
-        else if (bytes[at + 1] != '\n')
+        else if (at + 1 == size || bytes[at + 1] != '\n')
             g_string_append_c(text, '\n');
     }
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
     return arena_printf(report->arena, "%.*s", HASH_DIGITS, hash);
+}
+
+const char *report_hash_text(struct report *report, struct span span)
+{
+    if (!span.source)
+        return NULL;
+    uint32_t after_byte_order_mark = source_line(span.source, 1).begin;
+    uint32_t begin = MIN(MAX(span.begin, after_byte_order_mark), span.end);
+    return hash_bytes(report, span.source->text + begin, span.end - begin);
 }
 
 void report_identify_incomplete(struct report *report, struct incomplete *entry, const char *name,
@@ -120,7 +128,26 @@ void report_identify_incomplete(struct report *report, struct incomplete *entry,
 {
     entry->name = arena_string(report->arena, name);
     if (text.source)
-        entry->hash = hash_text(report, name ? text : (struct span){text.source, 0, text.source->length});
+        entry->hash =
+            report_hash_text(report, name ? text : (struct span){text.source, 0, text.source->length});
+}
+
+void report_identify_file(struct report *report, struct incomplete *entry)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(entry->file, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(entry->file, FALSE, NULL) : NULL;
+    if (file)
+        entry->hash = hash_bytes(report, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+}
+
+struct incomplete explained_incomplete(const struct finding *finding)
+{
+    return (struct incomplete){.file = finding->location.file,
+                               .line = finding->location.begin.line,
+                               .reason = finding->explained_error,
+                               .in_coroutine = true,
+                               .name = finding->function,
+                               .hash = finding->explained_hash};
 }
 
 struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry)

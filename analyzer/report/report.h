@@ -65,6 +65,7 @@ struct finding {
     /* A compiler error that this finding explains, or NULL. Whoever drops the finding reports it as
      * incomplete. */
     const char *explained_error;
+    const char *explained_hash; /* with that: of the function's text */
 };
 
 /* A suspension, and the locals whose values are read after it. */
@@ -87,7 +88,8 @@ struct incomplete {
     const char *reason;
     bool in_coroutine; /* it fails the run even without --strict */
     const char *name;  /* of the unread coroutine; NULL if the entry is about the whole file */
-    const char *hash;  /* of that coroutine's or file's text; NULL if there is no text to go by */
+    const char *hash;  /* of that coroutine's or file's text; NULL if the run failed, and not the code */
+    bool is_old; /* the baseline or the revision has it unread with the same text, so it does not fail */
 };
 
 /* A coroutine under an #if that is off. */
@@ -126,7 +128,13 @@ struct incomplete *report_add_incomplete(struct report *report, const char *file
  */
 void report_identify_incomplete(struct report *report, struct incomplete *entry, const char *name,
                                 struct span text);
+/* The same for a file that could not be loaded: its bytes count, if they can be read. */
+void report_identify_file(struct report *report, struct incomplete *entry);
+/* The hash that tells whether a piece of code has changed. NULL for an empty span. */
+const char *report_hash_text(struct report *report, struct span span);
 struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry);
+/* The compiler error that a finding explains, as unread code. It points into the finding. */
+struct incomplete explained_incomplete(const struct finding *finding);
 void report_add_skipped(struct report *report, struct skipped entry);
 
 /* Orders a GArray of edits by file and position. */

@@ -113,7 +113,11 @@ static void fail(struct batch *batch, struct slot *slot, uint32_t line, const ch
 {
     g_autoptr(Report) report = report_new();
     g_autofree char *path = real_path(batch->jobs[slot->index].load.path);
-    report_add_incomplete(report, path, line, reason, true);
+    struct incomplete *entry = report_add_incomplete(report, path, line, reason, true);
+    /* Line 0: the file is not to blame. */
+    if (line > 0)
+        report_identify_file(report, entry);
+    entry->line = MAX(line, 1);
     GVariant *packed = g_variant_ref_sink(wire_pack_report(report));
     finish(batch, slot, packed);
 }
@@ -126,7 +130,7 @@ static void submit(struct batch *batch, struct slot *slot)
     }
     g_autofree char *reason =
         g_strdup_printf("cannot start a process to read the file: %s; try a lower -j", g_strerror(errno));
-    fail(batch, slot, 1, reason);
+    fail(batch, slot, 0, reason);
 }
 
 static void start_next_job(struct batch *batch, struct slot *slot)

@@ -14,7 +14,7 @@ static const size_t finding_texts[] = {
     offsetof(struct finding, function), offsetof(struct finding, subject),
     offsetof(struct finding, message),  offsetof(struct finding, label),
     offsetof(struct finding, help),     offsetof(struct finding, explained_error),
-    offsetof(struct finding, parts),
+    offsetof(struct finding, parts),    offsetof(struct finding, explained_hash),
 };
 
 static GVariant *pack_text(const char *text)

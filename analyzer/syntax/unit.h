@@ -46,6 +46,7 @@ struct record {
 
 enum problem_kind {
     PROBLEM_OTHER,
+    PROBLEM_SETUP,           /* the fault is not in the code, so no baseline excuses it */
     PROBLEM_MISSING_HEADER,  /* it may define a macro that any coroutine of the file uses */
     PROBLEM_DUPLICATE_POINT, /* the compiler met one resume label twice; `related` is the first */
     PROBLEM_MISSING_LABEL,   /* a goto to `subject`, which no label bears */
