@@ -20,7 +20,8 @@ static bool read_format(const char *name, enum diagram_format *format, GError **
 static struct report *try_reading(const struct job *job, const struct options *options, GError **error)
 {
     g_autoptr(Runner) runner = runner_new(
-        &(struct runner_options){.loader.database_folder = options->database_folder, .workers = 1}, error);
+        &(struct runner_options){.loader.databases = (const char *const *)options->databases, .workers = 1},
+        error);
     if (!runner)
         return NULL;
     struct report *report = runner_check(runner, job);
@@ -36,9 +37,10 @@ static struct report *try_reading(const struct job *job, const struct options *o
 static enum exit_code draw(const struct job *job, enum diagram_format format, const struct options *options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Loader) loader = loader_new(
-        &(struct loader_options){.database_folder = options->database_folder, .verbose = options->verbose},
-        &error);
+    g_autoptr(Loader) loader =
+        loader_new(&(struct loader_options){.databases = (const char *const *)options->databases,
+                                            .verbose = options->verbose},
+                   &error);
     if (!loader)
         return console_fail(error);
     g_autoptr(Unit) unit = loader_load(loader, &job->load);
@@ -64,9 +66,11 @@ enum exit_code command_graph(const struct options *options)
     if (!config)
         return console_fail(error);
 
-    const struct job job = {
-        .load = {.path = path, .flags = (const char *const *)config->flags, .strict = options->strict},
-        .analysis = config->analysis};
+    const struct job job = {.load = {.path = path,
+                                     .flags = (const char *const *)config->flags,
+                                     .strict = options->strict,
+                                     .databases = (const char *const *)config->databases},
+                            .analysis = config->analysis};
     g_autoptr(Report) report = try_reading(&job, options, &error);
     if (!report)
         return console_fail(error);

@@ -63,7 +63,7 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     invocation->configs = configs_new(&invocation->overrides, invocation->overlays);
     invocation->runner = runner_new(
         &(struct runner_options){
-            .loader = {.database_folder = options->database_folder, .verbose = options->verbose},
+            .loader = {.databases = (const char *const *)options->databases, .verbose = options->verbose},
             .workers = options->jobs,
             .use_cache = !options->no_cache,
             .show_progress = !options->verbose,

@@ -13,7 +13,7 @@ static enum exit_code serve_editor(const struct options *options)
                                         (const char *const *)options->disabled,
                                         (const char *const *)options->flags};
     return (enum exit_code)lsp_serve(
-        &(struct lsp_options){options->database_folder, overrides, options->verbose});
+        &(struct lsp_options){(const char *const *)options->databases, overrides, options->verbose});
 }
 
 static enum exit_code dispatch(const struct options *options)

@@ -37,17 +37,18 @@ struct typed {
 /* Values are read as file names, which GLib passes on byte for byte whatever the locale. */
 #define VALUE(name, letter, target, placeholder, text) \
     {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)(target), text, placeholder}
-#define VALUES(name, target, placeholder, text) \
-    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)(target), text, placeholder}
+#define VALUES(name, letter, target, placeholder, text) \
+    {name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)(target), text, placeholder}
 #define SWITCH(name, letter, target, text) {name, letter, 0, G_OPTION_ARG_NONE, target, text, NULL}
 
 static GOptionContext *describe_options(struct options *options, struct typed *typed)
 {
     const GOptionEntry entries[] = {
-        VALUE("database", 'p', &options->database_folder, "DIR", "Folder of compile_commands.json"),
+        VALUES("database", 'p', &options->databases, "DIR",
+               "Folder of compile_commands.json; may be repeated"),
         VALUE("format", 0, &options->format, "F", "text (default), gcc, json, sarif, github or gitlab"),
-        VALUES("enable", &options->enabled, "RULES", "Turn rules on (ids, separated by commas)"),
-        VALUES("disable", &options->disabled, "RULES", "Turn rules off"),
+        VALUES("enable", 0, &options->enabled, "RULES", "Turn rules on (ids, separated by commas)"),
+        VALUES("disable", 0, &options->disabled, "RULES", "Turn rules off"),
         SWITCH("strict", 0, &options->strict, "Fail on any unread code, also outside coroutines"),
         VALUE("baseline", 0, &options->baseline, "FILE", "Report only findings that FILE does not list"),
         VALUE("write-baseline", 0, &options->new_baseline, "FILE", "List the present findings in FILE"),
@@ -227,7 +228,7 @@ void options_clear(struct options *options)
     g_strfreev(options->flags);
     g_strfreev(options->enabled);
     g_strfreev(options->disabled);
-    g_free(options->database_folder);
+    g_strfreev(options->databases);
     g_free(options->format);
     g_free(options->baseline);
     g_free(options->new_baseline);

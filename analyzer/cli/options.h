@@ -11,8 +11,8 @@ typedef struct options {
     GStrv operands; /* never NULL, like the other lists */
     GStrv flags;    /* those after `--` */
     GStrv enabled, disabled;
-    char *database_folder;
-    char *format; /* NULL for the command's default */
+    GStrv databases; /* -p; may be NULL */
+    char *format;    /* NULL for the command's default */
     char *baseline, *new_baseline, *since;
     char *pages_folder;
     guint jobs;               /* 0: one for each processor */

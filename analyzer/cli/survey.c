@@ -48,6 +48,7 @@ static GArray *jobs_for(struct invocation *invocation, const struct survey_reque
         struct job job = {
             .load = {.path = path,
                      .flags = (const char *const *)config->flags,
+                     .databases = (const char *const *)config->databases,
                      .overlays = has_overlays ? request->overlays : NULL,
                      .strict = invocation->options->strict},
             .analysis = config->analysis,

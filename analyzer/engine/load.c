@@ -29,6 +29,7 @@ static void look_at_disk(struct loader *loader)
     g_clear_pointer(&loader->trimmer, trimmer_free);
     g_clear_pointer(&loader->projects, projects_free);
     g_clear_pointer(&loader->disk, disk_free);
+    databases_look_again(loader->databases);
     loader->disk = disk_new();
     loader->projects = projects_new(loader->disk);
     loader->trimmer = trimmer_new(loader->projects);
@@ -36,7 +37,7 @@ static void look_at_disk(struct loader *loader)
 
 struct loader *loader_new(const struct loader_options *options, GError **error)
 {
-    struct databases *databases = databases_new(options->database_folder, error);
+    struct databases *databases = databases_new(options->databases, error);
     if (!databases)
         return NULL;
     struct loader *loader = g_new0(struct loader, 1);
@@ -176,6 +177,7 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
         .disk = loader->disk,
         .unit = unit,
         .given_flags = request->flags,
+        .configured_databases = request->databases,
         .overlays = request->overlays,
         .log = log,
     };

@@ -7,9 +7,9 @@
 typedef struct loader Loader;
 
 struct loader_options {
-    const char *database_folder; /* -p; may be NULL */
-    bool verbose;                /* say on stderr which flags are used, and why */
-    bool keep_warm;              /* keep translation units for the next load of the same file */
+    const char *const *databases; /* -p; may be NULL */
+    bool verbose;                 /* say on stderr which flags are used, and why */
+    bool keep_warm;               /* keep translation units for the next load of the same file */
 };
 
 struct load_request {
@@ -18,9 +18,10 @@ struct load_request {
     GHashTable *overlays;     /* real path -> unsaved text; may be NULL */
     /* Read every file with libclang, even one whose text shows that it holds nothing to check. */
     bool strict;
+    const char *const *databases; /* the files that the config names; may be NULL */
 };
 
-/* Fails, with cause and remedy, if `database_folder` holds no usable database. */
+/* Fails, with cause and remedy, if one of `databases` cannot be used. */
 struct loader *loader_new(const struct loader_options *options, GError **error);
 void loader_free(struct loader *loader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)

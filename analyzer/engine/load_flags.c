@@ -42,17 +42,19 @@ void loading_log_flags(const struct loading *loading, const char *heading, const
 
 struct flags *stated_flags(const struct loading *loading, const char *path, enum knowledge *knowledge)
 {
-    struct flags *flags = flags_new();
-    const struct database *database = databases_find(loading->databases, loading->disk, path, loading->unit);
-    const char *donor = database ? database_add_flags(database, path, flags) : NULL;
-    bool is_own = g_strcmp0(donor, path) == 0;
-    if (is_own)
-        loading_log(loading, "flags from %s", database_path(database));
-    else if (donor)
-        loading_log(loading, "flags borrowed from %s, the nearest entry of %s", donor,
-                    database_path(database));
-    else
+    g_autoptr(GPtrArray) builds = databases_builds_of(loading->databases, loading->projects, path,
+                                                      loading->configured_databases, loading->unit);
+    struct build *build = builds->len > 0 ? builds->pdata[0] : NULL;
+    struct flags *flags = build ? flags_copy(build->flags) : flags_new();
+    if (!build)
         loading_log(loading, "no compilation database has flags for it");
+    else if (build->donor)
+        loading_log(loading, "flags borrowed from %s, the nearest entry of %s", build->donor,
+                    build->database);
+    else
+        loading_log(loading, "flags from %s", build->database);
+    if (build)
+        g_ptr_array_extend_and_steal(flags->dropped, g_ptr_array_ref(build->flags->dropped));
 
     g_autofree char *folder = g_get_current_dir();
     flags_add_arguments(flags, loading->given_flags, folder);
@@ -64,7 +66,7 @@ struct flags *stated_flags(const struct loading *loading, const char *path, enum
 
     g_autoptr(GPtrArray) folders = flags_search_path(flags, true);
     *knowledge = folders->len > 0 ? KNOWN_IN_PART : KNOWN_NOTHING;
-    if (is_own && g_str_has_suffix(database_path(database), ".json"))
+    if (build && build->origin == ORIGIN_OWN_ENTRY)
         *knowledge = KNOWN_EXACTLY;
     return flags;
 }

@@ -14,6 +14,7 @@ struct loading {
     struct disk *disk;
     struct unit *unit;
     const char *const *given_flags;
+    const char *const *configured_databases;
     GHashTable *overlays;
     GString *log; /* for --verbose; may be NULL */
 };

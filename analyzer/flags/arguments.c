@@ -159,6 +159,28 @@ static void take_value(struct reading reading, const struct option *option, cons
     }
 }
 
+GStrv split_command_line(const char *line)
+{
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    char quote = '\0';
+    for (const char *at = line; *at; at++) {
+        if (*at == '\\' && at[1] && quote != '\'') {
+            /* No one escapes a letter, so there the backslash parts two folders. */
+            bool is_separator = g_ascii_isalnum(at[1]) || strchr("._-", at[1]) || (guchar)at[1] > G_MAXINT8;
+            g_string_append(escaped, is_separator ? "\\\\" : "\\");
+            at++;
+        } else if (*at == quote) {
+            quote = '\0';
+        } else if (!quote && (*at == '"' || *at == '\'')) {
+            quote = *at;
+        }
+        g_string_append_c(escaped, *at == '\r' ? ' ' : *at);
+    }
+    GStrv arguments = NULL;
+    g_shell_parse_argv(escaped->str, NULL, &arguments, NULL);
+    return arguments;
+}
+
 static void read_response_file(struct reading reading, const char *name)
 {
     char *path = g_canonicalize_filename(name, reading.folder);
@@ -166,8 +188,9 @@ static void read_response_file(struct reading reading, const char *name)
     g_autofree char *text = NULL;
     g_auto(GStrv) arguments = NULL;
     if (reading.depth++ < RESPONSE_FILE_DEPTH && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(path, &text, NULL, NULL) &&
-        g_shell_parse_argv(g_strdelimit(text, "\r", ' '), NULL, &arguments, NULL))
+        g_file_get_contents(path, &text, NULL, NULL))
+        arguments = split_command_line(text);
+    if (arguments)
         read_arguments(reading, (const char *const *)arguments);
     else
         g_ptr_array_add(reading.flags->dropped, g_strconcat("@", name, NULL));

@@ -21,7 +21,8 @@ struct database {
     GStatBuf status;
     GStrv common_flags;  /* compile_flags.txt */
     GPtrArray *commands; /* compile_commands.json */
-    GHashTable *by_file;
+    GHashTable *by_file; /* path -> list of its commands */
+    char *fault;
 };
 
 static void command_free(void *data)
@@ -54,9 +55,11 @@ static bool add_command(struct database *database, const json_t *entry)
         return false;
     g_autofree char *home = g_path_get_dirname(database->path);
     struct command *command = g_new0(struct command, 1);
-    command->folder = g_canonicalize_filename(folder ? folder : ".", home);
+    g_autofree char *forward_folder = g_strdelimit(g_strdup(folder ? folder : "."), "\\", '/');
+    g_autofree char *forward_file = g_strdelimit(g_strdup(file), "\\", '/');
+    command->folder = g_canonicalize_filename(forward_folder, home);
     g_autofree char *joined =
-        g_path_is_absolute(file) ? g_strdup(file) : g_build_filename(command->folder, file, NULL);
+        g_build_filename(g_path_is_absolute(forward_file) ? "/" : command->folder, forward_file, NULL);
     command->file = real_path(joined);
     if (json_is_array(arguments))
         command->arguments = strings_of(arguments);
@@ -64,11 +67,12 @@ static bool add_command(struct database *database, const json_t *entry)
         command->line = g_strdup(line);
     g_ptr_array_add(database->commands, command);
     if (!g_hash_table_contains(database->by_file, command->file))
-        g_hash_table_insert(database->by_file, command->file, command);
+        g_hash_table_insert(database->by_file, command->file, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(database->by_file, command->file), command);
     return true;
 }
 
-static bool read_commands(struct database *database, const char *text, GError **error)
+static void read_commands(struct database *database, const char *text)
 {
     json_error_t fault;
     json_t *root = json_loads(text, 0, &fault);
@@ -84,9 +88,7 @@ static bool read_commands(struct database *database, const char *text, GError **
         cause = g_strdup_printf("lacks \"file\" or \"command\" in entry %zu", done + 1);
     json_decref(root);
     if (cause)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s %s; generate it again, or remove it",
-                    database->path, cause);
-    return !cause;
+        database->fault = g_strdup_printf("%s %s; generate it again, or remove it", database->path, cause);
 }
 
 /* One flag on a line. People also write `-I include` on one, which means the same. */
@@ -109,32 +111,31 @@ static void read_common_flags(struct database *database, const char *text)
     database->common_flags = g_strv_builder_end(builder);
 }
 
-static bool read_text(struct database *database, GError **error)
+static void read_text(struct database *database)
 {
     g_autofree char *text = NULL;
     if (g_stat(database->path, &database->status) != 0 || !S_ISREG(database->status.st_mode) ||
         !g_file_get_contents(database->path, &text, NULL, NULL)) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-                    "cannot read %s; check that it is a file, and its permissions", database->path);
-        return false;
+        database->fault =
+            g_strdup_printf("cannot read %s; check that it is a file, and its permissions", database->path);
+        return;
     }
     const char *start = g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text;
-    if (g_str_has_suffix(database->path, ".json"))
-        return read_commands(database, start, error);
-    read_common_flags(database, start);
-    return true;
+    if (database_has_commands(database))
+        read_commands(database, start);
+    else
+        read_common_flags(database, start);
 }
 
-struct database *database_read(const char *path, GError **error)
+struct database *database_read(const char *path)
 {
     struct database *database = g_new0(struct database, 1);
     database->path = g_canonicalize_filename(path, NULL);
     database->commands = g_ptr_array_new_with_free_func(command_free);
-    database->by_file = g_hash_table_new(g_str_hash, g_str_equal);
-    if (read_text(database, error))
-        return database;
-    database_free(database);
-    return NULL;
+    database->by_file =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    read_text(database);
+    return database;
 }
 
 void database_free(struct database *database)
@@ -142,8 +143,14 @@ void database_free(struct database *database)
     g_hash_table_unref(database->by_file);
     g_ptr_array_unref(database->commands);
     g_strfreev(database->common_flags);
+    g_free(database->fault);
     g_free(database->path);
     g_free(database);
+}
+
+const char *database_fault(const struct database *database)
+{
+    return database->fault;
 }
 
 const char *database_path(const struct database *database)
@@ -159,13 +166,36 @@ bool database_is_current(const struct database *database)
            now.st_ctim.tv_sec == then->st_ctim.tv_sec && now.st_ctim.tv_nsec == then->st_ctim.tv_nsec;
 }
 
-bool database_lists(const struct database *database, const char *path)
+bool database_has_commands(const struct database *database)
 {
-    return database->common_flags || g_hash_table_contains(database->by_file, path);
+    return g_str_has_suffix(database->path, ".json");
+}
+
+guint database_entry_count(const struct database *database, const char *path)
+{
+    const GPtrArray *commands = g_hash_table_lookup(database->by_file, path);
+    return commands ? commands->len : !database_has_commands(database);
+}
+
+struct flags *database_flags(const struct database *database, const char *path, guint entry)
+{
+    struct flags *flags = flags_new();
+    if (!database_has_commands(database)) {
+        g_autofree char *folder = g_path_get_dirname(database->path);
+        flags_add_arguments(flags, (const char *const *)database->common_flags, folder);
+        return flags;
+    }
+    const GPtrArray *commands = g_hash_table_lookup(database->by_file, path);
+    const struct command *command = commands->pdata[entry];
+    g_auto(GStrv) split = command->line ? split_command_line(command->line) : NULL;
+    if (command->line && !split)
+        split = g_strsplit(command->line, " ", -1);
+    flags_add_command(flags, (const char *const *)(split ? split : command->arguments), command->folder);
+    return flags;
 }
 
 /* Shared folders count most, then the name, then the language, then how deep the other file lies. */
-static int likeness(const char *path, const char *other)
+static int likeness_of(const char *path, const char *other)
 {
     enum dialect dialect = dialect_of_path(path);
     bool same_dialect = dialect == DIALECT_UNKNOWN || dialect == dialect_of_path(other);
@@ -174,40 +204,16 @@ static int likeness(const char *path, const char *other)
     return (int)(shared * 64 + same_stem(path, other) * 32 + same_dialect * 16 + 15 - detour);
 }
 
-static const struct command *nearest_command(const struct database *database, const char *path)
+const char *database_nearest_file(const struct database *database, const char *path, int *likeness)
 {
-    const struct command *nearest = NULL;
-    int best = -1;
+    const char *nearest = NULL;
+    *likeness = -1;
     FOR_EACH(const struct command *, command, database->commands) {
-        int score = is_main_file_path(command->file) ? likeness(path, command->file) : -1;
-        if (score > best) {
-            best = score;
-            nearest = command;
+        int score = is_main_file_path(command->file) ? likeness_of(path, command->file) : -1;
+        if (score > *likeness) {
+            *likeness = score;
+            nearest = command->file;
         }
     }
     return nearest;
-}
-
-static GStrv split_line(const char *line)
-{
-    GStrv arguments = NULL;
-    return g_shell_parse_argv(line, NULL, &arguments, NULL) ? arguments : g_strsplit(line, " ", -1);
-}
-
-const char *database_add_flags(const struct database *database, const char *path, struct flags *flags)
-{
-    if (database->common_flags) {
-        g_autofree char *folder = g_path_get_dirname(database->path);
-        flags_add_arguments(flags, (const char *const *)database->common_flags, folder);
-        return path;
-    }
-    const struct command *own = g_hash_table_lookup(database->by_file, path);
-    const struct command *command = own ? own : nearest_command(database, path);
-    if (!command)
-        return NULL;
-    g_auto(GStrv) split = command->line ? split_line(command->line) : NULL;
-    flags_add_command(flags, (const char *const *)(split ? split : command->arguments), command->folder);
-    if (!own)
-        flags->dialect = DIALECT_UNKNOWN;
-    return command->file;
 }

@@ -1,22 +1,22 @@
-/* A compile_commands.json or compile_flags.txt. */
+/* A compile_commands.json or compile_flags.txt. Files are given by their real paths. */
 #pragma once
 
 #include "flags/flags.h"
 
 struct database;
 
-/* The error gives cause and remedy. */
-struct database *database_read(const char *path, GError **error);
+struct database *database_read(const char *path);
 void database_free(struct database *database);
 
+/* Cause and remedy if it could not be read, or else NULL. */
+const char *database_fault(const struct database *database);
 const char *database_path(const struct database *database);
 /* Whether the file on the disk is still the one that was read. */
 bool database_is_current(const struct database *database);
-/* Whether it gives flags for this very file, a real path. */
-bool database_lists(const struct database *database, const char *path);
+/* False for a compile_flags.txt, which counts as having one entry for every file. */
+bool database_has_commands(const struct database *database);
 
-/*
- * Adds the flags of the file, or else those of the nearest one that is listed.
- * Returns whose flags they are, or NULL if the database has none.
- */
-const char *database_add_flags(const struct database *database, const char *path, struct flags *flags);
+guint database_entry_count(const struct database *database, const char *path);
+struct flags *database_flags(const struct database *database, const char *path, guint entry);
+/* The listed file that is most like this one, or NULL. Likenesses can be compared between databases. */
+const char *database_nearest_file(const struct database *database, const char *path, int *likeness);

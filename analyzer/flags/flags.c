@@ -32,6 +32,14 @@ void flags_free(struct flags *flags)
     g_free(flags);
 }
 
+bool flags_equal(const struct flags *flags, const struct flags *other)
+{
+    bool is_equal = flags->dialect == other->dialect && flags->kept->len == other->kept->len;
+    for (guint i = 0; is_equal && i < flags->kept->len; i++)
+        is_equal = g_str_equal(flags->kept->pdata[i], other->kept->pdata[i]);
+    return is_equal;
+}
+
 bool flags_add(struct flags *flags, const char *option, const char *value)
 {
     g_autofree char *flag = g_strconcat(option, value, NULL);

@@ -18,6 +18,9 @@ struct flags *flags_copy(const struct flags *flags);
 void flags_free(struct flags *flags);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flags, flags_free)
 
+/* Whether a file is parsed alike with both. */
+bool flags_equal(const struct flags *flags, const struct flags *other);
+
 /* Adds a flag as it is, unless it is there already. Returns whether it was new. */
 bool flags_add(struct flags *flags, const char *option, const char *value);
 

@@ -1,148 +1,270 @@
 #include "flags/lookup.h"
 
 #include "base/each.h"
+#include "flags/database.h"
+#include "flags/discovery.h"
+#include "flags/paths.h"
 
 #include <string.h>
 
-static const char commands_name[] = "compile_commands.json";
-static const char flags_name[] = "compile_flags.txt";
-
 struct databases {
-    char *named;
-    GHashTable *read; /* path -> database */
+    GPtrArray *named;
+    GHashTable *read;       /* path -> database */
+    GHashTable *discovered; /* a project's root -> list of paths */
 };
 
-struct search {
+struct lookup {
     struct databases *databases;
     struct disk *disk;
     struct unit *unit;
     const char *path;
-    const struct database *best;
+    const char *root;
+    GPtrArray *usable; /* struct database */
+    GPtrArray *builds;
 };
 
-static const struct database *open_database(struct databases *databases, const char *path, GError **error)
+static const struct database *open_database(struct databases *databases, const char *path)
 {
     struct database *database = g_hash_table_lookup(databases->read, path);
-    if (database && database_is_current(database))
-        return database;
-    database = database_read(path, error);
-    if (database)
+    if (!database || !database_is_current(database)) {
+        database = database_read(path);
         g_hash_table_insert(databases->read, g_strdup(path), database);
+    }
     return database;
 }
 
-static char *named_file(const char *named, GError **error)
+static bool add_named(struct databases *databases, const char *named, GError **error)
 {
-    if (g_file_test(named, G_FILE_TEST_IS_REGULAR))
-        return g_canonicalize_filename(named, NULL);
-    g_autofree char *folder = g_canonicalize_filename(named, NULL);
-    const char *const names[] = {commands_name, flags_name};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&path);
+    char *path = database_at(named);
+    if (!path) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+                    "there is no " COMMANDS_NAME " or " FLAGS_NAME " in '%s'; generate one (cmake "
+                    "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or bear -- make), or leave out -p",
+                    named);
+        return false;
     }
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-                "there is no %s or %s in '%s'; generate one (cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or "
-                "bear -- make), or leave out -p",
-                commands_name, flags_name, named);
-    return NULL;
+    g_ptr_array_add(databases->named, path);
+    const char *fault = database_fault(open_database(databases, path));
+    if (fault)
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, fault);
+    return !fault;
 }
 
-struct databases *databases_new(const char *named, GError **error)
+struct databases *databases_new(const char *const *named, GError **error)
 {
     struct databases *databases = g_new0(struct databases, 1);
+    databases->named = g_ptr_array_new_with_free_func(g_free);
     databases->read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)database_free);
-    if (!named)
-        return databases;
-    databases->named = named_file(named, error);
-    if (databases->named && open_database(databases, databases->named, error))
-        return databases;
-    databases_free(databases);
-    return NULL;
+    databases->discovered =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (; named && *named; named++) {
+        if (!add_named(databases, *named, error)) {
+            databases_free(databases);
+            return NULL;
+        }
+    }
+    return databases;
 }
 
 void databases_free(struct databases *databases)
 {
+    g_hash_table_unref(databases->discovered);
     g_hash_table_unref(databases->read);
-    g_free(databases->named);
+    g_ptr_array_unref(databases->named);
     g_free(databases);
 }
 
-/* Each of these returns whether the search is over. */
-static bool try_file(struct search *search, const char *folder, const char *name)
+void databases_look_again(struct databases *databases)
 {
-    if (!disk_has(search->disk, folder, name))
-        return false;
-    g_autofree char *path = g_canonicalize_filename(name, folder);
-    disk_depend_on_file(search->disk, path);
-    g_autoptr(GError) error = NULL;
-    const struct database *database = open_database(search->databases, path, &error);
-    if (!database) {
-        const struct source *source = unit_adopt_source(search->unit, source_new(path, "", 0));
-        /* It fails the run: without the build's flags, other code would be checked than is built. */
-        unit_add_problem(search->unit, (struct span){source, 0, 0}, true, "%s", error->message)->kind =
-            PROBLEM_SETUP;
-        return false;
+    g_hash_table_remove_all(databases->discovered);
+}
+
+static void consult(struct lookup *lookup, const char *path)
+{
+    if (!disk_has(lookup->disk, "/", path))
+        return;
+    disk_depend_on_file(lookup->disk, path);
+    /* A link to a database is the same database, and its relative paths start from where it really lies. */
+    g_autofree char *real = g_str_has_suffix(path, ".json") ? real_path(path) : g_strdup(path);
+    FOR_EACH(const struct database *, known, lookup->usable) {
+        if (g_str_equal(database_path(known), real))
+            return;
     }
-    bool is_listed = database_lists(database, search->path);
-    if (is_listed || !search->best)
-        search->best = database;
-    return is_listed;
-}
-
-static bool is_build_folder(const char *name)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return strstr(lower, "build") || g_str_equal(lower, "out/") || g_str_equal(lower, "debug/") ||
-           g_str_equal(lower, "release/");
-}
-
-/* build-arm, cmake-build-debug, build/release, out/build/x64 */
-static bool try_build_folders(struct search *search, const char *folder, bool is_in_build_folder)
-{
-    const GPtrArray *names = disk_list(search->disk, folder);
-    FOR_EACH(const char *, name, names) {
-        bool is_build = is_build_folder(name);
-        if (!g_str_has_suffix(name, "/") || !(is_build || is_in_build_folder))
-            continue;
-        g_autofree char *child = g_canonicalize_filename(name, folder);
-        if (try_file(search, child, commands_name))
-            return true;
-        bool is_configured = disk_has(search->disk, child, "CMakeCache.txt");
-        if (is_build && !is_configured && try_build_folders(search, child, true))
-            return true;
+    const struct database *database = open_database(lookup->databases, real);
+    if (!database_fault(database)) {
+        g_ptr_array_add(lookup->usable, (void *)database);
+        return;
     }
-    return false;
+    const struct source *source = unit_adopt_source(lookup->unit, source_new(real, "", 0));
+    /* It fails the run: without the build's flags, other code would be checked than is built. */
+    unit_add_problem(lookup->unit, (struct span){source, 0, 0}, true, "%s", database_fault(database))->kind =
+        PROBLEM_SETUP;
 }
 
-static bool try_folder(struct search *search, const char *folder)
+/* How many folders lie between a database and the nearest one that it shares with the file. */
+static unsigned detour_to(const char *database, const char *path)
 {
-    if (try_file(search, folder, commands_name) || try_file(search, folder, flags_name) ||
-        try_file(search, folder, "build/compile_commands.json"))
-        return true;
-    bool is_top = disk_has(search->disk, folder, ".git");
-    bool has_build_system = is_top || disk_has(search->disk, folder, "CMakeLists.txt") ||
-                            disk_has(search->disk, folder, "meson.build");
-    if (has_build_system && try_build_folders(search, folder, false))
-        return true;
-    /* A submodule's .git is a file, and its flags come from the project around it. */
-    return is_top && disk_has(search->disk, folder, ".git/HEAD");
+    return folder_count(database) - shared_folders(database, path);
 }
 
-const struct database *databases_find(struct databases *databases, struct disk *disk, const char *path,
-                                      struct unit *unit)
+static int nearest_first(const void *a, const void *b, void *path)
 {
-    struct search search = {databases, disk, unit, path, NULL};
-    if (databases->named) {
-        try_file(&search, "/", databases->named);
-        return search.best;
+    const char *first = *(const char *const *)a;
+    const char *second = *(const char *const *)b;
+    int order = (int)shared_folders(second, path) - (int)shared_folders(first, path);
+    if (order == 0)
+        order = (int)folder_count(first) - (int)folder_count(second);
+    if (order == 0)
+        order = g_str_has_suffix(first, FLAGS_NAME) - g_str_has_suffix(second, FLAGS_NAME);
+    if (order == 0)
+        order = g_str_has_suffix(second, "/build/" COMMANDS_NAME) -
+                g_str_has_suffix(first, "/build/" COMMANDS_NAME);
+    return order != 0 ? order : strcmp(first, second);
+}
+
+static void add_discovered(const struct lookup *lookup, GPtrArray *paths)
+{
+    GPtrArray *found = g_hash_table_lookup(lookup->databases->discovered, lookup->root);
+    if (!found) {
+        found = discover_databases(lookup->root);
+        g_hash_table_insert(lookup->databases->discovered, g_strdup(lookup->root), found);
     }
-    g_autofree char *folder = g_strdup(path);
+    lookup->unit->database_root = arena_string(lookup->unit->arena, lookup->root);
+    FOR_EACH(const char *, path, found)
+        g_ptr_array_add(paths, g_strdup(path));
+}
+
+static bool add_if_present(const struct lookup *lookup, const char *folder, const char *name,
+                           GPtrArray *paths)
+{
+    bool is_present = disk_has(lookup->disk, folder, name);
+    if (is_present)
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    return is_present;
+}
+
+/* Without version control the project's top is a guess, so the folders above it are tried too. */
+static void consult_project(struct lookup *lookup)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    bool is_searched = !is_shared_folder(lookup->root);
+    if (is_searched)
+        add_discovered(lookup, paths);
+    g_autofree char *folder = g_strdup(lookup->path);
+    bool has_flags_file = false;
     for (char *slash; (slash = strrchr(folder, '/')) && slash != folder;) {
         *slash = '\0';
-        if (try_folder(&search, folder))
+        has_flags_file = has_flags_file || add_if_present(lookup, folder, FLAGS_NAME, paths);
+        if (!is_searched || strlen(folder) < strlen(lookup->root)) {
+            add_if_present(lookup, folder, COMMANDS_NAME, paths);
+            add_if_present(lookup, folder, "build/" COMMANDS_NAME, paths);
+        }
+        /* A submodule's .git is a file, and its flags come from the project around it. */
+        if (disk_has(lookup->disk, folder, ".git/HEAD"))
             break;
     }
-    return search.best;
+    g_ptr_array_sort_with_data(paths, nearest_first, (void *)lookup->path);
+    FOR_EACH(const char *, path, paths)
+        consult(lookup, path);
+}
+
+static void build_free(void *data)
+{
+    struct build *build = data;
+    flags_free(build->flags);
+    g_free(build->name);
+    g_free(build->database);
+    g_free(build->donor);
+    g_free(build);
+}
+
+static char *build_name(const struct lookup *lookup, const char *database, guint entry)
+{
+    const char *below =
+        is_inside(database, lookup->root) && lookup->root[1] ? database + strlen(lookup->root) + 1 : database;
+    bool has_usual_name =
+        g_str_has_suffix(below, "/" COMMANDS_NAME) || g_str_has_suffix(below, "/" FLAGS_NAME);
+    g_autofree char *name = has_usual_name ? g_path_get_dirname(below) : g_strdup(below);
+    return entry == 0 ? g_steal_pointer(&name) : g_strdup_printf("%s, entry %u", name, entry + 1);
+}
+
+static void add_build(struct lookup *lookup, const struct database *database, const char *file, guint entry)
+{
+    g_autoptr(Flags) flags = database_flags(database, file, entry);
+    FOR_EACH(const char *, response_file, flags->response_files) {
+        if (disk_has(lookup->disk, "/", response_file))
+            disk_depend_on_file(lookup->disk, response_file);
+    }
+    FOR_EACH(const struct build *, known, lookup->builds) {
+        if (flags_equal(known->flags, flags))
+            return;
+    }
+    struct build *build = g_new0(struct build, 1);
+    build->name = build_name(lookup, database_path(database), entry);
+    build->database = g_strdup(database_path(database));
+    build->origin = database_has_commands(database) ? ORIGIN_OWN_ENTRY : ORIGIN_FLAGS_FILE;
+    if (!g_str_equal(file, lookup->path)) {
+        build->origin = ORIGIN_BORROWED_ENTRY;
+        build->donor = g_strdup(file);
+        flags->dialect = DIALECT_UNKNOWN;
+    }
+    build->flags = g_steal_pointer(&flags);
+    g_ptr_array_add(lookup->builds, build);
+}
+
+static void add_own_builds(struct lookup *lookup, bool were_found)
+{
+    FOR_EACH(const struct database *, database, lookup->usable) {
+        /* A compile_flags.txt is the fallback for what a nearer database does not list. */
+        if (were_found && !database_has_commands(database) && lookup->builds->len > 0)
+            continue;
+        for (guint entry = 0; entry < database_entry_count(database, lookup->path); entry++)
+            add_build(lookup, database, lookup->path, entry);
+    }
+}
+
+static void borrow_build(struct lookup *lookup, bool were_found)
+{
+    const struct database *lender = NULL;
+    const char *donor = NULL;
+    int best = -1;
+    FOR_EACH(const struct database *, database, lookup->usable) {
+        int likeness = 0;
+        const char *file = database_nearest_file(database, lookup->path, &likeness);
+        if (!file || likeness <= best)
+            continue;
+        /* One that came with a vendor's code lists the files of another machine. */
+        if (were_found && !is_inside(file, lookup->root) &&
+            detour_to(database_path(database), lookup->path) > 1)
+            continue;
+        lender = database;
+        donor = file;
+        best = likeness;
+    }
+    if (lender)
+        add_build(lookup, lender, donor, 0);
+}
+
+GPtrArray *databases_builds_of(struct databases *databases, struct projects *projects, const char *path,
+                               const char *const *configured, struct unit *unit)
+{
+    g_autoptr(GPtrArray) usable = g_ptr_array_new();
+    struct lookup lookup = {databases,
+                            projects_disk(projects),
+                            unit,
+                            path,
+                            project_root(projects, path),
+                            usable,
+                            g_ptr_array_new_with_free_func(build_free)};
+    bool must_find = databases->named->len == 0 && !(configured && *configured);
+    if (must_find)
+        consult_project(&lookup);
+    FOR_EACH(const char *, named, databases->named)
+        consult(&lookup, named);
+    for (; databases->named->len == 0 && configured && *configured; configured++)
+        consult(&lookup, *configured);
+    add_own_builds(&lookup, must_find);
+    if (lookup.builds->len == 0)
+        borrow_build(&lookup, must_find);
+    return lookup.builds;
 }

@@ -70,8 +70,7 @@ static bool has_any(struct disk *disk, const char *folder, const char *const *na
     return false;
 }
 
-/* A home, /tmp or /usr/include holds many projects, whose headers must not mix. */
-static bool is_shared_folder(const char *folder)
+bool is_shared_folder(const char *folder)
 {
     static const char *const shared[] = {"/",     "/usr",     "/usr/local",   "/usr/src",           "/opt",
                                          "/home", "/usr/lib", "/usr/include", "/usr/local/include", NULL};

@@ -11,6 +11,8 @@ struct projects *projects_new(struct disk *disk);
 void projects_free(struct projects *projects);
 struct disk *projects_disk(const struct projects *projects);
 
+/* A home, /tmp or /usr/include holds many projects, whose headers must not mix. */
+bool is_shared_folder(const char *folder);
 /* The top folder of the project that holds a file. */
 const char *project_root(struct projects *projects, const char *path);
 /* The C and C++ files below a root, sorted. */

@@ -4,7 +4,7 @@
 #include "project/config.h"
 
 struct lsp_options {
-    const char *database_folder; /* -p; may be NULL */
+    const char *const *databases; /* -p; may be NULL */
     struct overrides overrides;
     bool verbose;
 };

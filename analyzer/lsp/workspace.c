@@ -52,7 +52,7 @@ GHashTable *workspace_overlays(const struct workspace *workspace, const struct d
 static bool start_runner(struct workspace *workspace, GError **error)
 {
     const struct runner_options options = {
-        .loader = {.database_folder = workspace->options->database_folder,
+        .loader = {.databases = workspace->options->databases,
                    .verbose = workspace->options->verbose,
                    .keep_warm = true},
         .workers = 1,
@@ -101,7 +101,10 @@ static struct report *try_check(struct workspace *workspace, const char *path, G
         return NULL;
     if (config_excludes(config, path))
         return report_new();
-    struct job job = {{.path = path, .flags = (const char *const *)config->flags, .overlays = overlays},
+    struct job job = {{.path = path,
+                       .flags = (const char *const *)config->flags,
+                       .overlays = overlays,
+                       .databases = (const char *const *)config->databases},
                       config->analysis};
     job.analysis.with_fixes = job.analysis.with_suspensions = true;
     g_autoptr(Report) report = runner_trace(workspace->runner, &job, dependencies);

@@ -25,6 +25,7 @@ static void config_free(void *data)
                      names->freeing_calls,  names->keeping_calls, names->streams};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
+    g_strfreev(config->databases);
     g_ptr_array_unref(config->excluded_targets);
     g_hash_table_unref(config->switches);
     g_hash_table_unref(config->severities);

@@ -19,6 +19,7 @@ struct config {
     GStrv flags;                      /* for struct load_request */
     struct analysis_options analysis; /* without fixes and suspensions; set those in a copy */
     char *baseline;                   /* absolute; may be NULL */
+    GStrv databases;                  /* for struct load_request; may be NULL */
     GStrv excludes;
     GPtrArray *excluded_targets; /* where the links lead that `excludes` names outright */
     GHashTable *switches;        /* struct rule -> whether it is on, where that was chosen */

@@ -1,5 +1,8 @@
 #include "project/config_file.h"
 
+#include "base/each.h"
+#include "flags/arguments.h"
+#include "flags/discovery.h"
 #include "output/format.h"
 #include "project/failure.h"
 
@@ -145,6 +148,20 @@ static bool read_flag(const struct reader *reader, const yaml_node_t *node, GStr
     return true;
 }
 
+static bool read_database(const struct reader *reader, const yaml_node_t *node, GStrvBuilder *items)
+{
+    g_autoptr(GStrvBuilder) pattern = g_strv_builder_new();
+    if (!read_text(reader, node, pattern))
+        return false;
+    g_autoptr(GPtrArray) paths = databases_matching(reader->config->folder, text_of(node));
+    FOR_EACH(const char *, path, paths)
+        g_strv_builder_add(items, path);
+    return paths->len > 0 || REFUSE(reader, node,
+                                    "there is no " COMMANDS_NAME " or " FLAGS_NAME
+                                    " at '%s'; generate one, or remove this entry",
+                                    text_of(node));
+}
+
 /* A single value stands for a list of one. */
 static bool read_list(const struct reader *reader, const yaml_node_t *node, item_reader *read_item,
                       GStrv *list)
@@ -170,7 +187,8 @@ static bool read_flags(const struct reader *reader, const yaml_node_t *node)
     if (!text_of(node) || is_null(node) || *text_of(node) == '\0')
         return is_one_of(text_of(node), WORDS("")) ||
                read_list(reader, node, read_flag, &reader->config->flags);
-    if (!g_shell_parse_argv(text_of(node), NULL, &reader->config->flags, NULL))
+    reader->config->flags = split_command_line(text_of(node));
+    if (!reader->config->flags)
         return REFUSE(reader, node, "the flags cannot be split into words; close the quote, or give a list");
     return true;
 }
@@ -204,12 +222,17 @@ static bool read_setting(const struct reader *reader, const yaml_node_t *key, co
         return read_flags(reader, value);
     if (g_str_equal(name, "baseline"))
         return read_baseline(reader, value);
+    if (g_str_equal(name, "databases"))
+        return read_list(reader, value, read_database, &reader->config->databases);
 
     struct extra_names *names = &reader->config->analysis.names;
-    const char *const keys[] = {
-        "excludes",      "blocking_calls", "lock_calls", "unlock_calls", "freeing_calls",
-        "keeping_calls", "streams",        "version",    "rules",        "severities",
-        "flags",         "baseline",       NULL};
+    const char *const keys[] = {"excludes",      "blocking_calls",
+                                "lock_calls",    "unlock_calls",
+                                "freeing_calls", "keeping_calls",
+                                "streams",       "version",
+                                "rules",         "severities",
+                                "flags",         "baseline",
+                                "databases",     NULL};
     GStrv *const lists[] = {
         &reader->config->excludes, &names->blocking_calls, &names->lock_calls, &names->unlock_calls,
         &names->freeing_calls,     &names->keeping_calls,  &names->streams};

@@ -57,7 +57,8 @@ struct cache *cache_open(const struct loader_options *options)
     add_text(setting, COROLINT_VERSION);
     g_autofree char *working_folder = g_get_current_dir();
     add_text(setting, working_folder);
-    add_text(setting, options->database_folder);
+    for (const char *const *database = options->databases; database && *database; database++)
+        add_text(setting, *database);
     for (size_t i = 0; i < G_N_ELEMENTS(header_path_variables); i++)
         add_text(setting, g_getenv(header_path_variables[i]));
 

@@ -3,12 +3,13 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "base/sort.h"
+#include "flags/discovery.h"
 #include "flags/paths.h"
 #include "project/paths.h"
 
 #include <glib/gstdio.h>
 
-enum role { ROLE_FILE = 'f', ROLE_ABSENT = 'a', ROLE_FOLDER = 'd' };
+enum role { ROLE_FILE = 'f', ROLE_ABSENT = 'a', ROLE_FOLDER = 'd', ROLE_DATABASE_ROOT = 'r' };
 
 /* FAT rounds times down by up to this. */
 enum { COARSEST_TIME_STEP_SECONDS = 2 };
@@ -45,6 +46,8 @@ GBytes *dependencies_of(const struct unit *unit)
     add_paths(list, ROLE_FILE, unit->inputs);
     add_paths(list, ROLE_ABSENT, unit->absent_inputs);
     add_paths(list, ROLE_FOLDER, unit->listed_folders);
+    if (unit->database_root)
+        g_string_append_printf(list, "%c%s%c", ROLE_DATABASE_ROOT, unit->database_root, '\0');
     return g_string_free_to_bytes(list);
 }
 
@@ -119,12 +122,34 @@ static struct status status_of(const char *path)
                            file.st_ctim.tv_nsec};
 }
 
+/* Only which databases there are counts, so that a build's other files change nothing. */
+static void sight_databases(struct sighting *sighting, const char *root)
+{
+    g_autoptr(GPtrArray) databases = discover_databases(root);
+    g_autoptr(GString) paths = g_string_new(NULL);
+    /* The newest one's status shows whether the list changed during a run. */
+    FOR_EACH(const char *, path, databases) {
+        g_string_append_printf(paths, "%s\n", path);
+        struct status status = status_of(path);
+        const struct status *newest = &sighting->status;
+        if (status.changed_seconds > newest->changed_seconds ||
+            (status.changed_seconds == newest->changed_seconds &&
+             status.changed_nanoseconds > newest->changed_nanoseconds))
+            sighting->status = status;
+    }
+    sighting->status.inode = g_str_hash(paths->str);
+    sighting->digest = g_strdup(paths->str);
+}
+
 static struct sighting *sight(struct survey *survey, const char *entry)
 {
     struct sighting *sighting = g_hash_table_lookup(survey->sightings, entry);
     if (!sighting) {
         sighting = g_new0(struct sighting, 1);
-        sighting->status = status_of(entry + 1);
+        if (entry[0] == ROLE_DATABASE_ROOT)
+            sight_databases(sighting, entry + 1);
+        else
+            sighting->status = status_of(entry + 1);
         g_hash_table_insert(survey->sightings, g_strdup(entry), sighting);
     }
     return sighting;

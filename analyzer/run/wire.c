@@ -49,9 +49,10 @@ GVariant *wire_pack_job(const struct job *job)
     GVariantBuilder names = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aaay"));
     for (size_t i = 0; i < NAME_LISTS; i++)
         g_variant_builder_add_value(&names, pack_list(lists[i]));
-    return g_variant_new("(^ay@aaya(ayay)baaay@aaybb)", job->load.path, pack_list(job->load.flags), &overlays,
-                         job->load.strict, &names, pack_list(job->analysis.optional_rules),
-                         job->analysis.with_fixes, job->analysis.with_suspensions);
+    return g_variant_new("(^ay@aaya(ayay)baaay@aaybb@aay)", job->load.path, pack_list(job->load.flags),
+                         &overlays, job->load.strict, &names, pack_list(job->analysis.optional_rules),
+                         job->analysis.with_fixes, job->analysis.with_suspensions,
+                         pack_list(job->load.databases));
 }
 
 static GHashTable *unpack_overlays(GVariantIter *entries, struct arena *arena)
@@ -66,13 +67,14 @@ static GHashTable *unpack_overlays(GVariantIter *entries, struct arena *arena)
 
 struct job wire_unpack_job(GVariant *packed, struct arena *arena)
 {
-    enum { FLAGS_AT = 1, OPTIONAL_RULES_AT = 5 };
+    enum { FLAGS_AT = 1, OPTIONAL_RULES_AT = 5, DATABASES_AT = 8 };
     struct job job = {0};
     g_autoptr(GVariantIter) overlays = NULL;
     g_autoptr(GVariant) names = NULL;
     gboolean strict, with_fixes, with_suspensions;
-    g_variant_get(packed, "(^&ay@aaya(ayay)b@aaay@aaybb)", &job.load.path, NULL, &overlays, &strict, &names,
-                  NULL, &with_fixes, &with_suspensions);
+    g_variant_get(packed, "(^&ay@aaya(ayay)b@aaay@aaybb@aay)", &job.load.path, NULL, &overlays, &strict,
+                  &names, NULL, &with_fixes, &with_suspensions, NULL);
+    job.load.databases = unpack_list(packed, DATABASES_AT, arena);
     job.load.flags = unpack_list(packed, FLAGS_AT, arena);
     job.load.overlays = unpack_overlays(overlays, arena);
     job.load.strict = strict;

@@ -79,6 +79,7 @@ typedef struct unit {
     GPtrArray *inputs;        /* files read */
     GPtrArray *absent_inputs; /* files looked for and not found */
     GPtrArray *listed_folders;
+    const char *database_root; /* the folder that was searched for compilation databases, or NULL */
 
     /* SafeC: a manifest that governs the file and leaves `compat_preprocessor` off, or empty. */
     struct span manifest_without_compat;

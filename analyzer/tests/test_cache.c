@@ -107,10 +107,12 @@ START_TEST(a_new_compilation_database_is_a_miss)
 {
     scratch_write("second/b.h", "#ifdef TWO\n#error two\n#else\n#error one\n#endif\n");
     assert_miss(usual_job(), "one");
+    scratch_write(".pio/build/uno/a.o", "");
+    assert_hit(usual_job(), "one");
     g_autofree char *here = real_path(".");
     g_autofree char *database = g_strdup_printf(
         "[{\"directory\": \"%s\", \"file\": \"src/a.c\", \"command\": \"cc -DTWO -c src/a.c\"}]", here);
-    scratch_write("compile_commands.json", database);
+    scratch_write(".pio/build/uno/compile_commands.json", database);
     assert_miss(usual_job(), "two");
 }
 END_TEST

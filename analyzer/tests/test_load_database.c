@@ -33,6 +33,8 @@ static const char *const finds_the_usual_places_cases[] = {
     "cmake-build-debug/compile_commands.json",
     "build/release/compile_commands.json",
     "out/build/x64/compile_commands.json",
+    ".pio/build/uno/compile_commands.json",
+    "boards/field unit/obj/compile_commands.json",
 };
 
 START_TEST(finds_the_usual_places)
@@ -76,7 +78,7 @@ START_TEST(takes_a_named_database_over_a_near_one)
     scratch_write("a.c", named_by_flag);
     write_command("cc -DNAME=near");
     scratch_write("elsewhere/compile_flags.txt", "-DNAME=named");
-    loading_restart((struct loader_options){.database_folder = "elsewhere"});
+    loading_restart((struct loader_options){.databases = (const char *const[]){"elsewhere", NULL}});
     ASSERT_READS("named", "a.c", NO_FLAGS);
 }
 
@@ -92,7 +94,8 @@ START_TEST(refuses_a_bad_named_database)
     if (refuses_a_bad_named_database_cases[_i][0])
         scratch_write("db/compile_commands.json", refuses_a_bad_named_database_cases[_i][0]);
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(loader_new(&(struct loader_options){.database_folder = "db"}, &error));
+    ck_assert_ptr_null(
+        loader_new(&(struct loader_options){.databases = (const char *const[]){"db", NULL}}, &error));
     ASSERT_CONTAINS(error->message, refuses_a_bad_named_database_cases[_i][1]);
 }
 

@@ -23,7 +23,7 @@ START_TEST(lists_what_was_read_and_what_was_not_there)
                   lists_path(unit->absent_inputs, "first/lib.h"));
         ck_assert(lists_path(unit->absent_inputs, "first/kit") &&
                   lists_path(unit->absent_inputs, "second/extra.h"));
-        ck_assert(lists_path(unit->absent_inputs, "src/compile_commands.json"));
+        ck_assert(lists_path(unit->absent_inputs, "src/compile_flags.txt"));
         ck_assert(!lists_path(unit->inputs, "first/other.h") &&
                   !lists_path(unit->absent_inputs, "second/lib.h"));
         ck_assert_uint_eq(unit->listed_folders->len, 0);
