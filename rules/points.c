@@ -143,6 +143,20 @@ static void check_declared_count(struct lint *lint, const struct coroutine *coro
     }
 }
 
+static void report_missing_case(struct lint *lint, const struct point *point)
+{
+    bool overflows = point->number == (point->entry ? point->entry : point->label)->value;
+    struct finding *finding =
+        lint_report(lint, point->span, point_name(lint, point), "saves point %" G_GINT64_FORMAT ", %s",
+                    point->number, overflows ? "which does not fit in the state" : "which has no case");
+    if (point->is_by_hand && !overflows)
+        lint_note(lint, finding, point->label->span, "the case after it is %" G_GINT64_FORMAT,
+                  point->label->value);
+    lint_help(lint, finding,
+              overflows ? "give the state a wider type"
+                        : "save the number of the case at which the coroutine goes on");
+}
+
 static void check_range(struct lint *lint, const struct coroutine *coroutine)
 {
     bool is_async = coroutine->mechanism == MECHANISM_ASYNC;
@@ -154,6 +168,8 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
                                    : coroutine->mechanism == MECHANISM_GOTO_TABLE && !point->entry;
         if (is_async && !point->has_number) {
             report_unreadable(lint, coroutine, point->label);
+        } else if (point->lacks_case) {
+            report_missing_case(lint, point);
         } else if (is_unknown) {
             struct finding *finding = lint_report(
                 lint, point->span, point_name(lint, point),
@@ -224,7 +240,9 @@ const struct rule rule_point_out_of_range = {
         "The dispatch knows the numbers 1 to n, and n is at most 32. In SafeC an await with another number compiles, "
         "and the next poll panics or starts afresh.\n\n"
         "The number becomes part of a label, so after macro expansion it must be a plain decimal: `(1)`, `01`, `1U` "
-        "and enumerators do not work.",
+        "and enumerators do not work.\n\n"
+        "With other libraries, a point is reported if the number that it saves has no `case`, or does not fit in the "
+        "state, as line 300 does not in eight bits.",
     .ignore_when = "Never: the coroutine cannot resume there.",
     .example = {LANGUAGE_C, YIELDS(1, 1, 2), YIELDS(2, 1, 2)},
     .check_coroutine = check_range,

@@ -54,3 +54,14 @@ CXCursor last_expression_child(CXCursor parent)
     clang_visitChildren(parent, note_expression, &last);
     return last;
 }
+
+bool same_expression_cursor(CXCursor a, CXCursor b)
+{
+    return a.kind == b.kind && clang_equalRanges(clang_getCursorExtent(a), clang_getCursorExtent(b));
+}
+
+bool is_record_kind(enum CXCursorKind kind)
+{
+    return kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
+           kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
+}

@@ -49,18 +49,25 @@ static struct node *make_constant(struct node *node, int64_t value)
     node->flags |= FLAG_CONSTANT;
     node->value = value;
     node->count = 0;
+    node->name = node->owner = NULL;
+    node->variable = NULL;
+    node->function = NULL;
     return node;
 }
 
-/* A macro may number its points from a constant that it declares. */
+/* A macro may number its points from a constant that it declares, or from one outside the function. */
 static bool may_be_constant(const struct node *node)
 {
-    return node->kind == NODE_CONSTANT ||
-           (node->kind == NODE_VARIABLE && node->variable->from_macro && node->type->is_const);
+    if (node->kind == NODE_ADDRESS || node->kind == NODE_MEMBER || node->kind == NODE_CAST)
+        return may_be_constant(node->children[0]);
+    if (node->kind != NODE_VARIABLE)
+        return node->kind == NODE_CONSTANT;
+    const struct variable *variable = node->variable;
+    bool is_lasting = variable->storage == STORAGE_GLOBAL || variable->storage == STORAGE_STATIC_LOCAL;
+    return node->type->is_const && (variable->from_macro || (is_lasting && node->expansion.source));
 }
 
-/* Replaces an operation on constants with its value. */
-static struct node *folded(struct node *node, CXCursor cursor)
+struct node *folded(struct node *node, CXCursor cursor)
 {
     for (uint32_t i = 0; i < node->count; i++) {
         if (node->children[i] && !may_be_constant(node->children[i]))
@@ -70,14 +77,25 @@ static struct node *folded(struct node *node, CXCursor cursor)
     return evaluate_integer(cursor, &value) ? make_constant(node, value) : node;
 }
 
+struct node *read_value(struct body *body, CXCursor cursor)
+{
+    struct node *node = read_expression(body, cursor);
+    return node_is_object(node) && node->type->kind == TYPE_SCALAR && may_be_constant(node)
+               ? folded(node, cursor)
+               : node;
+}
+
 static struct node *with_operands(struct body *body, enum node_kind kind, CXCursor cursor)
 {
     struct node *node = typed_node(body, kind, cursor);
     g_autoptr(GArray) children = child_cursors(cursor);
     g_autoptr(GPtrArray) operands = g_ptr_array_sized_new(children->len);
     for (guint i = 0; i < children->len; i++) {
-        if (clang_isExpression(CURSOR_AT(children, i).kind))
-            g_ptr_array_add(operands, read_expression(body, CURSOR_AT(children, i)));
+        bool is_operator_name = cursor.kind == CXCursor_CallExpr && i == 1;
+        bool is_stored = kind == NODE_ASSIGN && i > 0;
+        if (clang_isExpression(CURSOR_AT(children, i).kind) && !is_operator_name)
+            g_ptr_array_add(operands,
+                            (is_stored ? read_value : read_expression)(body, CURSOR_AT(children, i)));
     }
     node_set_children(body->reader->arena, node, (struct node **)operands->pdata, operands->len);
     return node;
@@ -132,6 +150,11 @@ static struct node *read_name(struct body *body, CXCursor cursor, CXCursor decla
         node->type = node->variable->type;
         if (is_reference(clang_getCursorType(declaration)))
             return dereference(reader, node);
+    } else if (clang_isInvalid(declaration.kind)) {
+        node->name = read_dependent_name(reader, cursor).text;
+        node->owner = ""; /* a class that a template leaves open */
+    } else {
+        node->name = keep_string(reader, clang_getCursorSpelling(declaration));
     }
     return node;
 }
@@ -154,18 +177,20 @@ static struct node *read_member(struct body *body, CXCursor cursor)
     CXCursor field = clang_getCursorReferenced(cursor);
     if (field.kind == CXCursor_VarDecl || field.kind == CXCursor_EnumConstantDecl)
         return read_name(body, cursor, field);
-    CXCursor base = last_expression_child(cursor);
+    CXCursor base = member_base(cursor);
     struct node *record = clang_Cursor_isNull(base) ? read_this(body, cursor) : read_expression(body, base);
-    if (record->type->kind == TYPE_POINTER || record->type->kind == TYPE_ARRAY)
+    struct dependent_name name = {
+        .text = keep_string(
+            reader, clang_getCursorSpelling(clang_Cursor_isNull(overload_set(cursor)) ? cursor : field))};
+    if (!*name.text && field.kind != CXCursor_FieldDecl)
+        name = read_dependent_name(reader, cursor);
+    if (record->type->kind == TYPE_POINTER || record->type->kind == TYPE_ARRAY ||
+        (name.is_arrow && record->type->kind == TYPE_UNKNOWN))
         record = dereference(reader, record);
     record = through_anonymous_union(reader, record, field);
 
     struct node *node = typed_node(body, NODE_MEMBER, cursor);
-    node->name = keep_string(reader, clang_getCursorSpelling(cursor));
-    if (!*node->name) {
-        g_autofree char *typed = span_text(word_span(reader, clang_getCursorLocation(cursor)));
-        node->name = arena_string(reader->arena, typed);
-    }
+    node->name = name.text;
     node_set_children(reader->arena, node, &record, 1);
     return node;
 }
@@ -189,12 +214,11 @@ static struct node *read_increment(struct body *body, CXCursor cursor, struct no
     return node;
 }
 
-static struct node *read_unary(struct body *body, CXCursor cursor)
+static struct node *read_unary(struct body *body, CXCursor cursor, enum CXUnaryOperatorKind kind)
 {
     struct node *node = with_exact_operands(body, NODE_UNARY, cursor, 1);
     if (node->kind != NODE_UNARY)
         return node;
-    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     if (kind == CXUnaryOperator_PostInc || kind == CXUnaryOperator_PostDec)
         node->flags |= FLAG_POSTFIX;
     switch (kind) {
@@ -241,15 +265,63 @@ static enum operation binary_operation(enum CXBinaryOperatorKind kind)
     return operations[kind] || kind == CXBinaryOperator_Assign ? operations[kind] : OPERATION_OTHER;
 }
 
-static struct node *read_binary(struct body *body, CXCursor cursor)
+/* `input >> n` for an open type of `input`. */
+static bool may_be_extraction(const struct body *body, const struct node *shift)
 {
-    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    enum type_kind left = shift->children[0]->type->kind;
+    const struct node *right = shift->children[1];
+    return body->reader->unit->language == LANGUAGE_CXX && shift->type->kind == TYPE_UNKNOWN &&
+           left != TYPE_SCALAR && node_is_object(right) && right->type->kind != TYPE_ARRAY;
+}
+
+static struct node *as_extraction(struct body *body, struct node *shift)
+{
+    struct node *parts[] = {NULL, shift->children[0], open_argument(body, shift->children[1])};
+    shift->kind = NODE_CALL;
+    shift->operation = OPERATION_NONE;
+    shift->name = "operator>>";
+    node_set_children(body->reader->arena, shift, parts, G_N_ELEMENTS(parts));
+    return shift;
+}
+
+static struct node *read_binary(struct body *body, CXCursor cursor, enum CXBinaryOperatorKind kind)
+{
     bool assigns = kind >= CXBinaryOperator_Assign && kind <= CXBinaryOperator_OrAssign;
     struct node *node = with_exact_operands(body, assigns ? NODE_ASSIGN : NODE_BINARY, cursor, 2);
     node->operation = binary_operation(kind);
     if (node->operation == OPERATION_OTHER)
         node->name = keep_string(body->reader, clang_getBinaryOperatorKindSpelling(kind));
+    if (kind == CXBinaryOperator_Shr && node->kind == NODE_BINARY && may_be_extraction(body, node))
+        return as_extraction(body, node);
     return assigns ? node : folded(node, cursor);
+}
+
+static bool is_spelled(CXString spelling, const char *sign)
+{
+    bool is_same = g_str_equal(clang_getCString(spelling), sign);
+    clang_disposeString(spelling);
+    return is_same;
+}
+
+/* An operator on an open type is taken to mean what the built-in one does. */
+static struct node *read_call_or_operator(struct body *body, CXCursor cursor)
+{
+    const char *sign = open_operator(body->reader, cursor);
+    if (!sign)
+        return read_call(body, cursor);
+    bool has_two = clang_Cursor_getNumArguments(cursor) == 2;
+    for (enum CXBinaryOperatorKind kind = CXBinaryOperator_PtrMemD; has_two && kind <= CXBinaryOperator_Comma;
+         kind++) {
+        if (is_spelled(clang_getBinaryOperatorKindSpelling(kind), sign))
+            return read_binary(body, cursor, kind);
+    }
+    /* x++ is a call with a second argument, and comes first among the kinds. */
+    for (enum CXUnaryOperatorKind kind = has_two ? CXUnaryOperator_PostInc : CXUnaryOperator_PreInc;
+         kind <= CXUnaryOperator_LNot; kind++) {
+        if (is_spelled(clang_getUnaryOperatorKindSpelling(kind), sign))
+            return read_unary(body, cursor, kind);
+    }
+    return with_operands(body, NODE_OTHER, cursor);
 }
 
 /* Only the chosen association is evaluated, and only its type tells which that is. */
@@ -263,23 +335,6 @@ static struct node *read_generic(struct body *body, CXCursor cursor)
             return read_expression(body, choice);
     }
     return typed_node(body, NODE_OTHER, cursor);
-}
-
-/* A lambda's body is a function of its own. Here it only takes its captures, by value or by reference. */
-static struct node *read_lambda(struct body *body, CXCursor cursor)
-{
-    struct node *node = typed_node(body, NODE_CALL, cursor);
-    g_autoptr(GArray) children = child_cursors(cursor);
-    g_autoptr(GPtrArray) captures = g_ptr_array_new();
-    g_ptr_array_add(captures, NULL);
-    for (guint i = 0; i < children->len; i++) {
-        CXCursor child = CURSOR_AT(children, i);
-        if (clang_isExpression(child.kind))
-            g_ptr_array_add(captures, read_expression(body, child));
-    }
-    node->name = "lambda";
-    node_set_children(body->reader->arena, node, (struct node **)captures->pdata, captures->len);
-    return node;
 }
 
 static struct node *read_delete(struct body *body, CXCursor cursor)
@@ -363,14 +418,14 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
     case CXCursor_ArraySubscriptExpr:
         return read_index(body, cursor);
     case CXCursor_UnaryOperator:
-        return read_unary(body, cursor);
+        return read_unary(body, cursor, clang_getCursorUnaryOperatorKind(cursor));
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator:
-        return read_binary(body, cursor);
+        return read_binary(body, cursor, clang_getCursorBinaryOperatorKind(cursor));
     case CXCursor_ConditionalOperator:
         return folded(with_exact_operands(body, NODE_CONDITIONAL, cursor, 3), cursor);
     case CXCursor_CallExpr:
-        return read_call(body, cursor);
+        return read_call_or_operator(body, cursor);
     case CXCursor_CStyleCastExpr:
     case CXCursor_CXXStaticCastExpr:
     case CXCursor_CXXDynamicCastExpr:

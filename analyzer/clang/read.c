@@ -13,12 +13,6 @@ struct survey {
 static void add_function(struct reader *reader, CXCursor cursor);
 static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData data);
 
-static bool is_record_kind(enum CXCursorKind kind)
-{
-    return kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
-           kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
-}
-
 bool is_telling_call(const char *name)
 {
     static const enum meaning meanings[] = {MEANS_SAVING_CONTEXT, MEANS_RUNNING, MEANS_SPAWNING,

@@ -16,6 +16,7 @@ struct reader {
     GHashTable *functions;       /* cursor -> function */
     GHashTable *record_cursors;  /* name -> cursor */
     GHashTable *macros;          /* name -> struct macro; filled on first use */
+    GHashTable *methods;         /* name -> the cursors of the project's methods; filled on first use */
     struct span last_macro_call;
     bool has_errors;
 };
@@ -32,6 +33,7 @@ struct body {
     struct function *function;
     GArray *labels;
     unsigned depth;
+    GPtrArray *open_arguments; /* see open_arguments.c */
 };
 
 /* read.c: whether a function that makes this call is worth reading */
@@ -45,6 +47,9 @@ const char *keep_string(struct reader *reader, CXString string);
 GArray *child_cursors(CXCursor parent);
 /* The null cursor if there is none. */
 CXCursor last_expression_child(CXCursor parent);
+/* Cursors for one expression differ with the way that led to them. */
+bool same_expression_cursor(CXCursor a, CXCursor b);
+bool is_record_kind(enum CXCursorKind kind);
 #define CURSOR_AT(array, index) g_array_index(array, CXCursor, index)
 
 /* spans.c */
@@ -90,9 +95,51 @@ struct node *address_of(struct reader *reader, struct node *object);
 struct node *dereference(struct reader *reader, struct node *pointer);
 struct node *read_this(struct body *body, CXCursor cursor);
 bool evaluate_integer(CXCursor cursor, int64_t *value);
+/* Replaces an operation on constants with its value. */
+struct node *folded(struct node *node, CXCursor cursor);
+/* An expression of which only the value matters, so that a constant's name can give way to it. */
+struct node *read_value(struct body *body, CXCursor cursor);
 
 /* calls.c */
 struct node *read_call(struct body *body, CXCursor cursor);
+
+/* lambdas.c */
+struct node *read_lambda(struct body *body, CXCursor cursor);
+
+/* dependent_names.c */
+struct dependent_name {
+    const char *text; /* empty if it could not be found */
+    struct span word;
+    bool is_arrow; /* it follows `->`, or may */
+};
+struct dependent_name read_dependent_name(struct reader *reader, CXCursor cursor);
+/* The expression before `.` or `->`; the null cursor if that is an implicit `this`. */
+CXCursor member_base(CXCursor member);
+
+/* overloads.c */
+enum passing {
+    PASSING_VALUE,
+    PASSING_CONST_POINTER,
+    PASSING_CONST_REFERENCE,
+    PASSING_REFERENCE,
+    PASSING_OPEN
+};
+enum passing passing_of(CXType function, unsigned index);
+/* PASSING_OPEN if there are no functions, or if they disagree. */
+enum passing common_passing(const GArray *functions, unsigned index);
+/* The null cursor unless the expression is a name that waits for overload resolution. */
+CXCursor overload_set(CXCursor name);
+GArray *viable_overloads(CXCursor set, int argument_count);
+/* The methods of that name in any class of the project, one of which an open type may turn out to be. */
+GArray *viable_methods(struct body *body, const char *name, int argument_count);
+/* With an overload in scope, clang makes a call of an operator on an open type. Gives its sign, or NULL. */
+const char *open_operator(struct reader *reader, CXCursor call);
+
+/* open_arguments.c */
+/* An object that a callee may take by value or by reference. It is an address until the body has been read.
+ */
+struct node *open_argument(struct body *body, struct node *object);
+void settle_open_arguments(struct body *body);
 
 /* markers.c */
 bool is_marker_name(const char *name);

@@ -104,11 +104,15 @@ static void append_declarations(struct body *body, CXCursor statement, GPtrArray
     struct span specifiers = {0};
     for (guint i = 0; i < declarations->len; i++) {
         CXCursor cursor = CURSOR_AT(declarations, i);
+        /* The length of an array, or what a structured binding takes apart. */
+        CXCursor operand = last_expression_child(cursor);
+        bool is_evaluated =
+            cursor.kind == CXCursor_UnexposedDecl ||
+            (cursor.kind == CXCursor_VarDecl && clang_getCursorType(cursor).kind == CXType_VariableArray);
+        if (is_evaluated && !clang_Cursor_isNull(operand))
+            g_ptr_array_add(statements, read_expression(body, operand));
         if (cursor.kind != CXCursor_VarDecl)
             continue;
-        CXCursor length = last_expression_child(cursor);
-        if (clang_getCursorType(cursor).kind == CXType_VariableArray && !clang_Cursor_isNull(length))
-            g_ptr_array_add(statements, read_expression(body, length));
         struct node *node = read_declaration(body, cursor, statement);
         if (!specifiers.source && node->variable->declarator.source)
             specifiers = (struct span){node->span.source, node->span.begin, node->variable->declarator.begin};
@@ -280,7 +284,12 @@ void read_body(struct function *function)
     const struct definition *definition = function->origin;
     g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(struct label));
     g_autoptr(GArray) children = child_cursors(definition->cursor);
-    struct body body = {definition->reader, function, labels, 0};
+    g_autoptr(GPtrArray) open_arguments = g_ptr_array_new();
+    struct body body = {.reader = definition->reader,
+                        .function = function,
+                        .labels = labels,
+                        .open_arguments = open_arguments};
     if (children->len > 0 && clang_isStatement(CURSOR_AT(children, children->len - 1).kind))
         function->body = read_statement(&body, CURSOR_AT(children, children->len - 1));
+    settle_open_arguments(&body);
 }

@@ -128,11 +128,6 @@ static void analyse_function(struct lint *lint, struct function *function,
                          "'%s' resumes through setjmp and longjmp, which cannot be analysed; check it in its "
                          "library's switch or goto flavour",
                          function->title);
-    else if (coroutines->len == 0 && resumes_by_unknown_dispatch(function))
-        unit_add_problem(
-            unit, function->span, true,
-            "'%s' suspends, but how it resumes cannot be analysed; open it with its library's begin macro, or a switch on the saved state",
-            function->title);
     else if (coroutines->len == 0 && function->is_in_doubt)
         unit_add_problem(
             unit, function->span, true,

@@ -6,6 +6,8 @@
 #include "flow/recognise.h"
 #include "lex/words.h"
 
+#include <limits.h>
+
 /* How many statements may stand between a hand-written store and its label. */
 enum { FURTHEST_STORE = 6 };
 
@@ -177,14 +179,21 @@ static bool is_wanted_value(const struct wanted *wanted, const struct node *valu
     return value->kind == NODE_CONSTANT && (!wanted->number || value->value == wanted->number->value);
 }
 
-static bool try_value(struct search *search, const struct wanted *wanted, const struct node *value,
-                      bool is_by_hand)
+/* As line 300 does not fit a state of eight bits. */
+static bool overflows(const struct type *state, int64_t number)
+{
+    return state->kind == TYPE_SCALAR && (state->size == 1 || state->size == 2) &&
+           number >= INT64_C(1) << (state->size * CHAR_BIT);
+}
+
+static struct point *try_value(struct search *search, const struct wanted *wanted, const struct node *value,
+                               bool is_by_hand)
 {
     const struct node *store = is_wanted_value(wanted, value) ? store_of_value(value) : NULL;
     const struct node *dispatch =
         store ? dispatch_fed_by(search, store, wanted->label, wanted->dispatch, is_by_hand) : NULL;
     if (!dispatch)
-        return false;
+        return NULL;
     struct coroutine *candidate = candidate_for(search, wanted->mechanism, dispatch);
     struct point *point =
         point_new(search->program, candidate, is_by_hand ? store->span : wanted->label->expansion);
@@ -194,9 +203,11 @@ static bool try_value(struct search *search, const struct wanted *wanted, const 
     point->number = value->value;
     point->has_number = wanted->mechanism != MECHANISM_COMPUTED;
     point->is_by_hand = is_by_hand;
-    if (store->kind == NODE_ASSIGN)
+    if (store->kind == NODE_ASSIGN) {
         candidate->state = place_of(search->places, store->children[0]);
-    return true;
+        point->lacks_case = point->has_number && overflows(store->children[0]->type, point->number);
+    }
+    return point;
 }
 
 static bool try_statement(struct search *search, const struct wanted *wanted, const struct node *statement)
@@ -234,52 +245,68 @@ static bool find_store_by_hand(struct search *search, const struct wanted *wante
     return false;
 }
 
-static bool holds_constant(const struct node *statement, int64_t number)
+static void add_untraced_point(struct search *search, enum mechanism mechanism, const struct node *dispatch,
+                               const struct node *label, struct lead_in lead_in)
 {
-    FOR_EACH_NODE(node, statement) {
-        if (node->kind == NODE_CONSTANT && node->value == number)
-            return true;
-    }
-    return false;
-}
-
-/* The return of a macro call that hands out a case's value, returns, and has that case; or NULL. */
-static const struct node *return_before_case(const struct node *label)
-{
-    const struct node *departure = NULL;
-    bool uses_value = false;
-    for (uint32_t i = label->index; i-- > 0;) {
-        const struct node *before = label->parent->children[i];
-        if (!before || before->kind == NODE_EMPTY)
-            continue;
-        if (!same_expansion(before, label))
-            break;
-        /* A table that one macro call writes has cases ahead of its returns. */
-        if (node_is_label(before) || (!departure && before->kind != NODE_RETURN))
-            return NULL;
-        departure = departure ? departure : before;
-        uses_value |= holds_constant(before, label->value);
-    }
-    return uses_value ? departure : NULL;
-}
-
-/* The state may go through a setter, an atomic store or the caller, where no store can be traced. */
-static void find_untraced_point(struct search *search, const struct node *label)
-{
-    const struct node *departure = node_is_from_macro(label) ? return_before_case(label) : NULL;
-    const struct node *dispatch = departure ? node_ancestor(label, NODE_SWITCH) : NULL;
-    for (const struct node *outer = dispatch; outer; outer = node_ancestor(outer, NODE_SWITCH))
-        dispatch = node_is_from_macro(outer) ? outer : dispatch;
-    if (!dispatch)
-        return;
-    struct coroutine *candidate = candidate_for(search, MECHANISM_CASE, dispatch);
-    if (candidate->points->len == 0)
+    struct coroutine *candidate = candidate_for(search, mechanism, dispatch);
+    if (candidate->points->len == 0 && candidate->state && candidate->state->is_in_frame &&
+        !candidate->state->type->is_class)
         candidate->state = NULL;
     struct point *point = point_new(search->program, candidate, label->expansion);
     point->label = label;
-    point->store = departure;
+    point->store = lead_in.departure ? lead_in.departure : label;
     point->number = label->value;
-    point->has_number = true;
+    point->has_number = (label->flags & FLAG_CONSTANT) != 0;
+}
+
+/* The state may go through a setter, an atomic store or the caller, or be computed, so that no store is
+ * traced. */
+static void find_untraced_case(struct search *search, const struct node *label)
+{
+    const struct node *owner = node_is_from_macro(label) ? node_ancestor(label, NODE_SWITCH) : NULL;
+    if (!owner)
+        return;
+    const struct node *dispatch = owner;
+    for (const struct node *outer = owner; outer; outer = node_ancestor(outer, NODE_SWITCH))
+        dispatch = node_is_from_macro(outer) ? outer : dispatch;
+    struct lead_in lead_in = lead_in_of(label);
+    bool is_in_begun_switch = is_left_open_by_macro(dispatch) && !same_expansion(owner, label);
+    if ((lead_in.always_departs && lead_in.uses_value) ||
+        (is_in_begun_switch && (lead_in.uses_value || lead_in.may_save)))
+        add_untraced_point(search, MECHANISM_CASE, dispatch, label, lead_in);
+}
+
+static void find_untraced_label(struct search *search, const struct node *label)
+{
+    struct lead_in lead_in = lead_in_of(label);
+    if (lead_in.uses_value && (lead_in.always_departs || is_guarded_jump(search->computed_goto)))
+        add_untraced_point(search, MECHANISM_COMPUTED, search->computed_goto, label, lead_in);
+}
+
+/* `state = 7; return; case 6:` is a point with a slip in it. */
+static bool find_misnumbered_point(struct search *search, const struct node *label)
+{
+    const struct node *store = previous_statement(label);
+    if (!store || store->kind != NODE_RETURN)
+        return false;
+    for (int i = 0; i < FURTHEST_STORE && (store = previous_statement(store)) && !node_is_label(store); i++) {
+        if (store->kind != NODE_ASSIGN || store->operation != OPERATION_NONE)
+            continue;
+        bool is_by_hand = !same_expansion(store, label);
+        const struct node *dispatch = dispatch_fed_by(search, store, label, NULL, is_by_hand);
+        const struct node *value = strip_casts(store->children[1]);
+        if (!dispatch || (is_by_hand && !is_nested_label(dispatch, label)) ||
+            !is_meant_for(store, label, dispatch))
+            continue;
+        bool lacks_case = !has_case(dispatch, value->value);
+        struct wanted any_number = {label, NULL, dispatch, MECHANISM_CASE};
+        struct point *point =
+            lacks_case || !is_by_hand ? try_value(search, &any_number, value, is_by_hand) : NULL;
+        if (point)
+            point->lacks_case |= lacks_case;
+        return point != NULL;
+    }
+    return false;
 }
 
 static void find_store(struct search *search, struct wanted wanted)
@@ -295,8 +322,10 @@ static void find_store(struct search *search, struct wanted wanted)
     }
     bool is_found =
         (wanted.number || wanted.mechanism == MECHANISM_COMPUTED) && find_store_by_hand(search, &wanted);
-    if (!is_found && wanted.mechanism == MECHANISM_CASE)
-        find_untraced_point(search, label);
+    if (!is_found && wanted.mechanism == MECHANISM_COMPUTED)
+        find_untraced_label(search, label);
+    else if (!is_found && wanted.mechanism == MECHANISM_CASE && !find_misnumbered_point(search, label))
+        find_untraced_case(search, label);
 }
 
 static void visit_label(struct search *search, const struct node *label)
@@ -324,45 +353,6 @@ static void visit_async(struct search *search, const struct node *node, struct c
         point->number = node->value;
         point->has_number = (node->flags & FLAG_CONSTANT) != 0;
     }
-}
-
-static bool has_own_first_label(const struct node *dispatch)
-{
-    bool has_first = false;
-    const struct node *body = node_child(dispatch, 1);
-    FOR_EACH_NODE(node, body) {
-        if ((node->kind != NODE_CASE && node->kind != NODE_DEFAULT) ||
-            node_ancestor(node, NODE_SWITCH) != dispatch)
-            continue;
-        if (!node_is_from_macro(node))
-            return false;
-        has_first |= same_expansion(node, dispatch) && node->value == 0;
-    }
-    return has_first;
-}
-
-/* `if (saved) goto *saved;`, which an interpreter's threaded dispatch does not have. */
-static bool is_guarded_jump(const struct node *jump)
-{
-    const struct node *guard = node_ancestor(jump, NODE_IF);
-    const struct node *test = guard && same_expansion(guard, jump) ? guard->children[0] : NULL;
-    FOR_EACH_NODE(node, test) {
-        if (same_expression(node, node_child(jump, 0)))
-            return true;
-    }
-    return false;
-}
-
-bool is_opened_by_macro(const struct coroutine *coroutine)
-{
-    const struct node *dispatch = coroutine->dispatch;
-    if (coroutine->mechanism == MECHANISM_COMPUTED)
-        return node_is_from_macro(dispatch) && is_guarded_jump(dispatch);
-    if (coroutine->mechanism != MECHANISM_CASE || !node_is_from_macro(dispatch) || !coroutine->state ||
-        dispatch->span.end <= dispatch->expansion.end)
-        return false;
-    bool lasts = !coroutine->state->is_in_frame || coroutine->state->type->is_class;
-    return lasts && has_own_first_label(dispatch);
 }
 
 /* What a begin macro makes of a goto table for no points. */
@@ -408,6 +398,8 @@ GPtrArray *find_candidates(struct program *program, struct function *function)
             candidate_for(&search, MECHANISM_COMPUTED, node);
         else if (node->kind == NODE_CASE && (node->flags & FLAG_CONSTANT))
             find_store(&search, (struct wanted){node, node, NULL, MECHANISM_CASE});
+        else if (node->kind == NODE_CASE)
+            find_untraced_case(&search, node);
         else if (node->kind == NODE_LABEL)
             visit_label(&search, node);
     }

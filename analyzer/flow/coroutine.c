@@ -1,5 +1,6 @@
 #include "base/each.h"
 #include "flow/recognise.h"
+#include "syntax/words.h"
 
 struct coroutine *coroutine_new(struct program *program, struct function *function, enum mechanism mechanism,
                                 const struct node *dispatch)
@@ -10,6 +11,7 @@ struct coroutine *coroutine_new(struct program *program, struct function *functi
                            .mechanism = mechanism,
                            .dispatch = dispatch,
                            .points = arena_list(program->arena),
+                           .marks = arena_list(program->arena),
                            .suspensions = arena_list(program->arena),
                            .carried_values = ARENA_ARRAY(program->arena, GHashTable *, STORAGE_GLOBAL + 1)};
     return coroutine;
@@ -24,13 +26,13 @@ struct point *point_new(struct program *program, struct coroutine *coroutine, st
     return point;
 }
 
-static bool is_nested_label(const struct coroutine *coroutine, const struct node *label)
+bool is_nested_label(const struct node *dispatch, const struct node *label)
 {
     const struct node *parent = label->parent;
     while (parent->kind == NODE_BLOCK && (parent->flags & FLAG_IMPLICIT) &&
            parent->parent->kind == NODE_BLOCK)
         parent = parent->parent;
-    return parent->parent != coroutine->dispatch;
+    return parent->parent != dispatch;
 }
 
 /* A state machine written by hand also stores, leaves and has a case, but only at the top of its switch. */
@@ -38,7 +40,7 @@ static bool is_more_than_state_machine(const struct coroutine *coroutine)
 {
     FOR_EACH(const struct point *, point, coroutine->points) {
         if (!point->is_by_hand || coroutine->mechanism != MECHANISM_CASE ||
-            is_nested_label(coroutine, point->label))
+            is_nested_label(coroutine->dispatch, point->label))
             return true;
     }
     return false;
@@ -48,6 +50,20 @@ static bool is_coroutine(const struct coroutine *coroutine)
 {
     return coroutine->mechanism == MECHANISM_ASYNC || is_more_than_state_machine(coroutine) ||
            is_opened_by_macro(coroutine);
+}
+
+static void report_unread(struct unit *unit, struct function *function, const struct node *label,
+                          bool has_coroutine)
+{
+    g_autofree char *macro = span_text(peek_word(label->expansion));
+    struct problem *problem = unit_add_problem(
+        unit, has_coroutine ? label->expansion : function->span, true, "'%s' suspends in '%s', but how it %s",
+        function->title, macro,
+        has_coroutine
+            ? "does so cannot be analysed; let that macro save its point and return"
+            : "resumes cannot be analysed; open it with its library's begin macro, or a switch on the saved state");
+    problem->function = function;
+    function->is_damaged = true;
 }
 
 const GPtrArray *coroutines_of(struct program *program, struct function *function)
@@ -65,6 +81,12 @@ const GPtrArray *coroutines_of(struct program *program, struct function *functio
         if (is_coroutine(coroutine))
             g_ptr_array_add(study->coroutines, coroutine);
     }
+    bool has_coroutine = study->coroutines->len > 0;
+    const struct node *unread = function->is_checked && !function->is_damaged
+                                    ? first_unread_label(function, candidates, has_coroutine)
+                                    : NULL;
+    if (unread)
+        report_unread(program->unit, function, unread, has_coroutine);
     /* A poll function may use a library's macros inside, and is then that library's coroutine. */
     struct coroutine *poll = study->coroutines->len == 0 ? recognise_poll_function(program, function) : NULL;
     if (poll)
@@ -93,59 +115,6 @@ bool resumes_by_longjmp(struct function *function)
             jump = node;
         if (call_means(NULL, MEANS_SAVING_CONTEXT, node))
             return jump && same_expression(context_of(jump), context_of(node));
-    }
-    return false;
-}
-
-static bool saves_label(const struct node *store)
-{
-    return strip_casts(store->children[1])->kind == NODE_LABEL_ADDRESS;
-}
-
-static bool saves_point(const struct node *statement)
-{
-    return statement->kind == NODE_ASSIGN && statement->operation == OPERATION_NONE &&
-           (saves_label(statement) || constant_value(statement->children[1], &(int64_t){0}));
-}
-
-static bool is_jumped_to_from_above(const struct node *body, const struct node *label)
-{
-    for (const struct node *node = body; node != label; node = node_next(node, body)) {
-        if (node->kind == NODE_GOTO && g_strcmp0(node->name, label->name) == 0 &&
-            !same_expansion(node, label))
-            return true;
-    }
-    return false;
-}
-
-/* A macro that ends a function also stores and returns, ahead of its label for errors. */
-static bool is_followed_by_own_code(const struct node *body, const struct node *label)
-{
-    for (const struct node *node = label; node; node = node_next(node, body)) {
-        if (!span_contains(label->expansion, node->span))
-            return true;
-    }
-    return false;
-}
-
-/* One macro call saves a point, returns and has a label, whose address it saved or to which earlier code
- * jumps. */
-bool resumes_by_unknown_dispatch(struct function *function)
-{
-    const struct node *body = function->is_plain ? NULL : function_body(function);
-    const struct node *store = NULL;
-    const struct node *departure = NULL;
-    FOR_EACH_NODE(node, body) {
-        if (!(node->flags & FLAG_FROM_MACRO))
-            continue;
-        if (saves_point(node))
-            store = node;
-        else if (node->kind == NODE_RETURN && store && same_expansion(store, node))
-            departure = node;
-        else if (node->kind == NODE_LABEL && departure && same_expansion(departure, node) &&
-                 (saves_label(store) || is_jumped_to_from_above(body, node)) &&
-                 is_followed_by_own_code(body, node))
-            return true;
     }
     return false;
 }

@@ -19,6 +19,7 @@ struct point {
     int64_t number;
     bool has_number;
     bool is_by_hand;
+    bool lacks_case;        /* the number that it saves leads to no case of the dispatch */
     GPtrArray *suspensions; /* struct step */
 };
 
@@ -28,20 +29,21 @@ struct coroutine {
     const struct node *dispatch; /* NULL if ASYNC_BEGIN is missing, or a poll function tests no tag */
     const struct place *state;   /* NULL if it is behind a call */
     GPtrArray *points;           /* those that can suspend, in text order */
-    struct graph *graph;         /* NULL if the function did not compile */
-    GPtrArray *suspensions;      /* the reachable ones of all points */
-    GHashTable **carried_values; /* for each kind of storage; see flow/carrying.h */
+    GPtrArray *marks; /* points that a macro saves but that never suspend, as those of an exit or a fork */
+    const struct node *unclear_label; /* of a point that leaves in a way that is not understood, or NULL */
+    struct graph *graph;              /* NULL if the function did not compile */
+    GPtrArray *suspensions;           /* the reachable ones of all points */
+    GHashTable **carried_values;      /* for each kind of storage; see flow/carrying.h */
 };
 
-/* The coroutines of a function: nearly always none or one. */
+/* The coroutines of a function: nearly always none or one. If a suspension is not understood, this adds a
+ * problem to the unit and marks the function as damaged. */
 const GPtrArray *coroutines_of(struct program *program, struct function *function);
 /* NULL if there is none, or if `function` is NULL. */
 const struct coroutine *first_coroutine_of(struct program *program, struct function *function);
 
 /* Whether it suspends through setjmp and longjmp, which leaves no label to analyse. */
 bool resumes_by_longjmp(struct function *function);
-/* Whether it has a suspension's code, which coroutines_of may have found no dispatch for. */
-bool resumes_by_unknown_dispatch(struct function *function);
 
 /* The point whose own code holds the node, as its wait condition does; or NULL. */
 const struct point *point_around(const struct coroutine *coroutine, const struct node *node);

@@ -8,10 +8,11 @@ struct wiring {
     GHashTable *escaping; /* steps with a way out that keeps the saved state */
     GHashTable *saving;   /* steps with a way out that writes a local copy of the state back */
     GHashTable *labels;   /* the steps of all points' labels and table entries */
+    GHashTable *stores;   /* the nodes that save any point */
 };
 
 /* Where a point's departure may be. */
-enum reach_limit { IN_OWN_CODE, IN_NEXT_STATEMENT, ANYWHERE };
+enum reach_limit { IN_OWN_CODE, IN_NEXT_STATEMENT, BEFORE_NEXT_POINT, ANYWHERE };
 
 struct probe {
     const struct wiring *wiring;
@@ -22,7 +23,9 @@ struct probe {
 
 static bool stores_state(const struct coroutine *coroutine, const struct step *step)
 {
-    return step->kind == STEP_WRITE && step->place && step->place == coroutine->state;
+    /* Members whose names a template hides are all one place. */
+    return step->kind == STEP_WRITE && step->place && step->place == coroutine->state &&
+           g_strcmp0(step->place->name, "") != 0;
 }
 
 static bool writes_copy_back(const struct coroutine *coroutine, const struct step *step)
@@ -92,6 +95,10 @@ static bool is_own_code(const struct point *point, const struct node *node)
 
 static bool is_in_reach(const struct probe *probe, const struct node *node)
 {
+    const struct node *dispatch = probe->wiring->coroutine->dispatch;
+    if (probe->limit == BEFORE_NEXT_POINT)
+        return (dispatch->kind != NODE_SWITCH || node_is_within(node, dispatch)) &&
+               (node == probe->point->store || !g_hash_table_contains(probe->wiring->stores, node));
     return probe->limit == ANYWHERE || is_own_code(probe->point, node) ||
            (probe->limit == IN_NEXT_STATEMENT && node_is_within(node, statement_after(probe->point)));
 }
@@ -105,6 +112,8 @@ static bool is_departure(const struct probe *probe, const struct step *step)
         return step->kind == STEP_RETURN && node == point->label;
     if (probe->limit == IN_OWN_CODE && !point->is_by_hand && !same_expansion(node, point->label))
         return false;
+    if (probe->limit == BEFORE_NEXT_POINT)
+        return step->kind == STEP_RETURN && !node_is_from_macro(node);
     if (step->kind == STEP_RETURN)
         return probe->limit != ANYWHERE;
     const struct step *target = step->kind == STEP_JUMP && step->edges ? step->edges->to : NULL;
@@ -170,6 +179,11 @@ static struct step *own_step_after_control(const struct graph *graph, const stru
     return NULL;
 }
 
+static bool is_bare_mark(const struct step *store, const struct step *label)
+{
+    return runs_straight_to(store, label) || runs_straight_to(label, store);
+}
+
 static GPtrArray *departures_of(const struct wiring *wiring, const struct point *point)
 {
     struct probe probe = {wiring, point, IN_OWN_CODE, g_ptr_array_new()};
@@ -182,14 +196,80 @@ static GPtrArray *departures_of(const struct wiring *wiring, const struct point 
     if (probe.departures->len == 0)
         find_departures(&probe, own_step_after_control(wiring->graph, point, store, label));
     /* A bare mark leaves the departure to the code after it. */
-    if (probe.departures->len == 0 && (runs_straight_to(store, label) || runs_straight_to(label, store))) {
+    if (probe.departures->len == 0 && is_bare_mark(store, label)) {
         probe.limit = g_hash_table_size(wiring->saving) > 0 ? ANYWHERE : IN_NEXT_STATEMENT;
         find_departures(&probe, label);
     }
     /* A label that only ever returns is where a finished coroutine stays. */
-    if (probe.departures->len == 1 && runs_straight_to(label, probe.departures->pdata[0]))
+    if (probe.departures->len == 1 && runs_straight_to(label, probe.departures->pdata[0])) {
         g_ptr_array_set_size(probe.departures, 0);
+    } else if (probe.departures->len == 0 && probe.limit == IN_NEXT_STATEMENT && !point->is_by_hand) {
+        probe.limit = BEFORE_NEXT_POINT;
+        find_departures(&probe, label);
+    }
     return probe.departures;
+}
+
+/* A library's jump back to its dispatch ends the coroutine or starts its cleanup, within the same poll. */
+static bool dispatches_again(const struct coroutine *coroutine, const struct step *step)
+{
+    const struct step *dispatch = step_at(coroutine->graph, coroutine->dispatch);
+    return dispatch && step->index <= dispatch->index && same_expansion(step->node, coroutine->dispatch);
+}
+
+/* A later poll only leaves again, or aborts. */
+static bool is_final(const struct graph *graph, const struct point *point)
+{
+    const struct step *step = step_at(graph, point->label);
+    while (step && step->kind != STEP_RETURN && step->edges && !step->edges->next &&
+           step->edges->to->index > step->index && is_own_code(point, step->node))
+        step = step->edges->to;
+    return step && is_own_code(point, step->node) && (step->kind == STEP_RETURN || !step->edges);
+}
+
+/* For a point with no departure: whether its code does anything but go on to its label or finish. Where
+ * nothing else shows a coroutine, a jump is the call of a routine within the function. */
+static bool leaves_unclearly(const struct coroutine *coroutine, const struct point *point,
+                             bool is_surely_coroutine)
+{
+    struct step *store = store_step(coroutine->graph, point);
+    struct step *label = step_at(coroutine->graph, point->label);
+    if (!store || !label)
+        return true;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, store);
+    bool goes_on = label->index <= store->index;
+    FOR_EACH(struct step *, step, queue) {
+        goes_on |= step == label || dispatches_again(coroutine, step);
+        if (!g_hash_table_add(seen, step) || !is_own_code(point, step->node))
+            continue;
+        bool unwinds = step->kind == STEP_THROW ||
+                       (step->kind == STEP_CALL && call_means(NULL, MEANS_UNWINDING, step->node));
+        if (unwinds && span_contains(point->span, step->node->span) && node_is_from_macro(step->node))
+            return true;
+        /* It saves the finished state, or that of its cleanup, in place of its own. */
+        goes_on |=
+            step != store && stores_state(coroutine, step) && constant_value(step->value, &(int64_t){0});
+        FOR_EACH_EDGE(edge, step)
+            g_ptr_array_add(queue, edge->to);
+    }
+    return !goes_on && is_surely_coroutine;
+}
+
+static const struct node *first_unclear_label(const struct coroutine *coroutine,
+                                              const GPtrArray *departures_by_point)
+{
+    bool is_surely_coroutine = is_opened_by_macro(coroutine);
+    FOR_EACH(const GPtrArray *, departures, departures_by_point)
+        is_surely_coroutine |= departures->len > 0;
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        const GPtrArray *departures = departures_by_point->pdata[point_at];
+        if (departures->len == 0 && !point->is_by_hand && !is_final(coroutine->graph, point) &&
+            leaves_unclearly(coroutine, point, is_surely_coroutine))
+            return point->label;
+    }
+    return NULL;
 }
 
 struct step *add_suspension(struct coroutine *coroutine, struct point *point, struct step *departure,
@@ -224,7 +304,11 @@ static void wire_points(struct wiring *wiring)
     struct coroutine *coroutine = wiring->coroutine;
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     FOR_EACH(const struct point *, point, coroutine->points)
+        g_hash_table_add(wiring->stores, (void *)point->store);
+    FOR_EACH(const struct point *, point, coroutine->points)
         g_ptr_array_add(found, departures_of(wiring, point));
+    if (coroutine->mechanism != MECHANISM_ASYNC)
+        coroutine->unclear_label = first_unclear_label(coroutine, found);
     GPtrArray *candidates = coroutine->points;
     coroutine->points = arena_list(wiring->graph->arena);
     FOR_EACH(struct point *, point, candidates) {
@@ -235,6 +319,8 @@ static void wire_points(struct wiring *wiring)
             g_ptr_array_add(coroutine->points, point);
         else if (point->is_by_hand)
             continue;
+        else
+            g_ptr_array_add(coroutine->marks, point);
         g_hash_table_add(wiring->labels, point->entry ? step_at(wiring->graph, point->entry) : label);
     }
 }
@@ -297,7 +383,11 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     const struct step *first = first_case(wiring->coroutine, dispatch);
     FOR_EACH_EDGE(edge, dispatch) {
-        if (edge->label && edge->to != first && node_is_from_macro(edge->label) &&
+        /* A begin macro may give the start a second label, which the first suspension replaces. */
+        bool is_start =
+            edge->to == first || (edge->label && first && same_expansion(edge->label, dispatch->node) &&
+                                  runs_straight_to(first, edge->to));
+        if (edge->label && !is_start && node_is_from_macro(edge->label) &&
             wiring->coroutine->mechanism == MECHANISM_CASE)
             g_ptr_array_add(entries, edge->to);
     }
@@ -364,7 +454,8 @@ void wire_suspensions(struct program *program, struct coroutine *coroutine)
     g_autoptr(GHashTable) escaping = steps_before(coroutine, exits);
     g_autoptr(GHashTable) saving = steps_before(coroutine, copies_back);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    struct wiring wiring = {coroutine, graph, escaping, saving, labels};
+    g_autoptr(GHashTable) stores = g_hash_table_new(NULL, NULL);
+    struct wiring wiring = {coroutine, graph, escaping, saving, labels, stores};
     wire_points(&wiring);
     struct step *dispatch = step_at(graph, coroutine->dispatch);
     if (dispatch) {
