@@ -4,7 +4,7 @@
  */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 #include <string.h>
 
@@ -81,10 +81,11 @@ static struct span text_onwards(struct reader *reader, CXCursor cursor)
 {
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
     struct span text = spelled_text(reader, start);
-    if (text.source && is_from_macro(start)) {
-        struct span after = text;
-        skip_directive(&after);
-        text.end = after.begin;
+    bool is_in_definition = text.source && is_from_macro(start);
+    for (uint32_t i = text.begin; is_in_definition && i < text.end; i++) {
+        struct span before = {text.source, text.begin, i};
+        if (text.source->text[i] == '\n' && !ends_with(before, "\\") && !ends_with(before, "\\\r"))
+            text.end = i;
     }
     return text;
 }

@@ -2,7 +2,7 @@
  * value. */
 #include "clang/reader.h"
 
-#include "syntax/words.h"
+#include "lex/words.h"
 
 struct captures {
     struct body *body;

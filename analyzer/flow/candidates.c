@@ -179,6 +179,13 @@ static bool is_wanted_value(const struct wanted *wanted, const struct node *valu
     return value->kind == NODE_CONSTANT && (!wanted->number || value->value == wanted->number->value);
 }
 
+/* As `switch (state >> 2)` does, so that what is stored need not be the number of a case. */
+static bool decodes_state(const struct node *dispatch)
+{
+    const struct node *operand = strip_casts(node_child(dispatch, 0));
+    return operand && (operand->kind == NODE_BINARY || operand->kind == NODE_UNARY);
+}
+
 /* As line 300 does not fit a state of eight bits. */
 static bool overflows(const struct type *state, int64_t number)
 {
@@ -246,7 +253,7 @@ static bool find_store_by_hand(struct search *search, const struct wanted *wante
 }
 
 static void add_untraced_point(struct search *search, enum mechanism mechanism, const struct node *dispatch,
-                               const struct node *label, struct lead_in lead_in)
+                               const struct node *label, const struct node *store)
 {
     struct coroutine *candidate = candidate_for(search, mechanism, dispatch);
     if (candidate->points->len == 0 && candidate->state && candidate->state->is_in_frame &&
@@ -254,7 +261,7 @@ static void add_untraced_point(struct search *search, enum mechanism mechanism, 
         candidate->state = NULL;
     struct point *point = point_new(search->program, candidate, label->expansion);
     point->label = label;
-    point->store = lead_in.departure ? lead_in.departure : label;
+    point->store = store ? store : label;
     point->number = label->value;
     point->has_number = (label->flags & FLAG_CONSTANT) != 0;
 }
@@ -271,16 +278,21 @@ static void find_untraced_case(struct search *search, const struct node *label)
         dispatch = node_is_from_macro(outer) ? outer : dispatch;
     struct lead_in lead_in = lead_in_of(label);
     bool is_in_begun_switch = is_left_open_by_macro(dispatch) && !same_expansion(owner, label);
-    if ((lead_in.always_departs && lead_in.uses_value) ||
-        (is_in_begun_switch && (lead_in.uses_value || lead_in.may_save)))
-        add_untraced_point(search, MECHANISM_CASE, dispatch, label, lead_in);
+    bool may_save = lead_in.uses_value || lead_in.computes || (lead_in.stores && decodes_state(dispatch));
+    if ((lead_in.returns && lead_in.uses_value) || (is_in_begun_switch && may_save))
+        add_untraced_point(search, MECHANISM_CASE, dispatch, label, lead_in.start);
+    else if (is_in_begun_switch && saving_call_after(label))
+        add_untraced_point(search, MECHANISM_CASE, dispatch, label, saving_call_after(label));
 }
 
 static void find_untraced_label(struct search *search, const struct node *label)
 {
+    const struct node *dispatch = search->computed_goto;
     struct lead_in lead_in = lead_in_of(label);
-    if (lead_in.uses_value && (lead_in.always_departs || is_guarded_jump(search->computed_goto)))
-        add_untraced_point(search, MECHANISM_COMPUTED, search->computed_goto, label, lead_in);
+    if (lead_in.uses_value && (lead_in.returns || is_guarded_jump(dispatch)))
+        add_untraced_point(search, MECHANISM_COMPUTED, dispatch, label, lead_in.start);
+    else if (is_guarded_jump(dispatch) && saving_call_after(label))
+        add_untraced_point(search, MECHANISM_COMPUTED, dispatch, label, saving_call_after(label));
 }
 
 /* `state = 7; return; case 6:` is a point with a slip in it. */
@@ -295,7 +307,7 @@ static bool find_misnumbered_point(struct search *search, const struct node *lab
         bool is_by_hand = !same_expansion(store, label);
         const struct node *dispatch = dispatch_fed_by(search, store, label, NULL, is_by_hand);
         const struct node *value = strip_casts(store->children[1]);
-        if (!dispatch || (is_by_hand && !is_nested_label(dispatch, label)) ||
+        if (!dispatch || decodes_state(dispatch) || (is_by_hand && !is_nested_label(dispatch, label)) ||
             !is_meant_for(store, label, dispatch))
             continue;
         bool lacks_case = !has_case(dispatch, value->value);
@@ -331,7 +343,9 @@ static void find_store(struct search *search, struct wanted wanted)
 static void visit_label(struct search *search, const struct node *label)
 {
     const struct node *entry = g_hash_table_lookup(search->table_entries, label->name);
-    if (search->computed_goto)
+    bool is_start = search->computed_goto && same_expansion(label, search->computed_goto) &&
+                    label == node_next_sibling(search->computed_goto);
+    if (search->computed_goto && !is_start)
         find_store(search, (struct wanted){label, NULL, search->computed_goto, MECHANISM_COMPUTED});
     if (entry)
         find_store(search,

@@ -1,6 +1,6 @@
 #include "base/each.h"
 #include "flow/recognise.h"
-#include "syntax/words.h"
+#include "lex/words.h"
 
 struct coroutine *coroutine_new(struct program *program, struct function *function, enum mechanism mechanism,
                                 const struct node *dispatch)

@@ -38,7 +38,7 @@ static bool may_read_saved_state(const struct coroutine *coroutine)
 {
     const struct node *dispatch = coroutine->dispatch;
     const struct node *operand = strip_casts(node_child(dispatch, 0));
-    if (!operand || (operand->kind != NODE_CALL && !node_is_object(operand)))
+    if (!operand || constant_value(operand, &(int64_t){0}))
         return false;
     for (const struct node *outer = dispatch; (outer = node_ancestor(outer, NODE_SWITCH));) {
         if (node_is_from_macro(outer))
@@ -64,11 +64,18 @@ bool is_guarded_jump(const struct node *jump)
     return false;
 }
 
+/* `goto *(&&start + saved); start:` */
+static bool has_own_start(const struct node *jump)
+{
+    const struct node *next = node_next_sibling(jump);
+    return next && next->kind == NODE_LABEL && same_expansion(next, jump) && !jump->parent->parent;
+}
+
 bool is_opened_by_macro(const struct coroutine *coroutine)
 {
     const struct node *dispatch = coroutine->dispatch;
     if (coroutine->mechanism == MECHANISM_COMPUTED)
-        return node_is_from_macro(dispatch) && is_guarded_jump(dispatch);
+        return node_is_from_macro(dispatch) && (is_guarded_jump(dispatch) || has_own_start(dispatch));
     if (coroutine->mechanism != MECHANISM_CASE || !is_left_open_by_macro(dispatch))
         return false;
     struct labels labels = labels_of(dispatch);

@@ -21,12 +21,15 @@ bool is_guarded_jump(const struct node *jump);
 /* untraced.c */
 /* What a label's own macro call does in the statements just before it. */
 struct lead_in {
-    const struct node *departure; /* the nearest return, or NULL */
-    bool always_departs;
-    bool uses_value; /* the label's number or address */
-    bool may_save;   /* it makes a call, or stores something that it computes */
+    const struct node *start; /* the call, store or jump from which to look for the departure; or NULL */
+    bool returns;             /* the last of them is a return */
+    bool uses_value;          /* the label's number or address */
+    bool stores;
+    bool computes; /* it makes a call, or stores something other than a constant */
 };
 struct lead_in lead_in_of(const struct node *label);
+/* The call of `case 1: if (!ready) { save(1); return; }`, or NULL. */
+const struct node *saving_call_after(const struct node *label);
 /* The sibling before a statement, passing over empty ones; or NULL. */
 const struct node *previous_statement(const struct node *node);
 bool has_case(const struct node *dispatch, int64_t number);

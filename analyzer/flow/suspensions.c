@@ -356,6 +356,11 @@ static void cut_dispatch(const struct wiring *wiring, struct step *dispatch)
                 link = &(*link)->next;
         }
     }
+    /* The address at which the first poll starts may come from a static's initialiser, which no step shows.
+     */
+    if (!dispatch->edges && dispatch->node->kind == NODE_GOTO_INDIRECT &&
+        !node_ancestor(dispatch->node, NODE_IF))
+        graph_connect(wiring->graph, dispatch, wiring->graph->steps->pdata[dispatch->index + 1], EDGE_PLAIN);
 }
 
 /* A library's jump back to the dispatch finishes the coroutine: it never starts it afresh. */

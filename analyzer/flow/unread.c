@@ -69,7 +69,8 @@ static bool is_resume_case(const struct audit *audit, const struct node *label, 
         waits |= leaves(node) && is_under_own_test(node);
     }
     if (has_points_at(audit, label))
-        return (uses_number && may_leave) || (waits && !has_other_point);
+        return (uses_number_before && may_leave) ||
+               (!has_other_point && (waits || (uses_number && may_leave)));
     /* The cases of a table come first in their macros. */
     return first && first->kind != NODE_CASE && first->kind != NODE_BREAK && uses_number_before && may_return;
 }
