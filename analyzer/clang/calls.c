@@ -166,13 +166,14 @@ struct node *read_call(struct body *body, CXCursor cursor)
     } else {
         append_callee(body, call, first, parts);
     }
-    struct callee callee = {function_type(declaration, first), overloads, is_function_kind(declaration.kind),
+    CXType type = function_type(declaration, first);
+    if (!overloads && call->name && type.kind != CXType_FunctionProto &&
+        reader->unit->language == LANGUAGE_CXX)
+        overloads = viable_methods(body, call->name, count);
+    struct callee callee = {type, overloads, is_function_kind(declaration.kind),
                             is_operator && call->function && call->function->is_method};
     if (callee.has_operand_receiver)
         call->flags |= FLAG_METHOD;
-    if (!overloads && call->name && callee.type.kind != CXType_FunctionProto &&
-        reader->unit->language == LANGUAGE_CXX)
-        callee.overloads = overloads = viable_methods(body, call->name, count);
     append_arguments(body, cursor, &callee, parts);
     node_set_children(reader->arena, call, (struct node **)parts->pdata, parts->len);
     if (is_marker_name(call->name))
