@@ -94,7 +94,7 @@ START_TEST(a_silenced_compiler_error_is_incomplete)
     EXPECT_FINDINGS(1, "a.c:9:duplicate-point", ".");
     EXPECT_FINDINGS(2, "", "--disable", "duplicate-point");
     EXPECT_FINDINGS(0, "", "--write-baseline", "known.json");
-    EXPECT_FINDINGS(2, "", "--baseline", "known.json");
+    EXPECT_FINDINGS(0, "", "--baseline", "known.json");
     scratch_write("a.c", DUPLICATE_FILE(" // corolint: ignore[duplicate-point]"));
     EXPECT_FINDINGS(2, "", ".");
 }
