@@ -1,9 +1,12 @@
 #include "cli/gate.h"
 
 #include "base/each.h"
+#include "cli/replay.h"
 #include "cli/since.h"
 #include "cli/upkeep.h"
+#include "output/format.h"
 #include "project/baseline.h"
+#include "project/git.h"
 #include "project/merge.h"
 #include "project/sift.h"
 
@@ -38,55 +41,101 @@ bool gate_open(struct gate *gate, struct invocation *invocation, GError **error)
     gate->tally = (struct tally){.files = invocation->files->len, .excluded = invocation->excluded};
     if (!open_baselines(gate, error))
         return false;
-    if (options->since)
-        gate->revision = snapshot_of_revision(invocation->repository, options->since, error);
-    return !options->since || gate->revision;
+    /* A commit answers for all that is in its own files, and for what it breaks in the others. */
+    const char *revision =
+        options->staged && !options->since && !options->new_baseline ? "HEAD" : options->since;
+    if (revision)
+        gate->revision = git_resolve(invocation->repository, revision, error);
+    return !revision || gate->revision;
 }
 
 void gate_clear(struct gate *gate)
 {
     g_clear_pointer(&gate->accepted, accepted_free);
     g_clear_pointer(&gate->older, known_free);
-    g_clear_pointer(&gate->revision, snapshot_free);
+    g_clear_pointer(&gate->revision, g_free);
 }
 
-static bool prepare_comparisons(struct gate *gate, const struct survey *survey, GError **error)
+static bool write_baseline(struct gate *gate, const struct survey *survey, GError **error)
 {
     const char *path = gate->invocation->options->new_baseline;
-    if (path) {
-        struct known *baseline = renew_baseline(path, gate->invocation, survey, error);
-        if (!baseline)
-            return false;
+    struct known *baseline = path ? renew_baseline(path, gate->invocation, survey, error) : NULL;
+    if (baseline)
         accepted_add(gate->accepted, path, baseline);
+    return !path || baseline;
+}
+
+static bool may_be_older(const struct gate *gate, const char *file)
+{
+    const struct invocation *invocation = gate->invocation;
+    return gate->revision &&
+           (invocation->options->since || !g_hash_table_contains(invocation->committed, file));
+}
+
+/* The files with something that fails the run, unless the revision has it too. */
+static GHashTable *find_troubled(const struct gate *gate, const struct report *report, GHashTable *excused)
+{
+    GHashTable *files = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(const struct finding *, finding, report->findings) {
+        if ((!g_hash_table_contains(excused, finding) || finding->explained_error) &&
+            may_be_older(gate, finding->location.file))
+            g_hash_table_add(files, (void *)finding->location.file);
     }
-    if (gate->revision)
-        gate->older = findings_at_revision(gate->invocation, gate->revision, survey->report, error);
-    return !gate->revision || gate->older;
+    FOR_EACH(const struct incomplete *, entry, report->incomplete) {
+        if (entry->hash && incomplete_fails(entry, gate->invocation->options->strict) &&
+            may_be_older(gate, entry->file))
+            g_hash_table_add(files, (void *)entry->file);
+    }
+    return files;
+}
+
+/* It is matched against every finding. With only those that the baseline left, an old one could excuse a new
+ * one. */
+static void excuse_older_findings(struct gate *gate, const struct report *report, struct texts *texts,
+                                  GHashTable *excused)
+{
+    if (!gate->older) {
+        g_autoptr(GHashTable) troubled = find_troubled(gate, report, excused);
+        gate->older = known_at_revision(gate->invocation, gate->revision, report, troubled);
+    }
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    known_match(gate->older, report, texts, matched);
+    FOR_EACH(struct finding *, finding, report->findings) {
+        if (g_hash_table_contains(matched, finding) && may_be_older(gate, finding->location.file))
+            g_hash_table_add(excused, finding);
+    }
+}
+
+static bool survey_present(struct survey *survey, struct invocation *invocation, GHashTable *overlays,
+                           GError **error)
+{
+    if (invocation->index)
+        return replay_survey(survey, invocation, invocation->index, invocation->files, error);
+    return survey_files(survey, invocation,
+                        &(struct survey_request){.files = invocation->files, .overlays = overlays}, error);
 }
 
 struct report *gate_run(struct gate *gate, GHashTable *overlays, GError **error)
 {
     struct invocation *invocation = gate->invocation;
     g_auto(Survey) survey = {0};
-    if (!survey_files(&survey, invocation, &(struct survey_request){invocation->files, overlays, NULL},
-                      error) ||
-        (!gate->has_run && !prepare_comparisons(gate, &survey, error)))
-        return NULL;
-
-    /* Both see every finding. One after the other, an old finding could excuse a new one of its kind. */
     g_autoptr(Texts) texts = texts_new(overlays);
     g_autoptr(GHashTable) excused = g_hash_table_new(NULL, NULL);
-    if (!accepted_match(gate->accepted, survey.report, texts, excused, error))
+    if (!survey_present(&survey, invocation, overlays, error) ||
+        (!gate->has_run && !write_baseline(gate, &survey, error)) ||
+        !accepted_match(gate->accepted, survey.report, texts, excused, error))
         return NULL;
     guint baselined = g_hash_table_size(excused);
-    if (gate->older)
-        known_match(gate->older, survey.report, texts, excused);
+    accepted_excuse_unread(gate->accepted, survey.report);
+    if (gate->revision)
+        excuse_older_findings(gate, survey.report, texts, excused);
 
+    /* This brings to light the compiler errors that those findings explained. */
     dismiss_findings(survey.report, excused);
     report_sort(survey.report);
     accepted_excuse_unread(gate->accepted, survey.report);
     FOR_EACH(struct incomplete *, entry, survey.report->incomplete)
-        entry->is_old |= gate->older && known_match_unread(gate->older, entry);
+        entry->is_old |= may_be_older(gate, entry->file) && known_match_unread(gate->older, entry);
 
     if (!gate->has_run) {
         gate->tally.suppressed = survey.suppressed;

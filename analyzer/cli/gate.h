@@ -8,8 +8,8 @@
 typedef struct gate {
     struct invocation *invocation;
     struct accepted *accepted;
-    struct snapshot *revision;
-    struct known *older; /* the findings at the revision */
+    char *revision;      /* its hash */
+    struct known *older; /* what was wrong at the revision */
     bool has_run;
     struct tally tally; /* of the first run */
 } Gate;

@@ -1,8 +1,11 @@
 #include "cli/invocation.h"
 
+#include "cli/replay.h"
 #include "cli/selection.h"
 #include "project/failure.h"
+#include "project/git.h"
 #include "project/paths.h"
+#include "run/reads.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -26,7 +29,7 @@ static bool find_repository(struct invocation *invocation, GError **error)
 {
     char **paths = invocation->options->operands;
     g_autofree char *outermost = outermost_path(paths);
-    invocation->repository = snapshot_root(outermost, error);
+    invocation->repository = git_top(outermost, error);
     for (; invocation->repository && *paths; paths++) {
         g_autofree char *path = real_path(*paths);
         if (!path_below(invocation->repository, path))
@@ -38,10 +41,44 @@ static bool find_repository(struct invocation *invocation, GError **error)
 
 static bool read_index(struct invocation *invocation, GError **error)
 {
-    invocation->index = snapshot_of_index(invocation->repository, error);
-    if (invocation->index && g_hash_table_size(invocation->index->overlays) > 0)
-        invocation->overlays = invocation->index->overlays;
-    return invocation->index != NULL;
+    struct snapshot *index = invocation->index = snapshot_new(invocation->repository, NULL, true);
+    if (!replay_prepare(index, invocation->options, error))
+        return false;
+    if (g_hash_table_size(index->overlays) > 0)
+        invocation->overlays = index->overlays;
+    return index->gaps->len == 0 || FAIL(error, "in git's index, %s", (const char *)index->gaps->pdata[0]);
+}
+
+bool invocation_start(struct invocation *invocation, GError **error)
+{
+    const struct options *options = invocation->options;
+    invocation->overrides =
+        (struct overrides){(const char *const *)options->enabled, (const char *const *)options->disabled,
+                           (const char *const *)options->flags};
+    invocation->configs = configs_new(&invocation->overrides, invocation->overlays);
+    invocation->runner = runner_new(
+        &(struct runner_options){
+            .loader = {.databases = (const char *const *)options->databases, .verbose = options->verbose},
+            .workers = options->jobs,
+            .use_cache = !options->no_cache,
+            .show_progress = !options->verbose,
+        },
+        error);
+    return invocation->runner != NULL;
+}
+
+bool invocation_reads_any(struct invocation *invocation, const char *path, GHashTable *others)
+{
+    const struct config *config = configs_find(invocation->configs, path, NULL);
+    if (!config || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    const struct job job = {.load = {.path = path,
+                                     .flags = (const char *const *)config->flags,
+                                     .databases = (const char *const *)config->databases},
+                            .analysis = config->analysis};
+    return job_reads_any(
+        &job, &(struct loader_options){.databases = (const char *const *)invocation->options->databases},
+        others);
 }
 
 bool invocation_open(struct invocation *invocation, const struct options *options, GError **error)
@@ -57,25 +94,14 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     if (options->staged && !read_index(invocation, error))
         return false;
 
-    invocation->overrides =
-        (struct overrides){(const char *const *)options->enabled, (const char *const *)options->disabled,
-                           (const char *const *)options->flags};
-    invocation->configs = configs_new(&invocation->overrides, invocation->overlays);
-    invocation->runner = runner_new(
-        &(struct runner_options){
-            .loader = {.databases = (const char *const *)options->databases, .verbose = options->verbose},
-            .workers = options->jobs,
-            .use_cache = !options->no_cache,
-            .show_progress = !options->verbose,
-        },
-        error);
-    return invocation->runner && select_files(invocation, error);
+    return invocation_start(invocation, error) && select_files(invocation, error);
 }
 
 void invocation_clear(struct invocation *invocation)
 {
     g_clear_pointer(&invocation->unread, report_free);
     g_clear_pointer(&invocation->files, g_ptr_array_unref);
+    g_clear_pointer(&invocation->committed, g_hash_table_unref);
     g_clear_pointer(&invocation->runner, runner_free);
     g_clear_pointer(&invocation->configs, configs_free);
     g_clear_pointer(&invocation->index, snapshot_free);

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "cli/console.h"
+#include "cli/replay.h"
 #include "project/paths.h"
 #include "project/walk.h"
 #include "safec/safec.h"
@@ -13,59 +14,43 @@ static bool is_scala_script(const struct invocation *invocation, const char *pat
     return source && safec_is_scala_script(source);
 }
 
-/* In a sparse checkout the index also lists files that were left out. */
-static bool is_checked_out(const struct snapshot *index, const char *path)
-{
-    return g_hash_table_contains(index->overlays, path) || g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-/* --since tells old faults from new, so it can afford to look at the files that did not change. */
-static bool is_staged_source(const struct invocation *invocation, const char *path)
-{
-    return (g_str_has_suffix(path, ".sc") || is_source_path(path)) &&
-           (g_hash_table_contains(invocation->index->changed, path) ||
-            (invocation->options->since && is_checked_out(invocation->index, path)));
-}
-
 static void add_staged(struct invocation *invocation, const char *named, GHashTable *found)
 {
+    g_autoptr(GHashTable) below = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    snapshot_find_sources(invocation->index, named, invocation->configs, below);
     g_autofree char *top = real_path(named);
-    bool is_in_index = false;
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, invocation->index->files);
-    for (void *path = NULL; g_hash_table_iter_next(&iterator, &path, NULL);) {
-        const char *below = path_below(top, path);
-        is_in_index |= below != NULL;
-        if (below && (*below == '\0' || is_staged_source(invocation, path)))
-            g_hash_table_add(found, path);
+    g_autofree char *copy = mirror_path(invocation->index->mirror, top);
+    bool is_folder = g_file_test(top, G_FILE_TEST_IS_DIR) || g_file_test(copy, G_FILE_TEST_IS_DIR);
+    g_autoptr(GPtrArray) paths = sorted_paths(below);
+    FOR_EACH(const char *, path, paths) {
+        g_hash_table_add(found, g_strdup(path));
+        if (!is_folder)
+            g_hash_table_add(invocation->committed, g_strdup(path));
     }
-    if (!is_in_index && !g_file_test(top, G_FILE_TEST_IS_DIR))
+    if (!is_folder && paths->len == 0 && !g_hash_table_contains(invocation->index->files, top))
         report_add_incomplete(invocation->unread, top, 1,
                               "the file is not in git's index; stage it, or leave out --staged", true);
 }
 
+/* Any change may break any file, so all are checked, unless there is none. */
 static GPtrArray *find_staged_files(struct invocation *invocation, const char *const *paths)
 {
-    g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+    invocation->committed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; *paths; paths++)
         add_staged(invocation, *paths, found);
-    return sorted_paths(found);
+    g_autoptr(GPtrArray) changed = sorted_paths(invocation->index->changed);
+    FOR_EACH(const char *, path, changed)
+        g_hash_table_add(invocation->committed, g_strdup(path));
+    return sorted_paths(changed->len > 0 || invocation->options->since ? found : invocation->committed);
 }
 
-static void announce_config(const struct config *config, GHashTable *announced)
+static void announce_config(const struct snapshot *index, const struct config *config, GHashTable *announced)
 {
-    if (config->path && g_hash_table_add(announced, config->path))
-        console_say("using the config %s", config->path);
-}
-
-static void take_file(struct invocation *invocation, const char *path)
-{
-    if (invocation->index && g_hash_table_contains(invocation->index->unreadable, path))
-        report_add_incomplete(
-            invocation->unread, path, 1,
-            "the staged file is binary, UTF-16 or too large; stage it as UTF-8 or exclude it", true);
-    else
-        g_ptr_array_add(invocation->files, g_strdup(path));
+    if (!config->path || !g_hash_table_add(announced, config->path))
+        return;
+    g_autofree char *path = mirror_restore(index ? index->mirror : NULL, config->path);
+    console_say("using the config %s", path);
 }
 
 static bool take_files(struct invocation *invocation, const GPtrArray *found, GError **error)
@@ -74,18 +59,19 @@ static bool take_files(struct invocation *invocation, const GPtrArray *found, GE
     g_autoptr(GHashTable) announced = g_hash_table_new(NULL, NULL);
     guint turn = 0;
     FOR_EACH(const char *, path, found) {
-        const struct config *config = configs_find(invocation->configs, path, error);
+        bool is_excluded = false;
+        const struct config *config =
+            replay_config(invocation->index, invocation->configs, path, &is_excluded, error);
         if (!config)
             return false;
         if (options->verbose)
-            announce_config(config, announced);
-        bool is_excluded = config_excludes(config, path);
+            announce_config(invocation->index, config, announced);
         invocation->excluded += is_excluded;
         if (is_excluded || is_scala_script(invocation, path)) {
             if (options->verbose)
                 console_say("%s: %s", path, is_excluded ? "excluded by its config" : "passed over as Scala");
         } else if (turn++ % options->shard_count == options->shard - 1) {
-            take_file(invocation, path);
+            g_ptr_array_add(invocation->files, g_strdup(path));
         }
     }
     return true;

@@ -1,113 +1,176 @@
 #include "cli/since.h"
 
+#include "base/arena.h"
 #include "base/each.h"
-#include "cli/survey.h"
+#include "cli/console.h"
+#include "cli/replay.h"
 #include "flags/paths.h"
-#include "project/paths.h"
 #include "project/walk.h"
 
-#include <string.h>
+struct comparison {
+    struct invocation *invocation;
+    struct snapshot *revision;
+    GHashTable
+        *sources; /* the files that a check of the revision would take, by their present paths -> their own */
+    GHashTable *noted; /* the messages that were printed */
+};
 
-/* The files of a SafeC package see each other without an #include, so an added one must be blanked. */
-static void blank_added_safec(struct snapshot *revision, const GPtrArray *paths)
+static GHashTable *new_path_set(void)
 {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static void note(GHashTable *noted, const char *message)
+{
+    if (g_hash_table_add(noted, g_strdup(message)))
+        console_say("note: at the revision, %s; what depends on it counts as changed", message);
+}
+
+static const char *present_path(const struct snapshot *revision, const char *path)
+{
+    const char *present = g_hash_table_lookup(revision->renamed, path);
+    return present ? present : path;
+}
+
+/* A file that was excluded, or no source, was not checked then. So all that is found in it is new. */
+static void find_sources(struct comparison *comparison)
+{
+    struct configs *configs = comparison->invocation->configs;
+    g_autoptr(GHashTable) found = new_path_set();
+    snapshot_find_sources(comparison->revision, comparison->revision->root, configs, found);
+    for (char **named = comparison->invocation->options->operands; *named; named++)
+        snapshot_find_sources(comparison->revision, *named, configs, found);
+    g_autoptr(GPtrArray) paths = sorted_paths(found);
     FOR_EACH(const char *, path, paths) {
-        if (g_str_has_suffix(path, ".sc") && snapshot_lacks(revision, path))
-            g_hash_table_insert(revision->overlays, g_strdup(path), g_strdup(""));
+        g_autoptr(GError) error = NULL;
+        bool is_excluded = false;
+        if (!replay_config(comparison->revision, configs, path, &is_excluded, &error))
+            note(comparison->noted, error->message);
+        else if (!is_excluded)
+            g_hash_table_insert(comparison->sources, g_strdup(present_path(comparison->revision, path)),
+                                g_strdup(path));
     }
 }
 
-/* A text that hands on to the next header of its name, with however many of its folders it was named. */
-static char *passing_on(const char *relative_path)
+static GPtrArray *former_paths(const struct comparison *comparison, const GPtrArray *paths)
 {
-    GString *text = g_string_new("#if 0\n");
-    for (const char *name = relative_path; name; name = strchr(name, '/')) {
-        name += *name == '/';
-        g_string_append_printf(text, "#elif __has_include_next(\"%s\")\n#include_next \"%s\"\n", name, name);
+    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(const char *, path, paths) {
+        char *former = g_hash_table_lookup(comparison->sources, path);
+        if (former)
+            g_hash_table_add(chosen, former);
     }
-    return g_string_free(g_string_append(text, "#endif\n"), FALSE);
+    GPtrArray *files = sorted_paths(chosen);
+    /* Read without something that it needs, old code could show a fault that it never had. */
+    const struct snapshot *revision = comparison->revision;
+    for (guint i = files->len; revision->gaps->len > 0 && i-- > 0;) {
+        if (invocation_reads_any(comparison->invocation, present_path(revision, files->pdata[i]),
+                                 revision->doubtful))
+            g_ptr_array_remove_index(files, i);
+    }
+    return files;
 }
 
-/* An added header may hide one that the old code included. No overlay can make a file absent. */
-static void bypass_added_headers(struct snapshot *revision, const char *repository)
+/* Nothing in a file that git does not track can be shown to be old. */
+static void keep_tracked_findings(struct report *report, const struct snapshot *revision)
 {
-    g_autoptr(GPtrArray) added = sorted_paths(revision->added);
-    FOR_EACH(const char *, path, added) {
-        if (is_header_path(path))
-            g_hash_table_insert(revision->overlays, g_strdup(path),
-                                passing_on(path_shorten(repository, path)));
-    }
-}
-
-/* Files that were checked then but are gone or renamed now. */
-static void add_former_files(GHashTable *chosen, const struct snapshot *revision)
-{
-    g_autoptr(GPtrArray) changed = sorted_paths(revision->overlays);
-    FOR_EACH(const char *, path, changed) {
-        if (!g_file_test(path, G_FILE_TEST_EXISTS) && is_source_path(path))
-            g_hash_table_add(chosen, g_strdup(path));
+    for (guint i = report->findings->len; i-- > 0;) {
+        const struct finding *finding = report->findings->pdata[i];
+        if (!snapshot_has(revision, finding->location.file))
+            g_ptr_array_remove_index(report->findings, i);
     }
 }
 
-static void add_former_names(GHashTable *chosen, const struct snapshot *revision)
+static const char *present_name(struct known *known, const struct snapshot *revision, const char *name)
 {
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, revision->renamed);
-    void *present = NULL;
-    for (void *former = NULL; g_hash_table_iter_next(&iterator, &former, &present);) {
-        if (g_hash_table_contains(chosen, present))
-            g_hash_table_add(chosen, g_strdup(former));
-    }
+    g_autofree char *path = g_canonicalize_filename(name, known->root);
+    const char *present = g_hash_table_lookup(revision->renamed, path);
+    return present ? known_name(known, present) : name;
 }
 
-/* A finding in a C file comes from checking that file. One in a header may come from any other. */
-static GPtrArray *files_to_compare(const struct invocation *invocation, const struct snapshot *revision,
-                                   const struct report *present)
+/* `paths` are present ones. */
+static struct known *check_revision(struct comparison *comparison, const GPtrArray *paths)
 {
-    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH(char *, path, invocation->files)
-        g_hash_table_add(checked, path);
+    const struct snapshot *revision = comparison->revision;
+    struct known *known = known_new(revision->root);
+    g_autoptr(GPtrArray) files = former_paths(comparison, paths);
+    g_auto(Survey) survey = {0};
+    g_autoptr(GError) error = NULL;
+    if (files->len == 0 || !replay_survey(&survey, comparison->invocation, revision, files, &error)) {
+        if (error)
+            note(comparison->noted, error->message);
+        return known;
+    }
+    keep_tracked_findings(survey.report, revision);
+    g_autoptr(Texts) texts = texts_new(revision->overlays);
+    known_add_report(known, survey.report, texts, comparison->invocation->options->strict);
+    FOR_EACH(struct known_finding *, entry, known->findings)
+        entry->file = present_name(known, revision, entry->file);
+    FOR_EACH(struct known_unread *, entry, known->unread)
+        entry->file = present_name(known, revision, entry->file);
+    return known;
+}
 
-    g_autoptr(GHashTable) chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool needs_all = false;
+/* A finding in a C file comes from checking that file. One in an included file may come from any other. */
+static bool may_be_included(const struct comparison *comparison, const char *path)
+{
+    return !is_main_file_path(path) ||
+           (snapshot_has(comparison->revision, path) &&
+            !g_ptr_array_find_with_equal_func(comparison->invocation->files, path, g_str_equal, NULL));
+}
+
+static bool leaves_included_trouble(const struct comparison *comparison, struct known *known,
+                                    const struct report *present, GHashTable *troubled)
+{
+    g_autoptr(Texts) texts = texts_new(comparison->invocation->overlays);
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    known_match(known, present, texts, matched);
     FOR_EACH(const struct finding *, finding, present->findings) {
         const char *file = finding->location.file;
-        if (snapshot_lacks(revision, file))
-            continue;
-        needs_all |= !is_main_file_path(file) || !g_hash_table_contains(checked, file);
-        if (is_source_path(file))
-            g_hash_table_add(chosen, g_strdup(file));
+        if (!g_hash_table_contains(matched, finding) && g_hash_table_contains(troubled, file) &&
+            may_be_included(comparison, file))
+            return true;
     }
-    FOR_EACH(const char *, path, invocation->files) {
-        if (needs_all && !snapshot_lacks(revision, path))
-            g_hash_table_add(chosen, g_strdup(path));
+    FOR_EACH(const struct incomplete *, entry, present->incomplete) {
+        if (entry->in_coroutine && g_hash_table_contains(troubled, entry->file) &&
+            !known_match_unread(known, entry) && may_be_included(comparison, entry->file))
+            return true;
     }
-    if (needs_all)
-        add_former_files(chosen, revision);
-    add_former_names(chosen, revision);
-    return sorted_paths(chosen);
+    return false;
 }
 
-struct known *findings_at_revision(struct invocation *invocation, struct snapshot *revision,
-                                   const struct report *present, GError **error)
+/* Checks as few files as can account for the trouble, and all of them only if those do not. */
+static struct known *compare(struct comparison *comparison, const struct report *present,
+                             GHashTable *troubled)
 {
-    g_autoptr(GPtrArray) files = files_to_compare(invocation, revision, present);
-    g_autoptr(GPtrArray) added = sorted_paths(revision->absent);
-    bypass_added_headers(revision, invocation->repository);
-    blank_added_safec(revision, added);
-    blank_added_safec(revision, invocation->files);
+    find_sources(comparison);
+    g_autoptr(GPtrArray) likely = sorted_paths(troubled);
+    bool has_included = false;
+    FOR_EACH(const char *, path, likely)
+        has_included = has_included || may_be_included(comparison, path);
+    for (guint i = 0; has_included && i < comparison->invocation->files->len; i++)
+        g_ptr_array_add(likely, g_strdup(comparison->invocation->files->pdata[i]));
+    g_autoptr(Known) known = check_revision(comparison, likely);
+    if (!leaves_included_trouble(comparison, known, present, troubled))
+        return g_steal_pointer(&known);
+    g_autoptr(GPtrArray) all = sorted_paths(comparison->sources);
+    return check_revision(comparison, all);
+}
 
-    g_auto(Survey) survey = {0};
-    if (!survey_files(&survey, invocation,
-                      &(struct survey_request){files, revision->overlays, revision->renamed}, error))
-        return NULL;
-    struct known *known = known_new(invocation->repository);
-    g_autoptr(Texts) texts = texts_new(revision->overlays);
-    for (guint i = survey.report->findings->len; i-- > 0;) {
-        const struct finding *finding = survey.report->findings->pdata[i];
-        if (snapshot_lacks(revision, finding->location.file))
-            g_ptr_array_remove_index(survey.report->findings, i);
+struct known *known_at_revision(struct invocation *invocation, const char *tree, const struct report *present,
+                                GHashTable *troubled)
+{
+    if (g_hash_table_size(troubled) == 0)
+        return known_new(invocation->repository);
+    g_autoptr(Snapshot) revision = snapshot_new(invocation->repository, tree, invocation->index != NULL);
+    g_autoptr(GHashTable) noted = new_path_set();
+    g_autoptr(GError) error = NULL;
+    if (!replay_prepare(revision, invocation->options, &error)) {
+        note(noted, error->message);
+        return known_new(invocation->repository);
     }
-    known_add_report(known, survey.report, texts, invocation->options->strict);
-    return known;
+    FOR_EACH(const char *, gap, revision->gaps)
+        note(noted, gap);
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return compare(&(struct comparison){invocation, revision, sources, noted}, present, troubled);
 }

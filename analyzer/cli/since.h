@@ -1,9 +1,12 @@
-/* Finds out what was already wrong at the revision of --since. */
+/* Finds out what was already wrong at a revision. */
 #pragma once
 
 #include "cli/invocation.h"
 #include "project/known.h"
 
-/* The findings at that revision, as far as they could match those of `present`. */
-struct known *findings_at_revision(struct invocation *invocation, struct snapshot *revision,
-                                   const struct report *present, GError **error);
+/*
+ * The findings and the unread code at `tree`, as far as they could match those that `present` has in the set
+ * of files `troubled`. What cannot be rebuilt gives none, with a note on stderr.
+ */
+struct known *known_at_revision(struct invocation *invocation, const char *tree, const struct report *present,
+                                GHashTable *troubled);

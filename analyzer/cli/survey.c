@@ -14,22 +14,11 @@ struct collector {
     GError *error; /* the first */
 };
 
-static void follow_renames(struct report *report, GHashTable *renamed)
-{
-    FOR_EACH(struct finding *, finding, report->findings) {
-        const char *present = g_hash_table_lookup(renamed, finding->location.file);
-        if (present)
-            finding->location.file = arena_string(report->arena, present);
-    }
-}
-
 static void collect(size_t index, struct report *report, void *data)
 {
     g_autoptr(Report) part = report;
     struct collector *collector = data;
     char *path = collector->request->files->pdata[index];
-    if (collector->request->renamed)
-        follow_renames(part, collector->request->renamed);
     if (collector->error || !apply_choices(part, collector->configs, path, &collector->error))
         return;
     if (report_is_whole(part))

@@ -6,7 +6,6 @@
 struct survey_request {
     const GPtrArray *files;
     GHashTable *overlays; /* may be NULL */
-    GHashTable *renamed;  /* findings in a key's file move to the value's; may be NULL */
 };
 
 typedef struct survey {

@@ -1,266 +1,323 @@
 #include "project/snapshot.h"
 
 #include "base/each.h"
-#include "base/limits.h"
-#include "base/source.h"
+#include "engine/load.h"
+#include "flags/paths.h"
 #include "project/failure.h"
 #include "project/git.h"
+#include "project/listing.h"
 #include "project/paths.h"
+#include "project/walk.h"
 
 #include <string.h>
 
-/* The words before the path in a line of `ls-files --stage` and of `diff-index`. */
-enum { INDEX_MODE, INDEX_OBJECT, INDEX_STAGE, INDEX_PATH, INDEX_WORDS };
-enum { DIFF_OLD_MODE, DIFF_NEW_MODE, DIFF_OLD_OBJECT, DIFF_NEW_OBJECT, DIFF_STATUS, DIFF_WORDS };
-
-/* Blobs to fetch, all with one call of git. */
-struct wanted {
-    GString *objects; /* one a line */
-    GPtrArray *paths;
-};
+enum { FILES_PER_COMMAND = 256 };
 
 static GHashTable *new_table(GDestroyNotify free_value)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
 }
 
-static struct snapshot *snapshot_new(void)
+struct snapshot *snapshot_new(const char *root, const char *tree, bool is_beside_index)
 {
     struct snapshot *snapshot = g_new(struct snapshot, 1);
-    *snapshot = (struct snapshot){new_table(g_free), new_table(NULL), new_table(NULL),  new_table(NULL),
-                                  new_table(NULL),   new_table(NULL), new_table(g_free)};
+    *snapshot = (struct snapshot){.root = g_strdup(root),
+                                  .tree = g_strdup(tree),
+                                  .is_beside_index = is_beside_index,
+                                  .files = new_table(NULL),
+                                  .overlays = new_table(g_free),
+                                  .changed = new_table(NULL),
+                                  .renamed = new_table(g_free),
+                                  .doubtful = new_table(NULL),
+                                  .gaps = g_ptr_array_new_with_free_func(g_free)};
     return snapshot;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
-    GHashTable *tables[] = {snapshot->overlays, snapshot->unreadable, snapshot->files,  snapshot->changed,
-                            snapshot->absent,   snapshot->added,      snapshot->renamed};
+    GHashTable *tables[] = {snapshot->files, snapshot->overlays, snapshot->changed, snapshot->renamed,
+                            snapshot->doubtful};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
+    g_ptr_array_unref(snapshot->gaps);
+    g_clear_pointer(&snapshot->mirror, mirror_free);
+    g_free(snapshot->tree);
+    g_free(snapshot->root);
     g_free(snapshot);
 }
 
-char *snapshot_root(const char *path, GError **error)
+/* The top repository or one of its submodules. */
+struct part {
+    char *folder; /* where it is now */
+    char *place;  /* where the snapshot has it */
+    struct listing *listing;
+    GHashTable *left_out; /* untracked files that are no part of the build's surroundings */
+};
+
+static void part_free(void *data)
 {
-    g_autofree char *here = real_path(".");
-    g_autofree char *own = repository_root(here);
-    g_autofree char *other = repository_root(path);
-    if (!own && !other && !g_getenv("GIT_DIR")) {
-        set_failure(error, "--since and --staged need a git repository, and '%s' is in none", path);
-        return NULL;
+    struct part *part = data;
+    g_free(part->folder);
+    g_free(part->place);
+    listing_free(part->listing);
+    g_hash_table_unref(part->left_out);
+    g_free(part);
+}
+
+/* `folder` is where it is now, if it is anywhere. */
+static void add_gap(struct snapshot *snapshot, const char *place, const char *folder, const char *cause)
+{
+    g_ptr_array_add(snapshot->gaps, g_strdup_printf("'%s' cannot be rebuilt: %s",
+                                                    path_shorten(snapshot->root, place), cause));
+    g_hash_table_add(snapshot->doubtful, g_strdup(folder));
+    g_autoptr(GPtrArray) names =
+        g_file_test(folder, G_FILE_TEST_IS_DIR)
+            ? git_fields(folder, GIT_ARGUMENTS("ls-files", "-z", "--cached", "--others"), NULL)
+            : NULL;
+    for (guint i = 0; names && i < names->len; i++)
+        g_hash_table_add(snapshot->doubtful, g_canonicalize_filename(names->pdata[i], folder));
+}
+
+static bool add_part(struct snapshot *snapshot, GPtrArray *parts, const char *folder, const char *place,
+                     const char *tree, GError **error);
+
+static void add_submodule(struct snapshot *snapshot, GPtrArray *parts, const struct part *parent,
+                          const struct listed *entry)
+{
+    const char *present = g_hash_table_lookup(parent->listing->renamed, entry->name);
+    g_autofree char *folder = g_canonicalize_filename(present ? present : entry->name, parent->folder);
+    g_autofree char *place = g_canonicalize_filename(entry->name, parent->place);
+    g_autofree char *marker = g_build_filename(folder, ".git", NULL);
+    if (g_file_test(marker, G_FILE_TEST_EXISTS)) {
+        g_autofree char *cause =
+            g_strdup_printf("the submodule lacks the commit %s; run 'git fetch origin %s' in it",
+                            entry->object, entry->object);
+        if (!add_part(snapshot, parts, folder, place, entry->object, NULL))
+            add_gap(snapshot, place, folder, cause);
+    } else if (snapshot->tree && g_hash_table_contains(parent->listing->differing, entry->name)) {
+        add_gap(snapshot, place, folder, "the submodule is gone from the work tree");
+        /* Any new file may have taken over its job. */
+        FOR_EACH(const char *, name, parent->listing->added)
+            g_hash_table_add(snapshot->doubtful, g_canonicalize_filename(name, parent->folder));
     }
-    g_autofree char *top = git_line(other && g_strcmp0(own, other) != 0 ? other : here,
-                                    GIT_ARGUMENTS("rev-parse", "--show-toplevel"), error);
-    return top ? real_path(top) : NULL;
 }
 
-static bool is_regular(const char *mode)
+static bool add_part(struct snapshot *snapshot, GPtrArray *parts, const char *folder, const char *place,
+                     const char *tree, GError **error)
 {
-    return g_str_has_prefix(mode, "100");
-}
-
-static void want(struct wanted *wanted, const char *object, const char *path)
-{
-    g_string_append_printf(wanted->objects, "%s\n", object);
-    g_ptr_array_add(wanted->paths, g_strdup(path));
-}
-
-static void take_blob(struct snapshot *snapshot, const char *path, const char *text, size_t size)
-{
-    if (size > LIMIT_FILE_BYTES || memchr(text, '\0', size)) {
-        g_hash_table_add(snapshot->unreadable, g_strdup(path));
-        return;
-    }
-    g_autoptr(Source) saved = source_read(path, NULL, NULL);
-    if (!saved || saved->length != size || memcmp(saved->text, text, size) != 0)
-        g_hash_table_insert(snapshot->overlays, g_strdup(path), g_strndup(text, size));
-}
-
-/* Each answer is "OBJECT blob SIZE", the bytes, and a newline after both. */
-static bool fetch_blobs(struct snapshot *snapshot, const char *root, const struct wanted *wanted,
-                        GError **error)
-{
-    g_autoptr(GBytes) answers =
-        git_run(root, GIT_ARGUMENTS("cat-file", "--batch"), wanted->objects->str, error);
-    if (!answers)
+    struct listing *listing = listing_read(folder, tree, snapshot->is_beside_index && parts->len == 0, error);
+    if (!listing)
         return false;
-    gsize left = 0;
-    const char *at = g_bytes_get_data(answers, &left);
-    FOR_EACH(const char *, path, wanted->paths) {
-        const char *newline = left ? memchr(at, '\n', left) : NULL;
-        const char *kind = newline ? g_strstr_len(at, newline - at, " blob ") : NULL;
-        guint64 size = kind ? g_ascii_strtoull(kind + strlen(" blob "), NULL, 10) : 0;
-        gsize length = kind ? (gsize)(newline - at) + size + 2 : 0;
-        if (!kind || length > left)
-            return FAIL(error, "git lacks the content of '%s'; run 'git fetch' and 'git fsck'", path);
-        take_blob(snapshot, path, newline + 1, size);
-        at += length;
-        left -= length;
-    }
-    return true;
-}
-
-static bool add_listed(GHashTable *set, const char *root, const char *const *arguments, GError **error)
-{
-    g_autoptr(GPtrArray) names = git_fields(root, arguments, error);
-    if (!names)
-        return false;
-    FOR_EACH(const char *, name, names)
-        g_hash_table_add(set, g_canonicalize_filename(name, root));
-    return true;
-}
-
-static bool list_index(struct snapshot *snapshot, const char *root, struct wanted *wanted, GError **error)
-{
-    g_autoptr(GHashTable) edited = new_table(NULL);
-    if (!add_listed(edited, root, GIT_ARGUMENTS("diff-files", "-z", "--name-only", "--ignore-submodules"),
-                    error) ||
-        !add_listed(snapshot->changed, root,
-                    GIT_ARGUMENTS("diff", "--cached", "-z", "--name-only", "--no-renames"), error))
-        return false;
-    g_autoptr(GPtrArray) entries = git_fields(root, GIT_ARGUMENTS("ls-files", "-z", "--stage"), error);
-    if (!entries)
-        return false;
-    FOR_EACH(const char *, entry, entries) {
-        g_auto(GStrv) words = g_strsplit_set(entry, " \t", INDEX_WORDS);
-        if (g_strv_length(words) != INDEX_WORDS || !is_regular(words[INDEX_MODE]))
-            continue;
-        if (!g_str_equal(words[INDEX_STAGE], "0"))
-            return FAIL(error, "'%s' has a merge conflict; resolve it and stage the file", words[INDEX_PATH]);
-        char *path = g_canonicalize_filename(words[INDEX_PATH], root);
+    struct part *part = g_new(struct part, 1);
+    *part =
+        (struct part){g_strdup(folder), g_strdup(place), listing, g_hash_table_new(g_str_hash, g_str_equal)};
+    g_ptr_array_add(parts, part);
+    FOR_EACH(const struct listed *, entry, listing->entries) {
+        const char *name = g_hash_table_lookup(listing->renamed, entry->name);
+        char *path = g_canonicalize_filename(entry->name, place);
         g_hash_table_add(snapshot->files, path);
-        if (g_hash_table_contains(edited, path) || g_hash_table_contains(snapshot->changed, path))
-            want(wanted, words[INDEX_OBJECT], path);
+        if (name || !g_str_equal(folder, place))
+            g_hash_table_insert(snapshot->renamed, g_strdup(path),
+                                g_canonicalize_filename(name ? name : entry->name, folder));
+        if (entry->is_submodule)
+            add_submodule(snapshot, parts, part, entry);
     }
+    FOR_EACH(const char *, name, listing->staged)
+        g_hash_table_add(snapshot->changed, g_canonicalize_filename(name, place));
     return true;
 }
 
-struct snapshot *snapshot_of_index(const char *root, GError **error)
+static const char *last_name(const char *path)
 {
-    g_autoptr(Snapshot) snapshot = snapshot_new();
-    g_autoptr(GString) objects = g_string_new(NULL);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    struct wanted wanted = {objects, paths};
-    bool is_read = list_index(snapshot, root, &wanted, error) && fetch_blobs(snapshot, root, &wanted, error);
-    return is_read ? g_steal_pointer(&snapshot) : NULL;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
-static void explain_missing(const char *root, const char *revision, GError **error)
+/* Names under which an added header would change old code: those of its headers, and those that it probes. */
+static GHashTable *header_names(const GPtrArray *parts)
 {
-    if (strstr(revision, "..")) {
-        set_failure(error,
-                    "'%s' is a range; give --since one revision, such as \"$(git merge-base main HEAD)\"",
-                    revision);
+    GHashTable *names = new_table(NULL);
+    FOR_EACH(const struct part *, part, parts) {
+        FOR_EACH(const struct listed *, entry, part->listing->entries)
+            g_hash_table_add(names, g_strdup(last_name(entry->name)));
+        g_autofree char *probes =
+            git_line(part->folder, GIT_ARGUMENTS("grep", "-Ih", "--no-color", "-F", "__has_include"), NULL);
+        g_auto(GStrv) words = g_strsplit_set(probes ? probes : "", "\"<>/", -1);
+        for (char **word = words; *word; word++)
+            g_hash_table_add(names, g_strdup(*word));
+    }
+    return names;
+}
+
+/*
+ * An untracked file is either part of the change, or was generated and would be there at any revision. A
+ * header is taken for generated unless that could matter to old code that does without it.
+ */
+static void leave_out_new_files(const struct snapshot *snapshot, const GPtrArray *parts)
+{
+    g_autoptr(GHashTable) names = NULL;
+    FOR_EACH(const struct part *, part, parts) {
+        FOR_EACH(char *, name, part->listing->untracked) {
+            g_autofree char *path = g_canonicalize_filename(name, part->place);
+            bool is_header = is_header_path(path);
+            bool is_new =
+                g_hash_table_contains(snapshot->changed, path) || (!is_header && is_source_path(path));
+            if (!snapshot->is_beside_index && is_header && !names)
+                names = header_names(parts);
+            if (!snapshot->is_beside_index)
+                is_new |= g_str_equal(last_name(name), CONFIG_NAME) ||
+                          (is_header && g_hash_table_contains(names, last_name(name)));
+            if (is_new)
+                g_hash_table_add(part->left_out, name);
+        }
+    }
+}
+
+static bool is_same_as_work_tree(const struct snapshot *snapshot, const GPtrArray *parts)
+{
+    FOR_EACH(const struct part *, part, parts) {
+        if (g_hash_table_size(part->listing->differing) > 0 || g_hash_table_size(part->left_out) > 0)
+            return false;
+    }
+    return snapshot->gaps->len == 0;
+}
+
+/* Git writes the files, so that they pass through its filters as in any checkout. */
+static void check_out(const struct part *part, const GPtrArray *names, const char *staging)
+{
+    const char *tree = part->listing->tree;
+    g_autofree char *index = tree ? g_strconcat(staging, ".index", NULL) : NULL;
+    g_autofree char *prefix = g_strconcat("--prefix=", staging, "/", NULL);
+    if (names->len == 0 ||
+        (tree && !git_with_index(part->folder, index,
+                                 GIT_ARGUMENTS("read-tree", "--no-recurse-submodules", tree), NULL)))
+        return;
+    for (guint first = 0; first < names->len; first += FILES_PER_COMMAND) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add_many(builder, "checkout-index", prefix, "--", NULL);
+        for (guint i = first; i < MIN(first + FILES_PER_COMMAND, names->len); i++)
+            g_strv_builder_add(builder, names->pdata[i]);
+        g_auto(GStrv) command = g_strv_builder_end(builder);
+        git_with_index(part->folder, index, (const char *const *)command, NULL);
+    }
+}
+
+static void take_differing(struct snapshot *snapshot, const char *from, const char *present, const char *path)
+{
+    if (!g_file_test(from, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
+        add_gap(snapshot, path, present, "git could not check it out; see whether 'git restore' can");
         return;
     }
-    g_autofree char *shallow = git_line(root, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
-    if (g_strcmp0(shallow, "true") != 0) {
-        set_failure(error, "git knows no revision '%s'; check its name, or get it with 'git fetch'",
-                    revision);
-        return;
-    }
-    const char *branch = g_str_has_prefix(revision, "origin/") ? revision + strlen("origin/") : revision;
-    bool is_hash = revision[strspn(revision, "0123456789abcdef")] == '\0';
-    g_autofree char *refspec = is_hash ? g_strdup(revision) : g_strconcat(branch, ":", revision, NULL);
-    if (branch != revision) {
-        g_free(refspec);
-        refspec = g_strconcat(branch, ":refs/remotes/", revision, NULL);
-    }
-    g_autofree char *quoted = g_shell_quote(refspec);
-    g_autofree char *command = strpbrk(revision, "~^@:")
-                                   ? g_strdup("git fetch --unshallow")
-                                   : g_strconcat("git fetch --depth=1 origin ", quoted, NULL);
-    set_failure(error,
-                "this shallow clone lacks the revision '%s'; run `%s`, or clone the whole history "
-                "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)",
-                revision, command);
+    mirror_copy(snapshot->mirror, from, path);
+    g_autoptr(Source) source =
+        g_file_test(from, G_FILE_TEST_IS_SYMLINK) ? NULL : source_read_real(from, NULL, NULL);
+    if (source)
+        g_hash_table_insert(snapshot->overlays, g_strdup(path), g_strdup(source->text));
 }
 
-static bool has_no_commit_yet(const char *root)
+static void copy_tracked(struct snapshot *snapshot, const struct part *part, guint number)
 {
-    g_autofree char *head = git_line(root, GIT_ARGUMENTS("rev-parse", "--verify", "--quiet", "HEAD"), NULL);
-    return head == NULL;
+    g_autofree char *staging = g_strdup_printf("%s/%u", mirror_scratch(snapshot->mirror), number);
+    g_autoptr(GPtrArray) differing = g_ptr_array_new();
+    mirror_make_folder(snapshot->mirror, part->place);
+    FOR_EACH(const struct listed *, entry, part->listing->entries) {
+        g_autofree char *from = g_build_filename(part->folder, entry->name, NULL);
+        g_autofree char *path = g_build_filename(part->place, entry->name, NULL);
+        if (entry->is_submodule)
+            mirror_make_folder(snapshot->mirror, path);
+        else if (g_hash_table_contains(part->listing->differing, entry->name))
+            g_ptr_array_add(differing, (void *)entry->name);
+        else
+            mirror_copy(snapshot->mirror, from, path);
+    }
+    check_out(part, differing, staging);
+    FOR_EACH(const char *, name, differing) {
+        const char *new_name = g_hash_table_lookup(part->listing->renamed, name);
+        g_autofree char *from = g_build_filename(staging, name, NULL);
+        g_autofree char *present = g_build_filename(part->folder, new_name ? new_name : name, NULL);
+        g_autofree char *path = g_build_filename(part->place, name, NULL);
+        take_differing(snapshot, from, present, path);
+    }
 }
 
-/* From here on only the hash is used, so nothing that the user typed can become an option. */
-static char *resolve(const char *root, const char *revision, GError **error)
+static void copy_as_it_is(struct snapshot *snapshot, const struct part *part, const char *name)
 {
-    if (revision[0] == '-' || revision[0] == '\0') {
-        set_failure(error, "'%s' is not a revision; give --since a branch, tag or commit", revision);
-        return NULL;
-    }
-    g_autofree char *commit = g_strconcat(revision, "^{commit}", NULL);
-    char *hash = git_line(root, GIT_ARGUMENTS("rev-parse", "--verify", "--quiet", commit), NULL);
-    if (hash && g_ascii_isxdigit(hash[0]))
-        return hash;
-    g_free(hash);
-    /* A hook that compares with HEAD also runs for the first commit, in which everything is new. */
-    if (g_str_equal(revision, "HEAD") && has_no_commit_yet(root))
-        return git_line(root, GIT_ARGUMENTS("hash-object", "-t", "tree", "--stdin"), error);
-    explain_missing(root, revision, error);
-    return NULL;
+    g_autofree char *from = g_canonicalize_filename(name, part->folder);
+    g_autofree char *path = g_canonicalize_filename(name, part->place);
+    if (!g_hash_table_contains(part->left_out, name) && !g_hash_table_contains(snapshot->files, path))
+        mirror_copy_all(snapshot->mirror, from, path);
 }
 
-static void note_change(struct snapshot *snapshot, struct wanted *wanted, char **words, const char *old_path,
-                        const char *path)
+/* Folders outside the repository whose files name files inside it. */
+static GPtrArray *outer_folders(const char *root, const GPtrArray *databases)
 {
-    if (!is_regular(words[DIFF_OLD_MODE])) {
-        g_hash_table_add(snapshot->absent, g_strdup(path));
-        if (words[DIFF_STATUS][0] == 'A' && is_regular(words[DIFF_NEW_MODE]))
-            g_hash_table_add(snapshot->added, g_strdup(path));
-        return;
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    char *superproject = git_line(root, GIT_ARGUMENTS("rev-parse", "--show-superproject-working-tree"), NULL);
+    if (superproject && *superproject)
+        g_ptr_array_add(folders, real_path(superproject));
+    g_free(superproject);
+    FOR_EACH(const char *, path, databases) {
+        g_autofree char *folder =
+            g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+        if (!path_below(root, folder) && !path_below(folder, root))
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
     }
-    want(wanted, words[DIFF_OLD_OBJECT], old_path);
-    if (!g_str_equal(old_path, path)) {
-        want(wanted, words[DIFF_OLD_OBJECT], path);
-        g_hash_table_insert(snapshot->renamed, g_strdup(old_path), g_strdup(path));
-    }
-    /* A file that was only taken out of the index counts as untracked. */
-    g_hash_table_remove(snapshot->absent, old_path);
+    return folders;
 }
 
-static bool list_changes(struct snapshot *snapshot, const char *root, const char *hash, struct wanted *wanted,
-                         GError **error)
+bool snapshot_rebuild(struct snapshot *snapshot, const GPtrArray *databases, GError **error)
 {
-    g_autoptr(GPtrArray) fields =
-        git_fields(root, GIT_ARGUMENTS("diff-index", "-z", "-M", hash, "--"), error);
-    if (!fields)
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(part_free);
+    if (!add_part(snapshot, parts, snapshot->root, snapshot->root, snapshot->tree, error))
         return false;
-    for (guint at = 0; at + 1 < fields->len; at++) {
-        const char *after_colon = (const char *)fields->pdata[at++] + 1;
-        g_auto(GStrv) words = g_strsplit(after_colon, " ", DIFF_WORDS);
-        if (g_strv_length(words) != DIFF_WORDS)
-            return FAIL(error, "cannot understand git's list of changes at '%s'", after_colon);
-        g_autofree char *old_path = g_canonicalize_filename(fields->pdata[at], root);
-        at += words[DIFF_STATUS][0] == 'R' && at + 1 < fields->len;
-        g_autofree char *path = g_canonicalize_filename(fields->pdata[at], root);
-        note_change(snapshot, wanted, words, old_path, path);
-    }
-    return true;
-}
-
-struct snapshot *snapshot_of_revision(const char *root, const char *revision, GError **error)
-{
-    g_autofree char *hash = resolve(root, revision, error);
-    g_autoptr(Snapshot) snapshot = snapshot_new();
-    g_autoptr(GString) objects = g_string_new(NULL);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    struct wanted wanted = {objects, paths};
-    bool is_read = hash &&
-                   add_listed(snapshot->absent, root,
-                              GIT_ARGUMENTS("ls-files", "-z", "--others", "--directory"), error) &&
-                   list_changes(snapshot, root, hash, &wanted, error) &&
-                   fetch_blobs(snapshot, root, &wanted, error);
-    return is_read ? g_steal_pointer(&snapshot) : NULL;
-}
-
-bool snapshot_lacks(const struct snapshot *snapshot, const char *path)
-{
-    if (g_hash_table_contains(snapshot->overlays, path))
-        return false;
-    if (g_hash_table_contains(snapshot->absent, path) || g_hash_table_contains(snapshot->unreadable, path))
+    leave_out_new_files(snapshot, parts);
+    if (is_same_as_work_tree(snapshot, parts))
         return true;
-    g_autofree char *parent = g_path_get_dirname(path);
-    return !g_str_equal(parent, path) && snapshot_lacks(snapshot, parent);
+
+    g_autofree char *name =
+        g_strconcat(snapshot->tree ? "revision " : "index ", g_get_user_name(), snapshot->root, NULL);
+    snapshot->mirror = mirror_new(name, error);
+    if (!snapshot->mirror)
+        return false;
+    mirror_add_root(snapshot->mirror, snapshot->root);
+    g_autoptr(GPtrArray) outer = outer_folders(snapshot->root, databases);
+    FOR_EACH(const char *, folder, outer)
+        mirror_add_root(snapshot->mirror, folder);
+    FOR_EACH(const struct part *, part, parts)
+        copy_tracked(snapshot, part, part_at);
+    FOR_EACH(const struct part *, part, parts) {
+        copy_as_it_is(snapshot, part, ".git");
+        FOR_EACH(const char *, untracked, part->listing->untracked)
+            copy_as_it_is(snapshot, part, untracked);
+        FOR_EACH(const char *, ignored, part->listing->ignored)
+            copy_as_it_is(snapshot, part, ignored);
+    }
+    FOR_EACH(const char *, folder, outer)
+        mirror_copy_all(snapshot->mirror, folder, folder);
+    g_autofree char *here = real_path(".");
+    return mirror_finish(snapshot->mirror, here, error);
+}
+
+bool snapshot_has(const struct snapshot *snapshot, const char *path)
+{
+    return g_hash_table_contains(snapshot->files, path) || !path_below(snapshot->root, path);
+}
+
+void snapshot_find_sources(const struct snapshot *snapshot, const char *named, struct configs *configs,
+                           GHashTable *found)
+{
+    /* A link on the way must be followed as the snapshot has it. */
+    g_autofree char *here = real_path(".");
+    g_autofree char *spelled = g_canonicalize_filename(named, here);
+    g_autofree char *path = path_below(snapshot->root, spelled) ? g_strdup(spelled) : real_path(named);
+    g_autofree char *copy = mirror_path(snapshot->mirror, path);
+    if (!g_file_test(copy, G_FILE_TEST_EXISTS))
+        return;
+    g_autoptr(Report) unlisted = report_new();
+    g_autoptr(GPtrArray) copies = find_source_files((const char *const[]){copy, NULL}, configs, unlisted);
+    FOR_EACH(const char *, file, copies) {
+        g_autofree char *original = mirror_restore(snapshot->mirror, file);
+        if (snapshot_has(snapshot, original))
+            g_hash_table_add(found, g_steal_pointer(&original));
+    }
 }
