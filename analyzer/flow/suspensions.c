@@ -257,6 +257,45 @@ static bool leaves_unclearly(const struct coroutine *coroutine, const struct poi
     return !goes_on && is_surely_coroutine;
 }
 
+/* The switch of a macro that prefixes a statement, as in `yield send();`, on whether a point is saved. */
+static const struct node *prefix_switch(const struct point *point)
+{
+    const struct node *own =
+        point->is_by_hand || point->number == 0 ? NULL : statement_of(point->store)->parent;
+    for (const struct node *node = own; node && same_expansion(own, point->label);
+         node = node_next(node, own)) {
+        const struct node *test = node->kind == NODE_SWITCH ? strip_casts(node->children[0]) : NULL;
+        if (test && same_expansion(node, point->label) && test->kind == NODE_CONDITIONAL &&
+            same_expression(test->children[0], node_child(point->store, 0)) &&
+            constant_value(test->children[1], &(int64_t){0}))
+            return node;
+    }
+    return NULL;
+}
+
+/* Only one case of that switch is taken, so the statement decides how the point leaves: `yield return`
+ * suspends by its return, and `yield break` does not suspend. */
+static void follow_prefixed_statement(const struct graph *graph, const struct point *point,
+                                      GPtrArray *departures)
+{
+    const struct node *prefix = prefix_switch(point);
+    struct step *branch = step_at(graph, prefix);
+    int64_t taken = 0;
+    if (!branch || !constant_value(strip_casts(prefix->children[0])->children[1], &taken))
+        return;
+    for (struct edge **link = &branch->edges; *link;) {
+        if ((*link)->kind == EDGE_CASE && (*link)->label->value == taken)
+            link = &(*link)->next;
+        else
+            *link = (*link)->next;
+    }
+    FOR_EACH_NODE(node, prefix) {
+        struct step *departure = node->kind == NODE_RETURN ? step_at(graph, node) : NULL;
+        if (departure && !g_ptr_array_find(departures, departure, NULL))
+            g_ptr_array_add(departures, departure);
+    }
+}
+
 static const struct node *first_unclear_label(const struct coroutine *coroutine,
                                               const GPtrArray *departures_by_point)
 {
@@ -309,6 +348,8 @@ static void wire_points(struct wiring *wiring)
         g_ptr_array_add(found, departures_of(wiring, point));
     if (coroutine->mechanism != MECHANISM_ASYNC)
         coroutine->unclear_label = first_unclear_label(coroutine, found);
+    FOR_EACH(const struct point *, point, coroutine->points)
+        follow_prefixed_statement(wiring->graph, point, found->pdata[point_at]);
     GPtrArray *candidates = coroutine->points;
     coroutine->points = arena_list(wiring->graph->arena);
     FOR_EACH(struct point *, point, candidates) {

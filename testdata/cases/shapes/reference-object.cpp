@@ -75,6 +75,26 @@ struct session : resumable {
         }
     }
 
+    int yields_a_value() { // points: 1
+        int size = 0; // expect: local-across-await
+        reenter(this) {
+            size = sample();
+            yield return 1;
+            emit(size);
+        }
+        return 0;
+    }
+
+    void ends_early() { // points: 1
+        int size = 0;
+        reenter(this) {
+            size = sample();
+            if (size < 0)
+                yield break;
+            emit(size);
+        }
+    }
+
     void forks() { // points: 1
         reenter(this) {
             yield start_read(1, *this);
