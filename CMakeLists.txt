@@ -51,7 +51,7 @@ foreach(header IN LISTS reference_headers)
 endforeach()
 
 # It looks for the stand-ins there too, in a folder that is on no include path.
-file(GLOB stand_ins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/analyzer analyzer/stand_ins/*.h)
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/analyzer analyzer/stand_ins/*.h)
 foreach(header IN LISTS stand_ins)
   configure_file(analyzer/${header} ${header} COPYONLY)
 endforeach()

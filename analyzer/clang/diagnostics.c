@@ -9,11 +9,10 @@
 
 /* clang reports these after it has built the whole function, so nothing is missing from the tree. */
 static const char *const harmless_beginnings[] = {
-    "cannot jump from",
-    "indirect goto in function with no address-of-label",
-    "non-void function",
-    "void function",
-    NULL,
+    "cannot jump from",          "indirect goto in function with no address-of-label",
+    "non-void function",         "void function",
+    "invalid output constraint", "invalid input constraint",
+    "unknown register name",     NULL,
 };
 
 static const char stray_case[] = "'case' statement not in switch";
@@ -33,6 +32,9 @@ static bool is_error(CXDiagnostic diagnostic)
     bool is_harmless = g_str_has_prefix(clang_getCString(option), "-W");
     for (const char *const *beginning = harmless_beginnings; *beginning; beginning++)
         is_harmless |= g_str_has_prefix(clang_getCString(message), *beginning);
+    /* GCC checks the operands of assembly only in code that it keeps, and avr-libc relies on that. */
+    is_harmless |= strstr(clang_getCString(message), "out of range for constraint") &&
+                   clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic));
     clang_disposeString(option);
     clang_disposeString(message);
     return !is_harmless;

@@ -17,6 +17,7 @@ static const char *const libc_stubs[] = {"/usr/include/gnu/stubs-32.h", "/usr/in
 struct parser {
     CXIndex index; /* made on first use */
     char *bundled_headers;
+    char *amended_headers; /* they come ahead of the system's */
     bool keeps_warm;
     bool has_defer;
     GHashTable *verdicts; /* flags on one line -> whether they are accepted */
@@ -36,6 +37,7 @@ void parser_free(struct parser *parser)
         clang_disposeIndex(parser->index);
     g_hash_table_unref(parser->verdicts);
     g_free(parser->bundled_headers);
+    g_free(parser->amended_headers);
     g_free(parser);
 }
 
@@ -60,6 +62,8 @@ static void start(struct parser *parser)
     CXIndexOptions options = {.Size = sizeof options, .StorePreamblesInMemory = 1};
     parser->index = clang_createIndexWithOptions(&options);
     parser->bundled_headers = bundled_headers_folder();
+    g_autofree char *stand_ins = bundled_stand_ins_folder();
+    parser->amended_headers = stand_ins ? g_build_filename(stand_ins, "system", NULL) : NULL;
     g_autofree char *version = take_string(clang_getClangVersion());
     const char *number = strstr(version, "version ");
     parser->has_defer =
@@ -86,6 +90,8 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
                             "-Wno-error=implicit-function-declaration", NULL);
     if (parser->has_defer && flags->dialect != DIALECT_CXX)
         g_strv_builder_add(line, "-fdefer-ts");
+    if (parser->amended_headers)
+        g_strv_builder_add_many(line, "-isystem", parser->amended_headers, NULL);
     FOR_EACH(const char *, flag, flags->kept)
         add_flag(line, flag, flags->dialect);
     if (parser->bundled_headers)

@@ -5,9 +5,9 @@
 #include "flags/arguments.h"
 #include "flags/paths.h"
 #include "flags/switches.h"
+#include "flags/system_headers.h"
 #include "clang/parse_inputs.h"
 
-#include <glob.h>
 #include <string.h>
 
 /* Each retry gets one level further into headers that were hidden behind missing ones. */
@@ -150,15 +150,13 @@ static void drop_refused_flags(struct repair *repair)
     settle(repair, parse, parse->parsed != NULL);
 }
 
-static void add_host_library(struct flags *flags)
+static bool host_has_missing_header(const struct parse *parse)
 {
-    glob_t multiarch;
-    if (glob("/usr/include/*-linux-*/bits", 0, NULL, &multiarch) == 0) {
-        g_autofree char *folder = g_path_get_dirname(multiarch.gl_pathv[0]);
-        flags_add(flags, "-idirafter", folder);
-        globfree(&multiarch);
+    FOR_EACH(const struct obstacle *, obstacle, parse->obstacles) {
+        if (obstacle->header && host_has_header(obstacle->header))
+            return true;
     }
-    flags_add(flags, "-idirafter", "/usr/include");
+    return false;
 }
 
 /* The build's own C library may not be installed here. */
@@ -170,10 +168,10 @@ static void fall_back_on_host(struct repair *repair)
         if (flag_is_for_target(host->kept->pdata[i]))
             g_ptr_array_remove_index(host->kept, i);
     }
-    if (host->kept->len == mixed->kept->len)
+    if (host->kept->len == mixed->kept->len || !host_has_missing_header(repair->best))
         return;
     if (flags_value(mixed, "--target=") && !strstr(flags_value(mixed, "--target="), "-linux")) {
-        add_host_library(mixed);
+        flags_add_host_headers(mixed);
         loading_log(repair->loading, "the target lacks headers, so the host's C library stands in");
         if (try_flags(repair, mixed) && repair->best->errors == 0)
             return;

@@ -1,7 +1,7 @@
 #include "flags/arguments.h"
 
 #include "base/prefix.h"
-#include "flags/compiler.h"
+#include "flags/toolchain.h"
 
 #include <string.h>
 
@@ -26,8 +26,15 @@ static const struct option {
     {"-I", VALUE_PATH, "-I"},
     {"--define-macro", VALUE_TEXT, "-D"},
     {"--include-directory", VALUE_PATH, "-I"},
+    {"--undefine-macro", VALUE_TEXT, "-U"},
+    /* Those of TI, IAR and Keil that mean nothing else to another compiler. */
+    {"--define", VALUE_TEXT, "-D"},
+    {"--undefine", VALUE_TEXT, "-U"},
+    {"--include_path", VALUE_PATH, "-I"},
+    {"--preinclude", VALUE_HEADER, "-include"},
     {"-iquote", VALUE_PATH, "-iquote"},
     {"-isystem", VALUE_PATH, "-isystem"},
+    {"-cxx-isystem", VALUE_PATH, "-cxx-isystem"},
     {"-imsvc", VALUE_PATH, "-isystem"},
     {"-idirafter", VALUE_PATH, "-idirafter"},
     {"-iprefix", VALUE_TEXT, "-iprefix"},
@@ -94,17 +101,20 @@ static const char *const features[] = {"asm",
                                        "unsigned-char",
                                        NULL};
 static const char *const machine_prefixes[] = {
-    "-m16",      "-m32",      "-m64",      "-mx32",        "-march=",
-    "-mcpu=",    "-mmcu=",    "-mabi=",    "-mfpu=",       "-mfloat-abi=",
-    "-mthumb",   "-marm",     "-mcmse",    "-mbig-endian", "-mlittle-endian",
-    "-msse",     "-mssse",    "-mavx",     "-mfma",        "-mbmi",
-    "-maes",     "-mpclmul",  "-mpopcnt",  "-msha",        "-mf16c",
-    "-maltivec", "-msimd128", "-nostdinc", "-nostdlibinc", NULL};
+    "-m16",           "-m32",      "-m64",      "-mx32",        "-march=",
+    "-mcpu=",         "-mmcu=",    "-mabi=",    "-mfpu=",       "-mfloat-abi=",
+    "-mthumb",        "-marm",     "-mcmse",    "-mbig-endian", "-mlittle-endian",
+    "-msse",          "-mssse",    "-mavx",     "-mfma",        "-mbmi",
+    "-maes",          "-mpclmul",  "-mpopcnt",  "-msha",        "-mf16c",
+    "-maltivec",      "-msimd128", "-nostdinc", "-nostdlibinc", "-malign-double",
+    "-mlong-double-", NULL};
 
 struct reading {
     struct flags *flags;
     const char *folder;
-    bool takes_slashes; /* Microsoft's compiler also writes its options as /I and /D */
+    bool takes_slashes;          /* Microsoft's compiler also writes its options as /I and /D */
+    const struct vendor *vendor; /* may be NULL */
+    char **device;
     unsigned depth;
 };
 
@@ -126,8 +136,9 @@ static enum dialect dialect_named(const char *name)
     return g_str_equal(name, "c") || g_str_equal(name, "c-header") ? DIALECT_C : DIALECT_UNKNOWN;
 }
 
-static char *resolve_value(struct reading reading, enum value_kind kind, const char *value)
+static char *resolve_value(struct reading reading, enum value_kind kind, const char *spelled)
 {
+    g_autofree char *value = g_strdelimit(g_strdup(spelled), kind == VALUE_TEXT ? "" : "\\", '/');
     /* A path that begins with = lies in the sysroot. */
     if (kind == VALUE_TEXT || value[0] == '=')
         return g_strdup(value);
@@ -183,7 +194,7 @@ GStrv split_command_line(const char *line)
 
 static void read_response_file(struct reading reading, const char *name)
 {
-    char *path = g_canonicalize_filename(name, reading.folder);
+    char *path = resolve_value(reading, VALUE_PATH, name);
     g_ptr_array_add(reading.flags->response_files, path);
     g_autofree char *text = NULL;
     g_auto(GStrv) arguments = NULL;
@@ -210,6 +221,8 @@ static bool read_option(struct reading reading, const char *argument, const char
         if (!g_str_has_prefix(argument, option->name))
             continue;
         const char *value = argument + strlen(option->name);
+        if (option->name[1] == '-' && *value && *value != '=')
+            continue;
         if (!*value)
             value = next_argument(rest);
         else if (*value == '=' && (option->name[1] == '-' || g_str_equal(option->name, "-resource-dir")))
@@ -229,29 +242,58 @@ static char *from_slash_option(const char *argument)
     return argument[1] && strchr("DUI", argument[1]) ? g_strconcat("-", argument + 1, NULL) : g_strdup("");
 }
 
+static void read_argument(struct reading reading, const char *argument, const char *const **rest)
+{
+    if (argument[0] == '@') {
+        read_response_file(reading, argument + 1);
+    } else if (g_str_has_prefix(argument, "-Wp,")) {
+        g_auto(GStrv) parts = g_strsplit(argument + strlen("-Wp,"), ",", -1);
+        read_arguments(reading, (const char *const *)parts);
+    } else if (reading.vendor && g_str_has_prefix(argument, DEVICE_OPTION)) {
+        g_free(*reading.device);
+        *reading.device = g_strdup(argument + strlen(DEVICE_OPTION));
+    } else if (argument[0] == '-' && !read_option(reading, argument, rest)) {
+        g_ptr_array_add(affects_parsing(argument) ? reading.flags->kept : reading.flags->dropped,
+                        g_strdup(argument));
+    }
+}
+
+/* Returns whether that was all. An option that only looks like one of GCC's is dropped. */
+static bool read_vendors_argument(struct reading reading, const char *argument, const char *const **rest)
+{
+    static const char *const shared[] = {
+        "-D", "-U", "-I", "-Wp,", "-std=", "--define", "--undefine", "--include_path", "--preinclude", NULL};
+    g_auto(GStrv) translated = vendor_translate(reading.vendor, argument, rest);
+    for (const char *const *part = (const char *const *)translated; part && *part;) {
+        const char *option = *part++;
+        read_argument(reading, option, &part);
+    }
+    if (translated)
+        return true;
+    bool is_unknown = argument[0] == '-' && !reading.vendor->is_like_gcc && !has_any_prefix(argument, shared);
+    if (is_unknown)
+        g_ptr_array_add(reading.flags->dropped, g_strdup(argument));
+    return is_unknown;
+}
+
 static void read_arguments(struct reading reading, const char *const *arguments)
 {
     for (const char *argument; (argument = next_argument(&arguments));) {
         bool has_slash = reading.takes_slashes && (argument[0] == '/' || argument[0] == '-');
         g_autofree char *translated = has_slash ? from_slash_option(argument) : NULL;
-        if (translated)
-            argument = translated;
-        if (argument[0] == '@') {
-            read_response_file(reading, argument + 1);
-        } else if (g_str_has_prefix(argument, "-Wp,")) {
-            g_auto(GStrv) parts = g_strsplit(argument + strlen("-Wp,"), ",", -1);
-            read_arguments(reading, (const char *const *)parts);
-        } else if (argument[0] == '-' && !read_option(reading, argument, &arguments)) {
-            g_ptr_array_add(affects_parsing(argument) ? reading.flags->kept : reading.flags->dropped,
-                            g_strdup(argument));
-        }
+        if (!reading.vendor || !read_vendors_argument(reading, argument, &arguments))
+            read_argument(reading, translated ? translated : argument, &arguments);
     }
 }
 
 void flags_add_arguments(struct flags *flags, const char *const *arguments, const char *folder)
 {
-    if (arguments)
-        read_arguments((struct reading){.flags = flags, .folder = folder}, arguments);
+    if (!arguments)
+        return;
+    const char *target = flags_value(flags, "--target=");
+    read_arguments((struct reading){.flags = flags, .folder = folder}, arguments);
+    if (flags_value(flags, "--target=") != target)
+        flags_add_toolchain(flags, &(struct compiler){0}, NULL);
 }
 
 void flags_add_command(struct flags *flags, const char *const *command, const char *folder)
@@ -259,15 +301,13 @@ void flags_add_command(struct flags *flags, const char *const *command, const ch
     command = skip_launchers(command);
     if (!command[0])
         return;
-    g_auto(Compiler) compiler = compiler_named(command[0]);
+    g_auto(Compiler) compiler = compiler_named(command[0], folder);
     if (compiler.is_cxx)
         flags->dialect = DIALECT_CXX;
-    read_arguments((struct reading){flags, folder, compiler.is_microsoft, 0}, command + 1);
+    g_autofree char *device = NULL;
+    read_arguments((struct reading){flags, folder, compiler.is_microsoft, compiler.vendor, &device, 0},
+                   command + 1);
     if (compiler.is_microsoft)
         flags_add(flags, "-fms-extensions", "");
-    if (!compiler.target || flags_value(flags, "--target="))
-        return;
-    flags_add(flags, "--target=", compiler.target);
-    if (compiler.library_headers && !flags_value(flags, "--sysroot=") && !flags_value(flags, "-nostdinc"))
-        flags_add(flags, "-idirafter", compiler.library_headers);
+    flags_add_toolchain(flags, &compiler, device);
 }

@@ -32,45 +32,27 @@ static char *target_in(const char *name)
     return NULL;
 }
 
-static char *find_library_headers(const char *program, const char *target)
-{
-    g_autofree char *found =
-        g_path_is_absolute(program) ? g_strdup(program) : g_find_program_in_path(program);
-    if (!found)
-        return NULL;
-    g_autofree char *prefix = g_canonicalize_filename("../..", found);
-    static const char *const layouts[][2] = {{"", "include"},
-                                             {"", "sys-include"},
-                                             {"lib", "include"},
-                                             {"", "sysroot/usr/include"},
-                                             {"", "libc/usr/include"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
-        g_autofree char *folder = g_build_filename(prefix, layouts[i][0], target, layouts[i][1], NULL);
-        g_autofree char *witness = g_build_filename(folder, "stdio.h", NULL);
-        if (g_file_test(witness, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&folder);
-    }
-    return NULL;
-}
-
-struct compiler compiler_named(const char *program)
+struct compiler compiler_named(const char *program, const char *folder)
 {
     g_autofree char *forward = g_strdelimit(g_strdup(program), "\\", '/');
-    g_autofree char *name = g_path_get_basename(forward);
+    g_autofree char *base = g_path_get_basename(forward);
+    g_autofree char *name = g_ascii_strdown(base, -1);
     if (g_str_has_suffix(name, ".exe"))
         *strrchr(name, '.') = '\0';
-    struct compiler compiler = {
-        .target = target_in(name),
+    const struct vendor *vendor = vendor_of(name);
+    char *target = vendor ? g_strdup(vendor->target) : target_in(name);
+    return (struct compiler){
+        .program = strchr(forward, '/') ? g_canonicalize_filename(forward, folder) : g_strdup(forward),
+        .target = target,
+        .vendor = vendor,
+        .is_gcc = target && !vendor && !strstr(name, "clang"),
         .is_cxx = strstr(name, "++") != NULL,
         .is_microsoft = g_str_equal(name, "cl") || g_str_has_prefix(name, "clang-cl"),
     };
-    if (compiler.target)
-        compiler.library_headers = find_library_headers(program, compiler.target);
-    return compiler;
 }
 
 void compiler_clear(struct compiler *compiler)
 {
+    g_free(compiler->program);
     g_free(compiler->target);
-    g_free(compiler->library_headers);
 }

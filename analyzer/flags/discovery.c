@@ -4,7 +4,6 @@
 #include "base/sort.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <stdbool.h>
 #include <string.h>
@@ -18,13 +17,13 @@ static const char *const barren_folders[] = {
     ".", "..", ".git", ".hg", ".svn", "node_modules", "CMakeFiles", "__pycache__", "site-packages", NULL};
 
 /* A link to a folder does not count as one, so that no walk can loop. */
-static unsigned char type_of(DIR *folder, const struct dirent *child)
+static unsigned char type_of(const char *folder, const struct dirent *child)
 {
-    struct stat status;
-    if (child->d_type != DT_UNKNOWN ||
-        fstatat(dirfd(folder), child->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (child->d_type != DT_UNKNOWN)
         return child->d_type;
-    return IFTODT(status.st_mode);
+    g_autofree char *path = g_build_filename(folder, child->d_name, NULL);
+    struct stat status;
+    return lstat(path, &status) == 0 ? IFTODT(status.st_mode) : DT_UNKNOWN;
 }
 
 static void read_folder(const char *path, GPtrArray *folders, GPtrArray *databases)
@@ -33,7 +32,7 @@ static void read_folder(const char *path, GPtrArray *folders, GPtrArray *databas
     if (!folder)
         return;
     for (const struct dirent *child; (child = readdir(folder));) {
-        unsigned char type = type_of(folder, child);
+        unsigned char type = type_of(path, child);
         if (type == DT_DIR) {
             if (folders->len < MOST_FOLDERS && !g_strv_contains(barren_folders, child->d_name))
                 g_ptr_array_add(folders, g_build_filename(path, child->d_name, NULL));

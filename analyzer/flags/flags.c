@@ -11,6 +11,7 @@ struct flags *flags_new(void)
     struct flags *flags = g_new0(struct flags, 1);
     flags->kept = g_ptr_array_new_with_free_func(g_free);
     flags->dropped = g_ptr_array_new_with_free_func(g_free);
+    flags->sought_files = g_ptr_array_new_with_free_func(g_free);
     flags->response_files = g_ptr_array_new_with_free_func(g_free);
     return flags;
 }
@@ -29,6 +30,7 @@ void flags_free(struct flags *flags)
     g_ptr_array_unref(flags->kept);
     g_ptr_array_unref(flags->dropped);
     g_ptr_array_unref(flags->response_files);
+    g_ptr_array_unref(flags->sought_files);
     g_free(flags);
 }
 
@@ -40,10 +42,15 @@ bool flags_equal(const struct flags *flags, const struct flags *other)
     return is_equal;
 }
 
+bool flags_have(const struct flags *flags, const char *flag)
+{
+    return g_ptr_array_find_with_equal_func(flags->kept, flag, g_str_equal, NULL);
+}
+
 bool flags_add(struct flags *flags, const char *option, const char *value)
 {
     g_autofree char *flag = g_strconcat(option, value, NULL);
-    if (g_ptr_array_find_with_equal_func(flags->kept, flag, g_str_equal, NULL))
+    if (flags_have(flags, flag))
         return false;
     g_ptr_array_add(flags->kept, g_steal_pointer(&flag));
     return true;
@@ -135,7 +142,8 @@ bool flag_is_portable(const char *flag)
 
 bool flag_is_for_target(const char *flag)
 {
-    static const char *const options[] = {"--target=", "--sysroot=", "--gcc-toolchain=", "-nostd", "-m"};
+    static const char *const options[] = {
+        "--target=", "--sysroot=", "--gcc-toolchain=", "-nostd", "-m", "-cxx-isystem"};
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         if (value_after(flag, options[i]))
             return true;

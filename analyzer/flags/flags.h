@@ -10,7 +10,8 @@ typedef struct flags {
     GPtrArray *kept; /* one string for each flag, its value joined to it and its path absolute */
     GPtrArray *dropped;
     GPtrArray *response_files;
-    enum dialect dialect; /* what -x or the compiler's name says */
+    GPtrArray *sought_files; /* of a toolchain: the flags depend on whether these exist */
+    enum dialect dialect;    /* what -x or the compiler's name says */
 } Flags;
 
 struct flags *flags_new(void);
@@ -24,6 +25,7 @@ bool flags_equal(const struct flags *flags, const struct flags *other);
 /* Adds a flag as it is, unless it is there already. Returns whether it was new. */
 bool flags_add(struct flags *flags, const char *option, const char *value);
 
+bool flags_have(const struct flags *flags, const char *flag);
 /* The value of the last flag that begins with `option`, or NULL. */
 const char *flags_value(const struct flags *flags, const char *option);
 /* Whether a -D or -U names the macro. */

@@ -195,6 +195,8 @@ static void add_build(struct lookup *lookup, const struct database *database, co
         if (disk_has(lookup->disk, "/", response_file))
             disk_depend_on_file(lookup->disk, response_file);
     }
+    FOR_EACH(const char *, sought, flags->sought_files)
+        disk_has(lookup->disk, "/", sought);
     FOR_EACH(const struct build *, known, lookup->builds) {
         if (flags_equal(known->flags, flags))
             return;

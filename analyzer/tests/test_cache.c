@@ -117,6 +117,19 @@ START_TEST(a_new_compilation_database_is_a_miss)
 }
 END_TEST
 
+START_TEST(a_newly_installed_target_library_is_a_miss)
+{
+    scratch_write("second/b.h", "#if __has_include(<stdio.h>)\n#error two\n#else\n#error one\n#endif\n");
+    scratch_write("kit/bin/none-such-elf-gcc", "");
+    scratch_write("compile_commands.json",
+                  "[{\"file\": \"src/a.c\", \"command\": \"kit/bin/none-such-elf-gcc\"}]");
+    assert_miss(usual_job(), "one");
+    assert_hit(usual_job(), "one");
+    scratch_write("kit/none-such-elf/include/stdio.h", "");
+    assert_miss(usual_job(), "two");
+}
+END_TEST
+
 START_TEST(each_option_has_its_own_entry)
 {
     struct job jobs[] = {usual_job(), usual_job(), usual_job(), usual_job(), usual_job()};
@@ -278,6 +291,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_header_that_appears_earlier_is_a_miss);
     tcase_add_test(cases, a_link_that_leads_elsewhere_is_a_miss);
     tcase_add_test(cases, a_new_compilation_database_is_a_miss);
+    tcase_add_test(cases, a_newly_installed_target_library_is_a_miss);
     tcase_add_test(cases, each_option_has_its_own_entry);
     tcase_add_test(cases, unsaved_text_is_neither_served_nor_stored);
     tcase_add_test(cases, a_file_saved_during_the_run_is_not_stored);
