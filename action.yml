@@ -5,7 +5,9 @@ inputs:
     description: Files or folders to check, separated by white space. Quote one that holds a space.
     default: .
   since:
-    description: Report only findings that this git revision lacks. Check out with fetch-depth 0.
+    description: >-
+      Report only findings that this git revision lacks, or all with `none`. In a pull request the default is the
+      first parent of its merge commit, and elsewhere `none`.
     default: ''
   sarif:
     description: Also write the findings to this file, as SARIF.

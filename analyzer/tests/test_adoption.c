@@ -69,6 +69,8 @@ static void publish(void)
     scratch_enter();
     g_setenv("SOURCES", PROJECT_ROOT, TRUE);
     g_setenv("CMAKE_BUILD_TYPE", "None", TRUE); /* unoptimised, since that builds fastest */
+    g_unsetenv("GITHUB_EVENT_NAME");
+    g_unsetenv("GITHUB_SHA");
     g_unsetenv("GIT_DIR");
     g_unsetenv("GIT_INDEX_FILE");
     set_path("ORIGIN", "origin");
@@ -126,6 +128,80 @@ START_TEST(pre_commit_passes_compiler_flags)
 }
 END_TEST
 
+static const char *const ways_to_break[] = {
+    "echo '#define LATE' >late.h",
+    "echo '#define LATE' >late.inc",
+    "git rm -q early.h",
+    "echo 'flags: -DLATE' >.corolint.yaml",
+};
+
+/* The old finding and the untracked one are no part of any commit here. */
+static void commit_what_can_break(void)
+{
+    g_autofree char *job = g_strconcat("#include \"late.h\"\n#include \"late.inc\"\n"
+                                       "#if !__has_include(\"early.h\")\n#define LATE\n#endif\n",
+                                       bad_with_flag, NULL);
+    scratch_write("job.c", job);
+    scratch_write("old.c", bad);
+    MUST("touch late.h late.inc early.h .corolint.yaml; git add .; git commit -qm base");
+    scratch_write("untracked.c", bad);
+}
+
+static void expect_only_the_breaking_commit_refused(const char *change)
+{
+    MUST("echo '/* harmless */' >late.h; git commit -am harmless; git commit --amend -m reworded");
+    MUST(change);
+    expect(1, "job.c:15:9", "git commit -am breaking");
+}
+
+START_TEST(pre_commit_refuses_a_commit_that_breaks_another_file)
+{
+    configure_pre_commit("");
+    commit_what_can_break();
+    MUST("pre-commit install");
+    expect_only_the_breaking_commit_refused(ways_to_break[_i]);
+}
+END_TEST
+
+START_TEST(git_hook_refuses_a_commit_that_breaks_another_file)
+{
+    g_setenv("COROLINT", COROLINT_PROGRAM, TRUE);
+    commit_what_can_break();
+    MUST("mkdir -p .git/hooks; cp \"$ORIGIN/scripts/hooks/git-pre-commit\" .git/hooks/pre-commit");
+    expect_only_the_breaking_commit_refused(ways_to_break[_i]);
+}
+END_TEST
+
+static const char *const recipes[] = {"", "args: [--since, HEAD]",
+                                      "args: [--since=HEAD]\n    pass_filenames: false"};
+
+START_TEST(every_recipe_fails_on_all_files_and_on_a_range)
+{
+    configure_pre_commit(recipes[_i]);
+    commit_what_can_break();
+    MUST("git branch base; echo '/* harmless */' >late.h; git commit -qam harmless;"
+         "pre-commit run --from-ref base --to-ref HEAD");
+    MUST("echo '#define LATE' >late.inc; git commit -qam breaking; pre-commit run");
+    expect(1, "job.c:15:9", "pre-commit run --from-ref base --to-ref HEAD");
+    expect(1, "job.c:15:9", "pre-commit run --all-files");
+    expect(1, "job.c:15:9", "echo >notes; git add notes; pre-commit run -a");
+}
+END_TEST
+
+START_TEST(pre_commit_follows_the_baseline_and_fixes_only_the_commit)
+{
+    g_setenv("COROLINT", COROLINT_PROGRAM, TRUE);
+    configure_pre_commit("args: [--fix]");
+    scratch_write("old.c", bad);
+    MUST("\"$COROLINT\" --write-baseline known.json; echo 'baseline: known.json' >.corolint.yaml;"
+         "pre-commit install; git add .; git commit -m base; pre-commit run --all-files");
+    scratch_write("new.c", bad);
+    scratch_write("untracked.c", bad);
+    expect(1, "files were modified", "git add new.c; git commit -m new");
+    MUST("git commit -am fixed; cmp old.c untracked.c; ! cmp old.c new.c");
+}
+END_TEST
+
 START_TEST(missing_packages_are_named)
 {
     /* pkg-config finds nothing, and these stand in for the package manager. */
@@ -178,6 +254,30 @@ START_TEST(github_action_annotates_and_fails_on_new_findings)
     expect(2, "no SARIF report", "INPUT_ARGS=--unknown INPUT_SARIF=report " ACTION);
     expect(2, "$(touch", "INPUT_PATHS='$(touch ran)' " ACTION);
     ck_assert(!g_file_test("ran", G_FILE_TEST_EXISTS));
+}
+END_TEST
+
+START_TEST(github_action_compares_with_the_first_parent_of_the_merge)
+{
+    scratch_write("job.c", good);
+    MUST("git add .; git commit -qm base; git branch change");
+    scratch_write("theirs.c", bad);
+    MUST("git add .; git commit -qm theirs; git checkout -q change; git commit -q --allow-empty -m harmless;"
+         "git checkout -qb merge main; git merge -q --no-ff -m merge change");
+    g_setenv("GITHUB_EVENT_NAME", "pull_request", TRUE);
+    MUST("GITHUB_SHA=$(git rev-parse HEAD) " ACTION);
+    MUST("git clone -q --depth=1 \"file://$PWD\" .git/shallow; cd .git/shallow; " ACTION);
+    expect(1, "file=theirs.c", "INPUT_SINCE=none " ACTION);
+    expect(1, "file=theirs.c", "GITHUB_EVENT_NAME=push " ACTION);
+    expect(1, "file=theirs.c", "GITHUB_SHA=$(git rev-parse main) " ACTION);
+
+    scratch_write("job.c", bad);
+    MUST("git checkout -q change; git commit -qam faulty; git commit -q --allow-empty -m later;"
+         "git checkout -qB merge main; git merge -q --no-ff -m merge change");
+    g_auto(Outcome) run = SHELL(ACTION);
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_CONTAINS(run.out, "file=job.c");
+    ck_assert_ptr_null(strstr(run.out, "theirs.c"));
 }
 END_TEST
 
@@ -251,6 +351,13 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, enter_repository, leave_repository);
     tcase_add_test(tests, pre_commit_refuses_a_bad_commit_and_accepts_its_fix);
     tcase_add_test(tests, pre_commit_passes_compiler_flags);
+    tcase_add_loop_test(tests, pre_commit_refuses_a_commit_that_breaks_another_file, 0,
+                        G_N_ELEMENTS(ways_to_break));
+    tcase_add_loop_test(tests, git_hook_refuses_a_commit_that_breaks_another_file, 0,
+                        G_N_ELEMENTS(ways_to_break));
+    tcase_add_loop_test(tests, every_recipe_fails_on_all_files_and_on_a_range, 0, G_N_ELEMENTS(recipes));
+    tcase_add_test(tests, pre_commit_follows_the_baseline_and_fixes_only_the_commit);
+    tcase_add_test(tests, github_action_compares_with_the_first_parent_of_the_merge);
     tcase_add_test(tests, missing_packages_are_named);
     tcase_add_test(tests, git_hook_checks_what_is_staged);
     tcase_add_test(tests, github_action_annotates_and_fails_on_new_findings);

@@ -4,16 +4,6 @@
 
 #define SINCE "--since", "HEAD"
 #define LOST ":9:local-across-await"
-#define PAUSING(pause) \
-    THREAD_MACROS "static int sum(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n" pause \
-                  "\n    *out += total;\n    YIELD(at);\n    END(at);\n}\n"
-
-static void start_with(const char *path, const char *text)
-{
-    start_repository();
-    scratch_write(path, text);
-    commit_all();
-}
 
 START_TEST(old_findings_pass_and_new_ones_fail)
 {

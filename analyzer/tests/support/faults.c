@@ -68,3 +68,10 @@ void commit_all(void)
 {
     shell("git add -A; git commit -q --allow-empty -m change");
 }
+
+void start_with(const char *path, const char *text)
+{
+    start_repository();
+    scratch_write(path, text);
+    commit_all();
+}

@@ -45,6 +45,22 @@
     THREAD_MACROS "static int twice(int *at)\n{\n    BEGIN(at);\n    YIELD(at); YIELD(at);" beside \
                   "\n    END(at);\n}\n"
 
+/* A coroutine that loses its local, on the fourth line, if `pause` suspends. */
+#define PAUSED(function, pause) \
+    "static int " function "(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n" pause \
+    "\n    *out += total;\n    YIELD(at);\n    END(at);\n}\n"
+#define PAUSING(pause) THREAD_MACROS PAUSED("sum", pause)
+
+/* A coroutine that no analysis can read, since it resumes through longjmp. It needs JUMP_MACROS. */
+#define JUMP_MACROS \
+    "#include <setjmp.h>\n" \
+    "struct task { jmp_buf at; int started, count; };\n" \
+    "#define TASK_BEGIN(t) if ((t)->started) longjmp((t)->at, 1)\n" \
+    "#define TASK_YIELD(t) do { (t)->started = 1; if (!setjmp((t)->at)) return 0; } while (0)\n"
+#define JUMPING(function, step) \
+    "int " function "(struct task *t)\n{\n    TASK_BEGIN(t);\n    TASK_YIELD(t);\n    t->count += " step \
+    ";\n    return 1;\n}\n"
+
 json_t *parse_json(const char *text);
 
 /* Runs the program with --format json. `findings` is the expected list, as "FILE:LINE:RULE" with spaces
@@ -63,3 +79,5 @@ void shell(const char *command);
 /* Makes the current folder a repository that is deaf to the user's git settings. */
 void start_repository(void);
 void commit_all(void);
+/* The same, with this file in its first commit. */
+void start_with(const char *path, const char *text);
