@@ -45,6 +45,44 @@ const struct config *replay_config(const struct snapshot *snapshot, struct confi
     return config;
 }
 
+static void restore(const struct mirror *mirror, struct report *report, const char **text)
+{
+    g_autofree char *restored = *text ? mirror_restore(mirror, *text) : NULL;
+    *text = arena_string(report->arena, restored);
+}
+
+static void restore_finding(const struct mirror *mirror, struct report *report, struct finding *finding)
+{
+    const char **texts[] = {&finding->location.file, &finding->subject, &finding->function,
+                            &finding->message,       &finding->help,    &finding->explained_error};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        restore(mirror, report, texts[i]);
+    for (guint i = 0; i < finding->notes->len; i++) {
+        restore(mirror, report, &g_array_index(finding->notes, struct note, i).location.file);
+        restore(mirror, report, &g_array_index(finding->notes, struct note, i).message);
+    }
+    FOR_EACH(struct fix *, fix, finding->fixes) {
+        restore(mirror, report, &fix->reason);
+        restore(mirror, report, &fix->premise.file);
+        for (guint i = 0; i < fix->edits->len; i++)
+            restore(mirror, report, &g_array_index(fix->edits, struct edit, i).file);
+    }
+}
+
+static void restore_report(const struct mirror *mirror, struct report *report)
+{
+    FOR_EACH(struct finding *, finding, report->findings)
+        restore_finding(mirror, report, finding);
+    FOR_EACH(struct coroutine_entry *, entry, report->coroutines)
+        restore(mirror, report, &entry->file);
+    FOR_EACH(struct incomplete *, entry, report->incomplete) {
+        restore(mirror, report, &entry->file);
+        restore(mirror, report, &entry->reason);
+    }
+    FOR_EACH(struct skipped *, entry, report->skipped)
+        restore(mirror, report, &entry->file);
+}
+
 static GStrv relocated(const struct mirror *mirror, char **words)
 {
     GStrv copy = g_strdupv(words);
@@ -94,7 +132,7 @@ static bool survey_copies(struct survey *survey, const struct invocation *invoca
         !survey_files(survey, &inside, &(struct survey_request){.files = inside.files, .overlays = texts},
                       error))
         return false;
-    mirror_restore_report(snapshot->mirror, survey->report);
+    restore_report(snapshot->mirror, survey->report);
     for (guint i = 0; i < survey->whole->len; i++) {
         g_autofree char *path = mirror_restore(snapshot->mirror, survey->whole->pdata[i]);
         survey->whole->pdata[i] = (void *)arena_string(survey->report->arena, path);

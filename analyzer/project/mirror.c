@@ -1,11 +1,12 @@
 #include "project/mirror.h"
 
-#include "base/arena.h"
 #include "base/each.h"
+#include "base/source.h"
 #include "engine/load.h"
-#include "flags/paths.h"
+#include "project/config.h"
 #include "project/failure.h"
 #include "project/paths.h"
+#include "project/relocation.h"
 #include "project/temporary.h"
 
 #include <dirent.h>
@@ -22,10 +23,9 @@ struct mirror {
     struct temporary folder;
     char *prefix;
     GPtrArray *roots;
-    GHashTable *spellings; /* a way to write a root -> what to write instead */
-    GRegex *pattern;       /* finds them where a path starts */
-    GHashTable *folders;   /* those that were made, by their originals' paths */
-    GError *error;         /* the first */
+    struct relocation *relocation;
+    GHashTable *folders; /* those that were made, by their originals' paths */
+    GError *error;       /* the first */
 };
 
 struct mirror *mirror_new(const char *name, GError **error)
@@ -37,7 +37,7 @@ struct mirror *mirror_new(const char *name, GError **error)
     mirror->folder = folder;
     mirror->prefix = g_build_filename(folder.path, "copy", NULL);
     mirror->roots = g_ptr_array_new_with_free_func(g_free);
-    mirror->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    mirror->relocation = relocation_new();
     mirror->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return mirror;
 }
@@ -46,9 +46,8 @@ void mirror_free(struct mirror *mirror)
 {
     temporary_close(&mirror->folder);
     g_clear_error(&mirror->error);
-    g_clear_pointer(&mirror->pattern, g_regex_unref);
     g_hash_table_unref(mirror->folders);
-    g_hash_table_unref(mirror->spellings);
+    relocation_free(mirror->relocation);
     g_ptr_array_unref(mirror->roots);
     g_free(mirror->prefix);
     g_free(mirror);
@@ -64,33 +63,10 @@ char *mirror_path(const struct mirror *mirror, const char *path)
     return g_strconcat(mirror ? mirror->prefix : "", path, NULL);
 }
 
-static char *with_escaped_spaces(const char *path)
+static void add_spelling(struct mirror *mirror, const char *spelled, const char *folder)
 {
-    GString *escaped = g_string_new(path);
-    g_string_replace(escaped, " ", "\\ ", 0);
-    return g_string_free(escaped, FALSE);
-}
-
-static void add_spelling(struct mirror *mirror, const char *spelled, const char *root)
-{
-    if (g_hash_table_contains(mirror->spellings, spelled))
-        return;
-    g_autofree char *copy = mirror_path(mirror, root);
-    g_hash_table_insert(mirror->spellings, with_escaped_spaces(spelled), with_escaped_spaces(copy));
-    g_hash_table_insert(mirror->spellings, g_strdup(spelled), g_steal_pointer(&copy));
-
-    /* After a separator and perhaps an option such as -I, and before the end of a name. */
-    g_autoptr(GString) pattern = g_string_new("(?<![^\\s\"'=,:;\\[@<])(?:-[A-Za-z]+)?\\K(?:(?!)");
-    GHashTableIter spellings;
-    g_hash_table_iter_init(&spellings, mirror->spellings);
-    for (void *spelling = NULL; g_hash_table_iter_next(&spellings, &spelling, NULL);) {
-        g_string_append_c(pattern, '|');
-        for (const unsigned char *at = spelling; *at; at++)
-            g_string_append_printf(pattern, "\\x%02x", *at);
-    }
-    g_string_append(pattern, ")(?![^/\\s\"'\\\\,;\\]])");
-    g_clear_pointer(&mirror->pattern, g_regex_unref);
-    mirror->pattern = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+    g_autofree char *copy = mirror_path(mirror, folder);
+    relocation_add(mirror->relocation, spelled, copy);
 }
 
 static const char *root_of(const struct mirror *mirror, const char *path)
@@ -127,29 +103,9 @@ void mirror_add_root(struct mirror *mirror, const char *folder)
     learn_spelling(mirror, g_getenv("PWD"));
 }
 
-static gboolean append_copy(const GMatchInfo *match, GString *out, void *spellings)
-{
-    g_autofree char *spelled = g_match_info_fetch(match, 0);
-    g_string_append(out, g_hash_table_lookup(spellings, spelled));
-    return FALSE;
-}
-
-static bool spells_root(const struct mirror *mirror, const char *text)
-{
-    GHashTableIter spellings;
-    g_hash_table_iter_init(&spellings, mirror->spellings);
-    for (void *spelling = NULL; g_hash_table_iter_next(&spellings, &spelling, NULL);) {
-        if (strstr(text, spelling))
-            return true;
-    }
-    return false;
-}
-
 char *mirror_relocate(const struct mirror *mirror, const char *text)
 {
-    return mirror && spells_root(mirror, text)
-               ? g_regex_replace_eval(mirror->pattern, text, -1, 0, 0, append_copy, mirror->spellings, NULL)
-               : g_strdup(text);
+    return mirror ? relocation_apply(mirror->relocation, text) : g_strdup(text);
 }
 
 char *mirror_restore(const struct mirror *mirror, const char *text)
@@ -158,44 +114,6 @@ char *mirror_restore(const struct mirror *mirror, const char *text)
     if (mirror)
         g_string_replace(restored, mirror->prefix, "", 0);
     return g_string_free(restored, FALSE);
-}
-
-static void restore(const struct mirror *mirror, struct report *report, const char **text)
-{
-    g_autofree char *restored = *text ? mirror_restore(mirror, *text) : NULL;
-    *text = arena_string(report->arena, restored);
-}
-
-static void restore_finding(const struct mirror *mirror, struct report *report, struct finding *finding)
-{
-    const char **texts[] = {&finding->location.file, &finding->subject, &finding->function,
-                            &finding->message,       &finding->help,    &finding->explained_error};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        restore(mirror, report, texts[i]);
-    for (guint i = 0; i < finding->notes->len; i++) {
-        restore(mirror, report, &g_array_index(finding->notes, struct note, i).location.file);
-        restore(mirror, report, &g_array_index(finding->notes, struct note, i).message);
-    }
-    FOR_EACH(struct fix *, fix, finding->fixes) {
-        restore(mirror, report, &fix->reason);
-        restore(mirror, report, &fix->premise.file);
-        for (guint i = 0; i < fix->edits->len; i++)
-            restore(mirror, report, &g_array_index(fix->edits, struct edit, i).file);
-    }
-}
-
-void mirror_restore_report(const struct mirror *mirror, struct report *report)
-{
-    FOR_EACH(struct finding *, finding, report->findings)
-        restore_finding(mirror, report, finding);
-    FOR_EACH(struct coroutine_entry *, entry, report->coroutines)
-        restore(mirror, report, &entry->file);
-    FOR_EACH(struct incomplete *, entry, report->incomplete) {
-        restore(mirror, report, &entry->file);
-        restore(mirror, report, &entry->reason);
-    }
-    FOR_EACH(struct skipped *, entry, report->skipped)
-        restore(mirror, report, &entry->file);
 }
 
 /* A place that is taken is no failure. */
@@ -330,7 +248,7 @@ static void copy_link(struct mirror *mirror, const char *spelled, const char *pa
         mirror_copy_all(mirror, target, target);
     }
     g_autofree char *copy = root_of(mirror, target) ? mirror_path(mirror, target) : g_strdup(target);
-    make_link(mirror, copy, path);
+    make_link(mirror, g_path_is_absolute(spelled) || !root_of(mirror, lexical) ? copy : spelled, path);
 }
 
 void mirror_copy(struct mirror *mirror, const char *from, const char *path)
@@ -408,7 +326,7 @@ static void link_neighbours(struct mirror *mirror, const char *folder)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *child = g_build_filename(folder, name, NULL);
-        if (is_database_path(child) || g_str_equal(name, ".corolint.yaml"))
+        if (is_database_path(child) || g_str_equal(name, CONFIG_NAME))
             mirror_copy(mirror, child, child);
         else
             make_link(mirror, child, child);
@@ -418,6 +336,10 @@ static void link_neighbours(struct mirror *mirror, const char *folder)
 bool mirror_finish(struct mirror *mirror, const char *here, GError **error)
 {
     make_folder(mirror, here);
+    /* If the copy lies inside a root, the search for a config must not go on into the original. */
+    g_autofree char *stop = g_build_filename(mirror->folder.path, CONFIG_NAME, NULL);
+    if (root_of(mirror, stop))
+        has_succeeded(mirror, g_file_set_contents(stop, "", 0, NULL), stop);
     g_autoptr(GPtrArray) outer = g_ptr_array_new();
     GHashTableIter folders;
     g_hash_table_iter_init(&folders, mirror->folders);

@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "report/report.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct mirror Mirror;
 
@@ -34,4 +35,3 @@ char *mirror_path(const struct mirror *mirror, const char *path);
 char *mirror_relocate(const struct mirror *mirror, const char *text);
 /* The inverse of both. */
 char *mirror_restore(const struct mirror *mirror, const char *text);
-void mirror_restore_report(const struct mirror *mirror, struct report *report);

@@ -81,6 +81,19 @@ static void add_gap(struct snapshot *snapshot, const char *place, const char *fo
 static bool add_part(struct snapshot *snapshot, GPtrArray *parts, const char *folder, const char *place,
                      const char *tree, GError **error);
 
+/* A submodule that is merely out of date here, and that a commit does not bump, is no reason to refuse the
+ * commit. */
+static bool is_bystander(const struct snapshot *snapshot, const struct part *parent,
+                         const struct listed *entry)
+{
+    const char *tree = parent->listing->tree ? parent->listing->tree : "HEAD";
+    return snapshot->is_beside_index && g_str_equal(parent->folder, snapshot->root) &&
+           git_with_index(parent->folder, NULL,
+                          GIT_ARGUMENTS("diff-index", "--cached", "--quiet", "--ignore-submodules=dirty",
+                                        tree, "--", entry->name),
+                          NULL);
+}
+
 static void add_submodule(struct snapshot *snapshot, GPtrArray *parts, const struct part *parent,
                           const struct listed *entry)
 {
@@ -92,7 +105,9 @@ static void add_submodule(struct snapshot *snapshot, GPtrArray *parts, const str
         g_autofree char *cause =
             g_strdup_printf("the submodule lacks the commit %s; run 'git fetch origin %s' in it",
                             entry->object, entry->object);
-        if (!add_part(snapshot, parts, folder, place, entry->object, NULL))
+        if (!add_part(snapshot, parts, folder, place, entry->object, NULL) &&
+            !(is_bystander(snapshot, parent, entry) &&
+              add_part(snapshot, parts, folder, place, "HEAD", NULL)))
             add_gap(snapshot, place, folder, cause);
     } else if (snapshot->tree && g_hash_table_contains(parent->listing->differing, entry->name)) {
         add_gap(snapshot, place, folder, "the submodule is gone from the work tree");

@@ -87,6 +87,9 @@ START_TEST(what_reads_a_submodule_without_its_old_commit_counts_as_changed)
     ASSERT_CONTAINS(run.err, "the submodule lacks the commit");
     ASSERT_CONTAINS(run.out, "a.c:19:");
     ASSERT_CONTAINS(run.out, "lib/own.c:9:");
+    shell("touch notes; git add notes");
+    EXPECT_FINDINGS(0, "", "--staged");
+    shell("git add lib; ! \"$0\" --staged");
 }
 END_TEST
 
@@ -304,6 +307,16 @@ START_TEST(nothing_is_left_behind_or_written_through_an_old_link)
 }
 END_TEST
 
+START_TEST(a_temporary_folder_inside_the_repository_does_not_see_its_config)
+{
+    start_with("a.c", PAUSING("#ifdef SLOW\nYIELD(at);\n#endif"));
+    scratch_write(".corolint.yaml", "flags: -DSLOW\n");
+    shell("mkdir tmp");
+    g_auto(Outcome) run = RUN("env", "TMPDIR=tmp", COROLINT_PROGRAM, SINCE);
+    ck_assert_int_eq(run.status, 1);
+}
+END_TEST
+
 START_TEST(with_no_room_for_the_revision_everything_is_new)
 {
     start_with("a.c", FAULTY_FILE);
@@ -338,6 +351,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_commit_answers_for_its_own_files_and_for_what_it_breaks);
     tcase_add_test(tests, a_staged_deletion_or_link_counts_whatever_the_work_tree_has);
     tcase_add_test(tests, nothing_is_left_behind_or_written_through_an_old_link);
+    tcase_add_test(tests, a_temporary_folder_inside_the_repository_does_not_see_its_config);
     tcase_add_test(tests, with_no_room_for_the_revision_everything_is_new);
     Suite *suite = suite_create("snapshot");
     suite_add_tcase(suite, tests);
