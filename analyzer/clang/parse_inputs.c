@@ -53,6 +53,22 @@ static enum CXChildVisitResult trace_directive(CXCursor cursor, CXCursor parent 
     return CXChildVisit_Continue;
 }
 
+/* A header that is only asked for is not read, but its removal would change the answer. */
+static void depend_on_answer(struct tracing *tracing, CXFile asker, const char *name)
+{
+    CXString asker_path = clang_getFileName(asker);
+    g_autofree char *beside = g_path_get_dirname(clang_getCString(asker_path));
+    clang_disposeString(asker_path);
+    const char *const folders[] = {disk_has(tracing->disk, beside, name) ? beside : NULL,
+                                   disk_search(tracing->disk, tracing->quoted_path, name),
+                                   disk_search(tracing->disk, tracing->angled_path, name)};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = folders[i] ? g_canonicalize_filename(name, folders[i]) : NULL;
+        if (path)
+            disk_depend_on_file(tracing->disk, path);
+    }
+}
+
 /* clang keeps no record of __has_include. */
 static void trace_questions(struct tracing *tracing, CXFile file)
 {
@@ -76,8 +92,10 @@ static void trace_questions(struct tracing *tracing, CXFile file)
         tracing->has_unknown_names |=
             !name &&
             !clang_Location_isInSystemHeader(clang_getLocationForOffset(tracing->parse->parsed, file, 0));
-        if (name)
+        if (name) {
             retrace(tracing, file, name, is_quoted);
+            depend_on_answer(tracing, file, name);
+        }
     }
 }
 

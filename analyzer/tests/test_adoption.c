@@ -129,19 +129,18 @@ START_TEST(pre_commit_passes_compiler_flags)
 END_TEST
 
 static const char *const ways_to_break[] = {
-    "echo '#define LATE' >late.h",
-    "echo '#define LATE' >late.inc",
+    "echo '#define idle total' >late.h",
+    "echo '#define idle total' >late.inc",
     "git rm -q early.h",
-    "echo 'flags: -DLATE' >.corolint.yaml",
+    "echo 'flags: -Didle=total' >.corolint.yaml",
 };
 
 /* The old finding and the untracked one are no part of any commit here. */
 static void commit_what_can_break(void)
 {
-    g_autofree char *job = g_strconcat("#include \"late.h\"\n#include \"late.inc\"\n"
-                                       "#if !__has_include(\"early.h\")\n#define LATE\n#endif\n",
-                                       bad_with_flag, NULL);
-    scratch_write("job.c", job);
+    scratch_write("job.c", "int idle;\n#include \"late.h\"\n#include \"late.inc\"\n"
+                           "#if !__has_include(\"early.h\")\n#define idle total\n#endif\n" COROUTINE(
+                               LOST_LOCAL, "    idle++;\n"));
     scratch_write("old.c", bad);
     MUST("touch late.h late.inc early.h .corolint.yaml; git add .; git commit -qm base");
     scratch_write("untracked.c", bad);
@@ -151,7 +150,7 @@ static void expect_only_the_breaking_commit_refused(const char *change)
 {
     MUST("echo '/* harmless */' >late.h; git commit -am harmless; git commit --amend -m reworded");
     MUST(change);
-    expect(1, "job.c:15:9", "git commit -am breaking");
+    expect(1, "job.c:11:9", "git commit -am breaking");
 }
 
 START_TEST(pre_commit_refuses_a_commit_that_breaks_another_file)
@@ -181,10 +180,10 @@ START_TEST(every_recipe_fails_on_all_files_and_on_a_range)
     commit_what_can_break();
     MUST("git branch base; echo '/* harmless */' >late.h; git commit -qam harmless;"
          "pre-commit run --from-ref base --to-ref HEAD");
-    MUST("echo '#define LATE' >late.inc; git commit -qam breaking; pre-commit run");
-    expect(1, "job.c:15:9", "pre-commit run --from-ref base --to-ref HEAD");
-    expect(1, "job.c:15:9", "pre-commit run --all-files");
-    expect(1, "job.c:15:9", "echo >notes; git add notes; pre-commit run -a");
+    MUST("echo '#define idle total' >late.inc; git commit -qam breaking; pre-commit run");
+    expect(1, "job.c:11:9", "pre-commit run --from-ref base --to-ref HEAD");
+    expect(1, "job.c:11:9", "pre-commit run --all-files");
+    expect(1, "job.c:11:9", "echo >notes; git add notes; pre-commit run -a");
 }
 END_TEST
 

@@ -181,6 +181,15 @@ START_TEST(a_header_that_is_probed_for_was_absent)
 }
 END_TEST
 
+START_TEST(the_removal_of_a_header_that_is_only_probed_for_is_blamed)
+{
+    scratch_write("fast.h", "");
+    start_with("a.c", PAUSING("#if !__has_include(\"fast.h\")\nYIELD(at);\n#endif"));
+    shell("sleep 0.05; \"$0\"; rm fast.h");
+    expect_blame("a.c" LOST);
+}
+END_TEST
+
 START_TEST(a_faulty_old_config_counts_as_changed)
 {
     scratch_write(".corolint.yaml", "exclude: vendor\n");
@@ -309,8 +318,8 @@ END_TEST
 
 START_TEST(a_temporary_folder_inside_the_repository_does_not_see_its_config)
 {
-    start_with("a.c", PAUSING("#ifdef SLOW\nYIELD(at);\n#endif"));
-    scratch_write(".corolint.yaml", "flags: -DSLOW\n");
+    start_with("a.c", PAUSING("idle(at);"));
+    scratch_write(".corolint.yaml", "flags: -Didle=YIELD\n");
     shell("mkdir tmp");
     g_auto(Outcome) run = RUN("env", "TMPDIR=tmp", COROLINT_PROGRAM, SINCE);
     ck_assert_int_eq(run.status, 1);
@@ -342,6 +351,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_new_link_that_makes_a_file_a_source_is_blamed);
     tcase_add_loop_test(tests, the_old_flags_find_the_old_headers, 0, G_N_ELEMENTS(new_flags));
     tcase_add_test(tests, a_header_that_is_probed_for_was_absent);
+    tcase_add_test(tests, the_removal_of_a_header_that_is_only_probed_for_is_blamed);
     tcase_add_test(tests, a_faulty_old_config_counts_as_changed);
     tcase_add_test(tests, gits_filters_apply);
     tcase_add_test(tests, a_file_that_git_takes_for_unchanged_counts_too);
