@@ -31,7 +31,7 @@ static void remove_flags(struct flags *flags, const char *option)
 {
     for (guint i = flags->kept->len; i-- > 0;) {
         if (g_str_has_prefix(flags->kept->pdata[i], option))
-            g_ptr_array_add(flags->dropped, g_ptr_array_steal_index(flags->kept, i));
+            g_ptr_array_remove_index(flags->kept, i);
     }
 }
 

@@ -152,6 +152,13 @@ START_TEST(a_machine_keeps_its_macros_and_sizes)
     assert_reads("a.c", machines[_i][0], head);
 }
 
+START_TEST(a_target_in_the_config_counts_like_a_compilers)
+{
+    scratch_write("app/inc/own.h", "_Static_assert(__XTENSA__ && sizeof(long) == 4, \"\");\n");
+    scratch_write("app/.corolint.yaml", "flags: --target=xtensa-esp32-elf -I.\\inc\n");
+    assert_reads("a.c", "cc", "#include <stdio.h>\n#include <own.h>");
+}
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("toolchains");
@@ -163,6 +170,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, atomics_work_as_in_gcc);
     tcase_add_test(tests, assembly_that_only_gcc_accepts_costs_nothing);
     tcase_add_loop_test(tests, a_machine_keeps_its_macros_and_sizes, 0, G_N_ELEMENTS(machines));
+    tcase_add_test(tests, a_target_in_the_config_counts_like_a_compilers);
     Suite *suite = suite_create("toolchains");
     suite_add_tcase(suite, tests);
     return suite;

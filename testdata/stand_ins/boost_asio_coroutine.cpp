@@ -11,7 +11,7 @@ struct Reader {
         BOOST_ASIO_CORO_REENTER(coroutine)
         {
             seen = sample();
-            BOOST_ASIO_CORO_YIELD use(1);
+            BOOST_ASIO_CORO_YIELD return 1;
             BOOST_ASIO_CORO_YIELD return seen;
         }
         return coroutine.is_complete();
