@@ -35,17 +35,18 @@ template <class Coroutine> int &corolint_resume_point(const Coroutine &coroutine
     if (false) { \
     case __LINE__:; \
     } else \
-        switch (corolint_point = __LINE__) \
-            for (;;) \
-                if (true) \
-                    goto corolint_finish; \
-                else \
-                    for (;;) \
-                        if (true) \
-                        case 0: \
-                            goto corolint_leave; \
-                        else \
-                        default:
+        for (corolint_point = __LINE__;;) \
+            switch (corolint_point ? 0 : 1) \
+                for (;;) \
+                    if (true) \
+                        goto corolint_finish; \
+                    else \
+                        for (;;) \
+                            if (true) \
+                            case 1: \
+                                goto corolint_leave; \
+                            else \
+                            case 0:
 
 /* The statement copies the coroutine. The original goes on after it, as the copy does when it is called. */
 #define COROLINT_ASIO_FORK \

@@ -5,7 +5,7 @@ void use(int value);
 struct Server : asio::coroutine {
     void accept();
 
-    void operator()()
+    void operator()() // points: 3
     {
         int seen; // expect: local-across-await
         int last;
