@@ -6,7 +6,8 @@
 #include "clang/reader.h"
 
 #include "base/each.h"
-#include "base/prefix.h"
+
+#include <string.h>
 
 static const struct node *whole_variable(const struct node *object)
 {
@@ -114,11 +115,40 @@ static bool is_used_afterwards(struct mentions mentions)
 
 enum role { ROLE_INPUT, ROLE_RESULT_UNUSED, ROLE_MAY_BE_OUTPUT };
 
-static bool is_named_for_input(const struct node *call)
+/* The first argument of `send` or `setLevel`. A later one may be a count or an error to fill in. */
+static bool is_named_for_input(const struct node *address)
 {
-    static const char *const verbs[] = {"send", "write",    "print",  "put", "push",
-                                        "emit", "transmit", "append", "set", NULL};
-    return call->name && has_any_prefix(call->name, verbs);
+    static const char *const verbs[] = {"send", "write", "print", "println", "put", "push", "emit", "transmit", "append", "set"};
+    const struct node *call = address->parent;
+    bool is_first = address == call_argument(call, call->flags & FLAG_METHOD ? 1 : 0);
+    for (size_t i = 0; is_first && call->name && i < G_N_ELEMENTS(verbs); i++) {
+        if (g_str_has_prefix(call->name, verbs[i]) && !g_ascii_islower(call->name[strlen(verbs[i])]))
+            return true;
+    }
+    return false;
+}
+
+static bool always_jumps(const struct node *statement)
+{
+    while (statement->kind == NODE_BLOCK && statement->count > 0)
+        statement = statement->children[statement->count - 1];
+    return statement->kind == NODE_RETURN || statement->kind == NODE_GOTO || statement->kind == NODE_BREAK ||
+           statement->kind == NODE_CONTINUE || statement->kind == NODE_THROW;
+}
+
+/* After `if (error) return;` the variable holds nothing to pass in. */
+static bool is_spent_status(struct mentions mentions)
+{
+    for (guint i = mentions.at; i-- > 0 && !store_into(mentions.nodes->pdata[i]);) {
+        const struct node *test = mentions.nodes->pdata[i];
+        while (test->parent->kind == NODE_CAST)
+            test = test->parent;
+        const struct node *guard = test->parent;
+        if (guard->kind == NODE_IF && test->index == 0 && always_jumps(guard->children[1]) &&
+            !node_is_within(mentions.nodes->pdata[mentions.at], guard->children[1]))
+            return true;
+    }
+    return false;
 }
 
 /* `bits >> n` gives a value to work with, where `input >> n` is a statement or a test. */
@@ -138,9 +168,9 @@ static enum role role_by_use(GHashTable *by_variable, const struct node *address
     struct mentions mentions = {g_hash_table_lookup(by_variable, variable->variable), 0};
     if (!mentions.nodes || !g_ptr_array_find((GPtrArray *)mentions.nodes, variable, &mentions.at))
         return ROLE_MAY_BE_OUTPUT;
-    if (follows_unused_store(mentions) || is_named_for_input(address->parent) || is_shift(address->parent))
+    if (follows_unused_store(mentions) || is_named_for_input(address) || is_shift(address->parent))
         return ROLE_INPUT;
-    return is_used_afterwards(mentions) ? ROLE_MAY_BE_OUTPUT : ROLE_RESULT_UNUSED;
+    return is_used_afterwards(mentions) || is_spent_status(mentions) ? ROLE_MAY_BE_OUTPUT : ROLE_RESULT_UNUSED;
 }
 
 static GHashTable *mentions_by_variable(const struct node *root)

@@ -334,6 +334,39 @@ template <class Port> int only_looked_at_before_the_yield(thread *t, Port &port)
     TH_END(t);
 }
 
+template <class Port> int error_that_is_ignored(thread *t, Port &port) {
+    int value = 0;
+    TH_BEGIN(t);
+    port.open(value);
+    if (value)
+        return TH_DONE;
+    TH_YIELD(t);
+    port.close(value);
+    TH_END(t);
+}
+
+template <class Port> int count_after_the_data(thread *t, Port &port) {
+    int value = 0;
+    TH_BEGIN(t);
+    value = sample();
+    emit(value);
+    TH_YIELD(t);
+    port.write("text", value);
+    emit(value);
+    TH_END(t);
+}
+
+template <class Port> int data_for_a_writer(thread *t, Port &port) {
+    int value = 0; // expect: local-across-await
+    TH_BEGIN(t);
+    value = sample();
+    emit(value);
+    TH_YIELD(t);
+    port.write(value);
+    emit(value);
+    TH_END(t);
+}
+
 template <class Port> int buffer_for_a_const_pointer(thread *t, Port &port) {
     char text[2]; // expect: local-across-await
     TH_BEGIN(t);
