@@ -118,7 +118,8 @@ enum role { ROLE_INPUT, ROLE_RESULT_UNUSED, ROLE_MAY_BE_OUTPUT };
 /* The first argument of `send` or `setLevel`. A later one may be a count or an error to fill in. */
 static bool is_named_for_input(const struct node *address)
 {
-    static const char *const verbs[] = {"send", "write", "print", "println", "put", "push", "emit", "transmit", "append", "set"};
+    static const char *const verbs[] = {"send", "write", "print",    "println", "put",
+                                        "push", "emit",  "transmit", "append",  "set"};
     const struct node *call = address->parent;
     bool is_first = address == call_argument(call, call->flags & FLAG_METHOD ? 1 : 0);
     for (size_t i = 0; is_first && call->name && i < G_N_ELEMENTS(verbs); i++) {
@@ -170,7 +171,8 @@ static enum role role_by_use(GHashTable *by_variable, const struct node *address
         return ROLE_MAY_BE_OUTPUT;
     if (follows_unused_store(mentions) || is_named_for_input(address) || is_shift(address->parent))
         return ROLE_INPUT;
-    return is_used_afterwards(mentions) || is_spent_status(mentions) ? ROLE_MAY_BE_OUTPUT : ROLE_RESULT_UNUSED;
+    return is_used_afterwards(mentions) || is_spent_status(mentions) ? ROLE_MAY_BE_OUTPUT
+                                                                     : ROLE_RESULT_UNUSED;
 }
 
 static GHashTable *mentions_by_variable(const struct node *root)

@@ -103,6 +103,26 @@ static bool is_in_reach(const struct probe *probe, const struct node *node)
            (probe->limit == IN_NEXT_STATEMENT && node_is_within(node, statement_after(probe->point)));
 }
 
+/* A matcher that keeps its own stack jumps to a routine, from which a switch further down leads back. */
+static bool calls_own_routine(const struct coroutine *coroutine, const struct step *jump)
+{
+    const struct step *dispatch = step_at(coroutine->graph, coroutine->dispatch);
+    if (!dispatch || dispatch->index < jump->index)
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, (void *)jump);
+    FOR_EACH(const struct step *, step, queue) {
+        if (step == dispatch)
+            return true;
+        FOR_EACH_EDGE(edge, step) {
+            if (g_hash_table_add(seen, edge->to))
+                g_ptr_array_add(queue, edge->to);
+        }
+    }
+    return false;
+}
+
 static bool is_departure(const struct probe *probe, const struct step *step)
 {
     const struct coroutine *coroutine = probe->wiring->coroutine;
@@ -122,7 +142,8 @@ static bool is_departure(const struct probe *probe, const struct step *step)
     if (probe->limit == ANYWHERE)
         return !node_is_within(target->node, coroutine->dispatch) &&
                g_hash_table_contains(probe->wiring->saving, target);
-    return !is_in_reach(probe, target->node) && g_hash_table_contains(probe->wiring->escaping, target);
+    return !is_in_reach(probe, target->node) && g_hash_table_contains(probe->wiring->escaping, target) &&
+           !calls_own_routine(coroutine, step);
 }
 
 /* Only the nearest counts: a user's macro around an await may go on to return an error. */

@@ -154,3 +154,20 @@ add:
 long two_pointers_and_a_long(void *left, void *right) { // not a coroutine
     return left < right ? -1 : left > right;
 }
+
+#define RECURSE(n) do { s->opcode = n; depth++; goto again; back_##n:; } while (0)
+#define BACK(n) case n: goto back_##n;
+int matcher_with_its_own_stack(struct stream *s) { // not a coroutine
+    int depth = 0, result = 0;
+again:
+    result = sample();
+    if (result > 0)
+        RECURSE(1);
+    emit(result);
+    if (depth-- == 0)
+        return result;
+    switch (s->opcode) {
+        BACK(1)
+    }
+    return -1;
+}
