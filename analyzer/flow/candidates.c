@@ -295,12 +295,13 @@ static void find_untraced_label(struct search *search, const struct node *label)
         add_untraced_point(search, MECHANISM_COMPUTED, dispatch, label, saving_call_after(label));
 }
 
-/* `state = 7; return; case 6:` is a point with a slip in it. */
+/* `state = 7; return; case 6:`, or the same with the return after the label, is a point with a slip in it. */
 static bool find_misnumbered_point(struct search *search, const struct node *label)
 {
-    const struct node *store = previous_statement(label);
-    if (!store || store->kind != NODE_RETURN)
+    const struct node *before = previous_statement(label);
+    if (!before || (before->kind != NODE_RETURN && before->kind != NODE_ASSIGN))
         return false;
+    const struct node *store = label;
     for (int i = 0; i < FURTHEST_STORE && (store = previous_statement(store)) && !node_is_label(store); i++) {
         if (store->kind != NODE_ASSIGN || store->operation != OPERATION_NONE)
             continue;

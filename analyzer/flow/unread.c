@@ -25,14 +25,16 @@ static bool is_under_own_test(const struct node *node)
     return test && same_expansion(test, node);
 }
 
-static bool has_points_at(const struct audit *audit, const struct node *label)
+/* The coroutine whose switch holds the label, or NULL. */
+static const struct coroutine *coroutine_around(const struct audit *audit, const struct node *label)
 {
     FOR_EACH(const struct coroutine *, candidate, audit->candidates) {
-        if (candidate->graph && candidate->points->len > 0 && candidate->mechanism == MECHANISM_CASE &&
-            node_is_within(label, candidate->dispatch))
-            return true;
+        if (candidate->graph && candidate->mechanism == MECHANISM_CASE &&
+            node_is_within(label, candidate->dispatch) &&
+            (candidate->points->len > 0 || is_opened_by_macro(candidate)))
+            return candidate;
     }
-    return false;
+    return NULL;
 }
 
 static bool only_returns(const struct node *label)
@@ -68,11 +70,13 @@ static bool is_resume_case(const struct audit *audit, const struct node *label, 
         may_return |= node->kind == NODE_RETURN;
         waits |= leaves(node) && is_under_own_test(node);
     }
-    if (has_points_at(audit, label))
+    /* The cases of a table come first in their macros. */
+    bool is_embedded = first && first->kind != NODE_CASE && first->kind != NODE_BREAK;
+    const struct coroutine *coroutine = coroutine_around(audit, label);
+    if (coroutine && (coroutine->points->len > 0 || is_embedded))
         return (uses_number_before && may_leave) ||
                (!has_other_point && (waits || (uses_number && may_leave)));
-    /* The cases of a table come first in their macros. */
-    return first && first->kind != NODE_CASE && first->kind != NODE_BREAK && uses_number_before && may_return;
+    return is_embedded && uses_number_before && may_return;
 }
 
 static bool has_saved_address(const struct audit *audit, const struct node *label, const GPtrArray *made)

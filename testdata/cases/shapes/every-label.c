@@ -85,6 +85,12 @@ void saves_nothing(struct job *job) {
     END
 }
 
+void only_wait_saves_nothing(struct job *job) {
+    BEGIN(job->at);
+    WAIT_WITH_NO_STORE(ready()); // expect-incomplete
+    END
+}
+
 #define WAIT_OUT_OF_SIGHT(done) do { emit(__LINE__); case __LINE__: if (!(done)) return; } while (0)
 
 void switch_and_store_unrelated(void) { // expect-incomplete

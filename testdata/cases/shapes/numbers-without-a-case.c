@@ -35,6 +35,14 @@ int slip_in_a_macro(struct job *job) { // points: 1
     END;
 }
 
+#define WAIT_OFF_BY_ONE(at, done) do { at = __LINE__; case __LINE__ + 1: if (!(done)) return 1; } while (0)
+
+int slip_in_a_wait(struct job *job) { // points: 1
+    BEGIN(job->at);
+    WAIT_OFF_BY_ONE(job->at, ready()); // expect: point-out-of-range
+    END;
+}
+
 int state_too_narrow(unsigned char *at) { // points: 2
     BEGIN(*at);
     YIELD(*at, 255);
