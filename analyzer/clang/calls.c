@@ -184,5 +184,5 @@ struct node *read_call(struct body *body, CXCursor cursor)
     /* A macro may number its points with a constexpr function. */
     bool may_be_number =
         call->kind == NODE_CALL && node_is_from_macro(call) && call->type->kind == TYPE_SCALAR;
-    return may_be_number ? folded(call, cursor) : call;
+    return may_be_number ? folded(body, call, cursor) : call;
 }

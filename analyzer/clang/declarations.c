@@ -1,5 +1,5 @@
 /* Variables and functions: one object for each declaration, made when it is first mentioned. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 #include "lex/words.h"
 
@@ -40,6 +40,10 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
     variable->name = keep_string(reader, clang_getCursorSpelling(declaration));
     variable->storage = storage_of(declaration);
     variable->type = read_type(reader, clang_getCursorType(declaration));
+    /* clang takes a type that it does not know for int. */
+    variable->is_invalid = clang_isInvalidDeclaration(declaration);
+    if (variable->is_invalid && variable->type->kind == TYPE_SCALAR)
+        variable->type = &absent_type;
     if (variable->storage == STORAGE_PARAMETER && variable->type->kind == TYPE_ARRAY)
         variable->type = pointer_to(reader, variable->type->target);
 

@@ -1,9 +1,10 @@
 /* Compiler errors, as code that could not be read. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 #include "base/each.h"
 #include "lex/words.h"
 #include "syntax/macro_names.h"
+#include "clang/known_names.h"
 
 #include <string.h>
 
@@ -19,7 +20,8 @@ static const char stray_case[] = "'case' statement not in switch";
 
 struct errors {
     struct reader *reader;
-    GHashTable *blamed; /* the functions and files that already have a problem */
+    GHashTable *blamed;      /* the functions and files whose first error was seen */
+    GHashTable *misnumbered; /* the functions whose resume points do not compile */
 };
 
 static bool is_error(CXDiagnostic diagnostic)
@@ -40,11 +42,38 @@ static bool is_error(CXDiagnostic diagnostic)
     return !is_harmless;
 }
 
-bool has_errors(CXTranslationUnit parsed)
+static bool has_errors(CXTranslationUnit parsed)
 {
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parsed);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
         if (is_error(clang_getDiagnosticInSet(all, i)))
+            return true;
+    }
+    return false;
+}
+
+struct recovery *recovery_of(struct reader *reader, const struct stand_ins *stand_ins)
+{
+    if (!has_errors(reader->parsed))
+        return NULL;
+    struct recovery *recovery = ARENA_NEW(reader->arena, struct recovery);
+    *recovery = (struct recovery){
+        .stand_ins = stand_ins,
+        .header = stand_ins ? clang_getFile(reader->parsed, STAND_IN_HEADER) : NULL,
+        .errors = arena_list(reader->arena),
+        .undeclared_calls = arena_table(reader->arena, g_str_hash, g_str_equal),
+        .absent_variables = arena_table(reader->arena, g_str_hash, g_str_equal),
+        .incomplete = arena_table(reader->arena, NULL, NULL),
+        .skipped = arena_table(reader->arena, NULL, NULL),
+    };
+    return recovery;
+}
+
+bool has_error_within(struct reader *reader, CXCursor declaration)
+{
+    struct span extent = cursor_span(reader, declaration);
+    FOR_EACH(const struct compile_error *, error, reader->recovery->errors) {
+        if (extent.source && span_contains(extent, error->span))
             return true;
     }
     return false;
@@ -81,11 +110,6 @@ static struct span earlier_definition(struct reader *reader, CXDiagnostic diagno
 static struct span whole_file(const struct source *source)
 {
     return (struct span){source, 0, source ? source->length : 0};
-}
-
-static struct span main_text(struct reader *reader)
-{
-    return whole_file(source_of(reader, clang_getFile(reader->parsed, reader->unit->path)));
 }
 
 /* The macro call that yields a label. Its number may be an argument, which clang then points at. */
@@ -131,40 +155,32 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
     return true;
 }
 
-/* Outside begin and end, a suspension also misses the locals that the begin macro declares. */
-static bool is_part_of_stray_point(struct reader *reader, CXDiagnostic diagnostic, const char *message)
+void add_damage(struct reader *reader, struct function *function, struct span span, const char *cause)
 {
-    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-    if (!g_str_has_prefix(message, "use of undeclared identifier") || !is_from_macro(location))
-        return false;
-    struct span call = label_maker(reader, location);
-    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(reader->parsed);
-    unsigned count = is_suspension_macro(reader, call) ? clang_getNumDiagnosticsInSet(all) : 0;
-    for (unsigned i = 0; i < count; i++) {
-        CXDiagnostic other = clang_getDiagnosticInSet(all, i);
-        if (g_str_has_prefix(keep_string(reader, clang_getDiagnosticSpelling(other)), stray_case) &&
-            span_equal(label_maker(reader, clang_getDiagnosticLocation(other)), call))
-            return true;
-    }
-    return false;
+    if (function->is_damaged)
+        return;
+    function->is_damaged = true;
+    g_autoptr(GString) plain = g_string_new(cause);
+    g_string_replace(plain, (char[]){STAND_IN_SCOPE_SIGN, '\0'}, "::", 0);
+    struct problem *problem = unit_add_problem(
+        reader->unit, span, shows_coroutine_signs(reader, function->extent),
+        "'%s' does not compile: %s; correct the code, or give the file's compiler flags with -p or after --",
+        function->title, plain->str);
+    problem->function = function;
 }
 
-static void add_function_error(struct errors *errors, CXDiagnostic diagnostic, const char *message,
-                               struct function *function)
+/* The tree makes up for any other error when the body is read. */
+static void add_function_error(struct errors *errors, const struct compile_error *error)
 {
     struct reader *reader = errors->reader;
-    function->is_damaged = true;
-    if (add_point_problem(reader, diagnostic, message, function) ||
-        (!g_hash_table_contains(errors->blamed, function) &&
-         is_part_of_stray_point(reader, diagnostic, message)) ||
-        !g_hash_table_add(errors->blamed, function))
-        return;
-    struct problem *problem = unit_add_problem(
-        reader->unit, word_span(reader, clang_getDiagnosticLocation(diagnostic)),
-        shows_coroutine_signs(reader, function->extent),
-        "'%s' does not compile: %s; correct the code, or give the file's compiler flags with -p or after --",
-        function->title, message);
-    problem->function = function;
+    struct function *function = error->function;
+    if (add_point_problem(reader, error->diagnostic, error->message, function)) {
+        g_hash_table_add(errors->misnumbered, function);
+    } else if (error->is_syntax) {
+        add_damage(reader, function, error->span, error->message);
+    }
+    if (function->is_plain && g_hash_table_add(errors->blamed, function))
+        function->is_plain = !expansion_has(reader, function->extent, is_dispatch_word);
 }
 
 /* Whether a coroutine may have vanished with its whole function. */
@@ -180,11 +196,10 @@ static bool has_signs_outside_functions(struct reader *reader, struct span text)
     return calls_coroutine_macros(reader, text);
 }
 
-/* Any name in the file may be a macro of the missing header, so any coroutine in it is in doubt. */
 static void add_missing_header(struct reader *reader, struct span span, const char *message)
 {
     struct problem *problem = unit_add_problem(
-        reader->unit, span, calls_coroutine_macros(reader, main_text(reader)),
+        reader->unit, span, false,
         "the header '%s' was not found; install or generate it, or give its folder with -p or `-- -I DIR`",
         quoted_part(reader, message));
     problem->kind = PROBLEM_MISSING_HEADER;
@@ -197,25 +212,60 @@ static void add_open_comment(struct reader *reader, struct span span)
     unit_add_problem(reader->unit, span, hides_coroutine, "this comment is never closed; end it with */");
 }
 
-static void add_error(struct errors *errors, CXDiagnostic diagnostic)
+static void add_error(struct errors *errors, const struct compile_error *error)
 {
     struct reader *reader = errors->reader;
-    const char *message = keep_string(reader, clang_getDiagnosticSpelling(diagnostic));
-    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-    struct span span = word_span(reader, location);
-    struct function *function = function_around(reader->unit, span);
-    if (strstr(message, "' file not found")) {
-        add_missing_header(reader, span, message);
-    } else if (span.source && g_str_has_prefix(message, "unterminated /* comment")) {
+    struct span span = error->span;
+    bool is_missing_header = strstr(error->message, "' file not found");
+    if (is_missing_header)
+        add_missing_header(reader, span, error->message);
+    if (span.source && g_str_has_prefix(error->message, "unterminated /* comment")) {
         add_open_comment(reader, span);
-    } else if (function) {
-        add_function_error(errors, diagnostic, message, function);
-    } else if (g_hash_table_add(errors->blamed, (void *)span.source)) {
-        bool is_own = span.source && !is_foreign(reader, location);
+    } else if (error->function) {
+        add_function_error(errors, error);
+    } else if (!is_missing_header && !(error->is_about_types && reader->recovery->stand_ins) &&
+               g_hash_table_add(errors->blamed, (void *)span.source)) {
+        bool is_own = span.source && !is_foreign(reader, clang_getDiagnosticLocation(error->diagnostic));
         unit_add_problem(
             reader->unit, span, is_own && has_signs_outside_functions(reader, whole_file(span.source)),
-            "%s; correct the code, or give the file's compiler flags with -p or after --", message);
+            "%s; correct the code, or give the file's compiler flags with -p or after --", error->message);
     }
+}
+
+/* A template's own text, which is all that is read, is not at fault for what it is instantiated with. */
+static bool is_from_instantiation(struct reader *reader, CXDiagnostic diagnostic)
+{
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+        if (g_str_has_prefix(
+                keep_string(reader, clang_getDiagnosticSpelling(clang_getDiagnosticInSet(notes, i))),
+                "in instantiation of"))
+            return true;
+    }
+    return false;
+}
+
+static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
+{
+    struct recovery *recovery = reader->recovery;
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    CXFile file = NULL;
+    clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
+    if (file && clang_File_isEqual(file, recovery->header))
+        return;
+    const char *message = keep_string(reader, clang_getDiagnosticSpelling(diagnostic));
+    if (g_str_has_prefix(message, "call to undeclared function") ||
+        g_str_has_prefix(message, "implicit declaration of"))
+        g_hash_table_add(recovery->undeclared_calls, (void *)quoted_part(reader, message));
+    if (!is_error(diagnostic) || is_from_instantiation(reader, diagnostic))
+        return;
+    const char *category = keep_string(reader, clang_getDiagnosticCategoryText(diagnostic));
+    struct compile_error *error = ARENA_NEW(reader->arena, struct compile_error);
+    *error = (struct compile_error){diagnostic, message, word_span(reader, location), .function = NULL};
+    error->function = function_around(reader->unit, error->span);
+    error->is_syntax = g_str_has_prefix(category, "Parse") || g_str_has_prefix(category, "Lexical");
+    error->is_about_types = g_str_has_prefix(category, "Semantic");
+    g_ptr_array_add(recovery->errors, error);
 }
 
 /* An error elsewhere, in a struct or a macro, can empty a function without any error inside it. */
@@ -229,13 +279,16 @@ static void doubt_functions(struct reader *reader)
 
 void read_diagnostics(struct reader *reader)
 {
-    g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
-    struct errors errors = {reader, blamed};
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(reader->parsed);
-    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
-        if (is_error(diagnostic))
-            add_error(&errors, diagnostic);
-    }
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++)
+        list_diagnostic(reader, clang_getDiagnosticInSet(all, i));
+    g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) misnumbered = g_hash_table_new(NULL, NULL);
+    struct errors errors = {reader, blamed, misnumbered};
+    FOR_EACH(const struct compile_error *, error, reader->recovery->errors)
+        add_error(&errors, error);
+    /* Only now, so that a syntax error beside them is reported too. */
+    FOR_EACH(struct function *, function, reader->unit->functions)
+        function->is_damaged |= g_hash_table_contains(misnumbered, function);
     doubt_functions(reader);
 }

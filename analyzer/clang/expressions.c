@@ -1,5 +1,5 @@
 /* Expressions other than calls. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 struct node *wrap_node(struct reader *reader, enum node_kind kind, struct node *child,
                        const struct type *type)
@@ -22,12 +22,12 @@ struct node *dereference(struct reader *reader, struct node *pointer)
                      pointer->type->target ? pointer->type->target : &unknown_type);
 }
 
-bool evaluate_integer(CXCursor cursor, int64_t *value)
+bool evaluate_integer(struct reader *reader, CXCursor cursor, int64_t *value)
 {
     CXEvalResult result = clang_Cursor_Evaluate(cursor);
     if (!result)
         return false;
-    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int && !has_made_up_value(reader, cursor);
     if (is_integer)
         *value = clang_EvalResult_isUnsignedInt(result) ? (int64_t)clang_EvalResult_getAsUnsigned(result)
                                                         : clang_EvalResult_getAsLongLong(result);
@@ -67,21 +67,21 @@ static bool may_be_constant(const struct node *node)
     return node->type->is_const && (variable->from_macro || (is_lasting && node->expansion.source));
 }
 
-struct node *folded(struct node *node, CXCursor cursor)
+struct node *folded(struct body *body, struct node *node, CXCursor cursor)
 {
     for (uint32_t i = 0; i < node->count; i++) {
         if (node->children[i] && !may_be_constant(node->children[i]))
             return node;
     }
     int64_t value = 0;
-    return evaluate_integer(cursor, &value) ? make_constant(node, value) : node;
+    return evaluate_integer(body->reader, cursor, &value) ? make_constant(node, value) : node;
 }
 
 struct node *read_value(struct body *body, CXCursor cursor)
 {
     struct node *node = read_expression(body, cursor);
     return node_is_object(node) && node->type->kind == TYPE_SCALAR && may_be_constant(node)
-               ? folded(node, cursor)
+               ? folded(body, node, cursor)
                : node;
 }
 
@@ -138,7 +138,12 @@ static struct node *read_name(struct body *body, CXCursor cursor, CXCursor decla
 {
     struct reader *reader = body->reader;
     struct node *node = typed_node(body, NODE_OTHER, cursor);
-    if (declaration.kind == CXCursor_EnumConstantDecl)
+    bool is_enumerator = declaration.kind == CXCursor_EnumConstantDecl;
+    if (reader->recovery &&
+        (is_enumerator ? is_stand_in(reader, declaration)
+                       : declaration.kind == CXCursor_VarDecl && clang_isInvalidDeclaration(declaration)))
+        return read_absent_name(body, cursor, keep_string(reader, clang_getCursorSpelling(declaration)));
+    if (is_enumerator && !has_made_up_value(reader, cursor))
         return make_constant(node, clang_getEnumConstantDeclValue(declaration));
     if (is_function_kind(declaration.kind)) {
         node->kind = NODE_FUNCTION;
@@ -247,7 +252,7 @@ static struct node *read_unary(struct body *body, CXCursor cursor, enum CXUnaryO
         node->operation = OPERATION_OTHER;
         node->name = keep_string(body->reader, clang_getUnaryOperatorKindSpelling(kind));
     }
-    return folded(node, cursor);
+    return folded(body, node, cursor);
 }
 
 static enum operation binary_operation(enum CXBinaryOperatorKind kind)
@@ -293,7 +298,7 @@ static struct node *read_binary(struct body *body, CXCursor cursor, enum CXBinar
         node->name = keep_string(body->reader, clang_getBinaryOperatorKindSpelling(kind));
     if (kind == CXBinaryOperator_Shr && node->kind == NODE_BINARY && may_be_extraction(body, node))
         return as_extraction(body, node);
-    return assigns ? node : folded(node, cursor);
+    return assigns ? node : folded(body, node, cursor);
 }
 
 static bool is_spelled(CXString spelling, const char *sign)
@@ -351,11 +356,12 @@ static struct node *read_unexposed(struct body *body, CXCursor cursor)
 {
     struct reader *reader = body->reader;
     CXType type = clang_getCursorType(cursor);
-    if (reader->has_errors && type.kind == CXType_Dependent && reader->unit->language == LANGUAGE_C)
-        body->function->is_damaged = true;
     g_autoptr(GArray) children = child_cursors(cursor);
+    struct node *failed = read_failed_expression(body, cursor, children);
+    if (failed)
+        return failed;
     if (children->len == 0)
-        return folded(typed_node(body, NODE_OTHER, cursor), cursor);
+        return folded(body, typed_node(body, NODE_OTHER, cursor), cursor);
     CXCursor first = CURSOR_AT(children, 0);
     if (children->len == 1 && clang_isExpression(first.kind))
         return read_expression(body, first);
@@ -400,7 +406,7 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
     case CXCursor_CharacterLiteral:
     case CXCursor_CXXBoolLiteralExpr:
     case CXCursor_UnaryExpr:
-        return folded(typed_node(body, NODE_LITERAL, cursor), cursor);
+        return folded(body, typed_node(body, NODE_LITERAL, cursor), cursor);
     case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_GNUNullExpr:
         return make_constant(typed_node(body, NODE_CONSTANT, cursor), 0);
@@ -423,7 +429,7 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
     case CXCursor_CompoundAssignOperator:
         return read_binary(body, cursor, clang_getCursorBinaryOperatorKind(cursor));
     case CXCursor_ConditionalOperator:
-        return folded(with_exact_operands(body, NODE_CONDITIONAL, cursor, 3), cursor);
+        return folded(body, with_exact_operands(body, NODE_CONDITIONAL, cursor, 3), cursor);
     case CXCursor_CallExpr:
         return read_call_or_operator(body, cursor);
     case CXCursor_CStyleCastExpr:
@@ -432,7 +438,7 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
     case CXCursor_CXXReinterpretCastExpr:
     case CXCursor_CXXConstCastExpr:
     case CXCursor_CXXFunctionalCastExpr:
-        return folded(with_last_operand(body, NODE_CAST, cursor), cursor);
+        return folded(body, with_last_operand(body, NODE_CAST, cursor), cursor);
     case CXCursor_CompoundLiteralExpr:
         return with_last_operand(body, NODE_TEMPORARY, cursor);
     case CXCursor_InitListExpr:

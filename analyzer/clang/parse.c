@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "flags/bundled.h"
+#include "clang/stand_in_set.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -213,6 +214,26 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
     return parse;
 }
 
+struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
+                                struct stand_ins *stand_ins, GHashTable *overlays)
+{
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter iterator;
+    if (overlays)
+        g_hash_table_iter_init(&iterator, overlays);
+    for (void *path, *text; overlays && g_hash_table_iter_next(&iterator, &path, &text);)
+        g_hash_table_insert(texts, path, text);
+    stand_ins_add_overlays(stand_ins, texts);
+    g_autoptr(Flags) flags = flags_copy(earlier->flags);
+    g_ptr_array_insert(flags->kept, 0, g_strdup("-include" STAND_IN_HEADER));
+    g_ptr_array_add(flags->kept, g_strdup("-fdollars-in-identifiers"));
+    struct parse *parse = parser_parse(parser, earlier->path, flags, texts);
+    flags_free(parse->flags);
+    parse->flags = flags_copy(earlier->flags);
+    parse->stand_ins = stand_ins_ref(stand_ins);
+    return parse;
+}
+
 void parser_reparse(struct parse *parse, GHashTable *overlays)
 {
     g_autoptr(GArray) unsaved = unsaved_files(parse->flags, overlays);
@@ -228,6 +249,7 @@ void parse_free(struct parse *parse)
     g_clear_pointer(&parse->parsed, clang_disposeTranslationUnit);
     g_ptr_array_unref(parse->obstacles);
     g_ptr_array_unref(parse->files_at_fault);
+    g_clear_pointer(&parse->stand_ins, stand_ins_unref);
     flags_free(parse->flags);
     g_free(parse->path);
     g_free(parse);

@@ -6,6 +6,7 @@
 #include "clang/library.h"
 
 struct parser;
+struct stand_ins;
 
 /* A place where the preprocessor gave up: at a header that it did not find, or else at an #error. */
 struct obstacle {
@@ -19,6 +20,7 @@ typedef struct parse {
     CXTranslationUnit parsed; /* NULL if libclang refused the file */
     char *path;
     struct flags *flags;
+    struct stand_ins *stand_ins; /* NULL if the text was parsed as it is */
     GPtrArray *obstacles;
     GPtrArray *files_at_fault; /* the CXFile of each error */
     unsigned missing_headers;
@@ -35,6 +37,9 @@ void parser_free(struct parser *parser);
 /* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. */
 struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
                            GHashTable *overlays);
+/* The same file with the same flags, and with stand-ins. It cannot be reparsed. */
+struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
+                                struct stand_ins *stand_ins, GHashTable *overlays);
 void parser_reparse(struct parse *parse, GHashTable *overlays);
 void parse_free(struct parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)

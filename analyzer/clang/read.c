@@ -3,7 +3,7 @@
 
 #include "flow/names.h"
 #include "syntax/macro_names.h"
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 struct survey {
     struct reader *reader;
@@ -32,7 +32,7 @@ static void survey_call(const struct survey *survey, CXCursor call)
     struct function *function = survey->function;
     if (is_telling_call(name))
         function->is_plain = false;
-    if (is_known_begin_name(name) && !function->is_damaged && !survey->reader->has_errors &&
+    if (is_known_begin_name(name) && !function->is_damaged && !survey->reader->recovery &&
         clang_getCursorType(clang_getCursorReferenced(call)).kind == CXType_FunctionNoProto) {
         struct problem *problem =
             unit_add_problem(survey->reader->unit, cursor_span(survey->reader, call), true,
@@ -104,8 +104,9 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent G
     return CXChildVisit_Continue;
 }
 
-void c_read_unit(CXTranslationUnit parsed, struct unit *unit)
+void c_read_unit(const struct parse *parse, struct unit *unit)
 {
+    CXTranslationUnit parsed = parse->parsed;
     struct arena *arena = unit->arena;
     struct reader *reader = ARENA_NEW(arena, struct reader);
     *reader = (struct reader){
@@ -119,11 +120,11 @@ void c_read_unit(CXTranslationUnit parsed, struct unit *unit)
         .variables = arena_table(arena, cursor_hash, cursor_equal),
         .functions = arena_table(arena, cursor_hash, cursor_equal),
         .record_cursors = arena_table(arena, g_str_hash, g_str_equal),
-        .has_errors = has_errors(parsed),
     };
+    reader->recovery = recovery_of(reader, parse->stand_ins);
     unit->origin = reader;
     unit->read_record = read_record;
     clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_functions, reader);
-    if (reader->has_errors)
+    if (reader->recovery)
         read_diagnostics(reader);
 }

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "syntax/unit.h"
-#include "clang/library.h"
+#include "clang/parse.h"
 
-/*
- * The parse must have had CXTranslationUnit_DetailedPreprocessingRecord, CXTranslationUnit_KeepGoing,
- * -ferror-limit=0 and -D__COROLINT__. Bodies are read on demand, so `parsed` must outlive the unit.
- * Adds functions and problems.
- */
-void c_read_unit(CXTranslationUnit parsed, struct unit *unit);
+/* Adds functions and problems. Bodies are read on demand, so the parse must outlive the unit. */
+void c_read_unit(const struct parse *parse, struct unit *unit);

@@ -18,7 +18,7 @@ struct reader {
     GHashTable *macros;          /* name -> struct macro; filled on first use */
     GHashTable *methods;         /* name -> the cursors of the project's methods; filled on first use */
     struct span last_macro_call;
-    bool has_errors;
+    struct recovery *recovery; /* NULL if the parse has no errors */
 };
 
 /* The origin of a function. */
@@ -33,6 +33,8 @@ struct body {
     struct function *function;
     GArray *labels;
     unsigned depth;
+    GPtrArray *locals;
+    GArray *recovered;         /* the spans whose errors the tree makes up for */
     GPtrArray *open_arguments; /* see open_arguments.c */
 };
 
@@ -94,9 +96,9 @@ struct node *wrap_node(struct reader *reader, enum node_kind kind, struct node *
 struct node *address_of(struct reader *reader, struct node *object);
 struct node *dereference(struct reader *reader, struct node *pointer);
 struct node *read_this(struct body *body, CXCursor cursor);
-bool evaluate_integer(CXCursor cursor, int64_t *value);
+bool evaluate_integer(struct reader *reader, CXCursor cursor, int64_t *value);
 /* Replaces an operation on constants with its value. */
-struct node *folded(struct node *node, CXCursor cursor);
+struct node *folded(struct body *body, struct node *node, CXCursor cursor);
 /* An expression of which only the value matters, so that a constant's name can give way to it. */
 struct node *read_value(struct body *body, CXCursor cursor);
 
@@ -155,5 +157,4 @@ bool shows_coroutine_signs(struct reader *reader, struct span text);
 bool calls_coroutine_macros(struct reader *reader, struct span text);
 
 /* diagnostics.c */
-bool has_errors(CXTranslationUnit parsed);
 void read_diagnostics(struct reader *reader);

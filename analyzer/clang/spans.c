@@ -1,5 +1,5 @@
 /* From clang's locations, which may lie inside macros, to the text that the user typed. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 #include "lex/words.h"
 
@@ -34,6 +34,10 @@ const struct source *source_of(struct reader *reader, CXFile file)
     if (!source) {
         size_t length = 0;
         const char *text = clang_getFileContents(reader->parsed, file, &length);
+        const struct source *original =
+            stand_ins_original(reader->recovery ? reader->recovery->stand_ins : NULL, path);
+        if (original)
+            text = original->text;
         source = unit_adopt_source(reader->unit, source_new(path, text ? text : "", (uint32_t)length));
         g_hash_table_insert(reader->sources_by_path, source->path, (void *)source);
     }

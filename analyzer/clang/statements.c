@@ -1,5 +1,5 @@
 /* Blocks, declarations, labels and jumps. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 #include "base/limits.h"
 #include "lex/words.h"
@@ -88,10 +88,12 @@ static struct node *read_declaration(struct body *body, CXCursor cursor, CXCurso
     node->variable = read_variable(reader, cursor);
     node->variable->declaration = node;
     find_declarator(node->variable, node->span);
-    body->function->is_damaged |= clang_isInvalidDeclaration(cursor) != 0;
+    g_ptr_array_add(body->locals, node->variable);
 
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(cursor);
-    struct node *value = clang_Cursor_isNull(initialiser) ? NULL : read_expression(body, initialiser);
+    struct node *value = clang_Cursor_isNull(initialiser)
+                             ? read_lost_initialiser(body, node->variable, node->span)
+                             : read_expression(body, initialiser);
     if (value && is_reference(clang_getCursorType(cursor)))
         value = address_of(reader, value);
     node_set_children(reader->arena, node, &value, 1);
@@ -137,7 +139,7 @@ static struct node *read_label(struct body *body, CXCursor cursor, const GArray 
     } else if (cursor.kind == CXCursor_CaseStmt) {
         node->kind = NODE_CASE;
         bool is_range = children->len > 2;
-        if (!is_range && evaluate_integer(CURSOR_AT(children, 0), &node->value))
+        if (!is_range && evaluate_integer(body->reader, CURSOR_AT(children, 0), &node->value))
             node->flags |= FLAG_CONSTANT;
     }
     return node;
@@ -170,11 +172,15 @@ static struct node *read_sequence(struct body *body, enum node_kind kind, CXCurs
     struct node *node = node_at(body->reader, kind, cursor);
     g_autoptr(GArray) children = child_cursors(cursor);
     g_autoptr(GPtrArray) statements = g_ptr_array_sized_new(children->len);
+    CXCursor previous = clang_getNullCursor();
     for (guint i = 0; i < children->len; i++) {
         CXCursor child = CURSOR_AT(children, i);
+        append_lost_code(body, cursor, previous, child, statements);
         if (clang_isStatement(child.kind) || clang_isExpression(child.kind))
             append_statement(body, child, statements);
+        previous = child;
     }
+    append_lost_code(body, cursor, previous, clang_getNullCursor(), statements);
     return with_children(body, node, statements);
 }
 
@@ -257,8 +263,10 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
         return node_at(body->reader, NODE_BREAK, cursor);
     case CXCursor_ContinueStmt:
         return node_at(body->reader, NODE_CONTINUE, cursor);
-    case CXCursor_NullStmt:
-        return node_at(body->reader, NODE_EMPTY, cursor);
+    case CXCursor_NullStmt: {
+        struct node *lost = read_lost_branch(body, cursor);
+        return lost ? lost : node_at(body->reader, NODE_EMPTY, cursor);
+    }
     case CXCursor_ReturnStmt:
         return read_return(body, cursor);
     case CXCursor_GCCAsmStmt:
@@ -285,11 +293,19 @@ void read_body(struct function *function)
     g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(struct label));
     g_autoptr(GArray) children = child_cursors(definition->cursor);
     g_autoptr(GPtrArray) open_arguments = g_ptr_array_new();
+    g_autoptr(GPtrArray) locals = g_ptr_array_new();
+    g_autoptr(GArray) recovered = g_array_new(FALSE, FALSE, sizeof(struct span));
     struct body body = {.reader = definition->reader,
                         .function = function,
                         .labels = labels,
+                        .locals = locals,
+                        .recovered = recovered,
                         .open_arguments = open_arguments};
     if (children->len > 0 && clang_isStatement(CURSOR_AT(children, children->len - 1).kind))
         function->body = read_statement(&body, CURSOR_AT(children, children->len - 1));
+    if (body.reader->recovery && function->body) {
+        account_for_errors(&body);
+        settle_absent_names(&body);
+    }
     settle_open_arguments(&body);
 }

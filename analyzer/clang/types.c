@@ -1,5 +1,5 @@
 /* Types and records. */
-#include "clang/reader.h"
+#include "clang/recovery.h"
 
 #include "lex/words.h"
 
@@ -70,7 +70,8 @@ const struct type *read_type(struct reader *reader, CXType written)
     g_hash_table_insert(reader->types, canonical.data[0], type);
     type->is_const = clang_isConstQualifiedType(canonical);
     type->is_volatile = clang_isVolatileQualifiedType(canonical);
-    describe(reader, canonical, type);
+    if (!describe_stand_in(reader, canonical, type))
+        describe(reader, canonical, type);
     return type;
 }
 

@@ -148,17 +148,13 @@ void analyse_unit(struct unit *unit, const struct analysis_options *options, str
                         .explained = explained,
                         .reported = reported,
                         .repeats = repeats};
-    guint known_coroutines = report->coroutines->len;
     FOR_EACH(struct function *, function, unit->functions) {
         if (function->is_checked && function->span.source)
             analyse_function(&lint, function, options);
     }
     list_skipped(unit, report);
-    bool has_coroutines = report->coroutines->len > known_coroutines;
     FOR_EACH(const struct problem *, problem, unit->problems) {
         if (!g_hash_table_contains(explained, problem))
-            add_incomplete(report, unit, problem,
-                           problem->in_coroutine ||
-                               (problem->kind == PROBLEM_MISSING_HEADER && has_coroutines));
+            add_incomplete(report, unit, problem, problem->in_coroutine);
     }
 }

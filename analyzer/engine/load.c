@@ -10,6 +10,7 @@
 #include "lex/tokens.h"
 #include "safec/safec.h"
 #include "clang/read.h"
+#include "clang/stand_ins.h"
 
 #include <stdio.h>
 
@@ -100,7 +101,8 @@ static const struct parse *parse_source(struct loader *loader, const struct load
     struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;
     if (parse)
         return parse;
-    parse = parse_anew(loading, source, stated, knowledge);
+    parse = parse_with_stand_ins(loading->parser, parse_anew(loading, source, stated, knowledge),
+                                 loading->overlays, loading->log);
     if (loader->warm)
         warm_keep(loader->warm, loading, source, stated, parse);
     else
@@ -141,7 +143,7 @@ static void read_c_unit(struct loader *loader, const struct loading *loading, co
                          "libclang could not parse the file; check the flags that --verbose shows");
         return;
     }
-    c_read_unit(parse->parsed, unit);
+    c_read_unit(parse, unit);
     if (!g_str_equal(parse->path, unit->path))
         confine_to_header(unit, parse->path);
 }

@@ -4,6 +4,7 @@
 #include "flags/paths.h"
 #include "lex/directives.h"
 #include "lex/words.h"
+#include "clang/stand_ins.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -116,10 +117,10 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
      */
     if (!is_edited && (parse->errors > 0 || (parse->undeclared_calls > 0 && is_header_path(source->path))))
         return false;
-    if (++kept->reparses > MOST_REPARSES)
+    if (parse->stand_ins || ++kept->reparses > MOST_REPARSES)
         return false;
     parser_reparse(parse, loading->overlays);
-    if (!parse->parsed || parse->obstacles->len > kept->obstacles)
+    if (!parse->parsed || parse->obstacles->len > kept->obstacles || parse_needs_stand_ins(parse))
         return false;
     g_ptr_array_extend(loading->unit->inputs, kept->inputs, NULL, NULL);
     g_ptr_array_extend(loading->unit->absent_inputs, kept->absent_inputs, NULL, NULL);

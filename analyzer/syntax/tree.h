@@ -22,7 +22,8 @@ struct type {
     bool is_const;
     bool is_volatile;
     bool is_union;
-    bool is_class; /* a C++ record, whose constructors and operators are calls */
+    bool is_stand_in; /* its declaration is absent, so its kind is TYPE_UNKNOWN */
+    bool is_class;    /* a C++ record, whose constructors and operators are calls */
 };
 
 enum storage { STORAGE_LOCAL, STORAGE_PARAMETER, STORAGE_STATIC_LOCAL, STORAGE_GLOBAL };
@@ -37,6 +38,7 @@ struct variable {
     struct span specifiers;   /* the text before the statement's first declarator, such as `const int` */
     struct span declarator;   /* such as `*name[4]`, without the initialiser */
     bool from_macro;          /* its name is spelled in a macro's body */
+    bool is_invalid;          /* its declaration is absent or did not compile */
     bool has_cleanup;         /* the cleanup attribute */
 };
 
@@ -124,6 +126,7 @@ enum node_flag {
     FLAG_METHOD = 1 << 6,       /* a call whose first argument points to the receiver */
     FLAG_POSTFIX = 1 << 7,      /* x++ or x-- */
     FLAG_ARENA_MARK = 1 << 8,   /* a call such as arena_reset<R>(), whose `owner` is R */
+    FLAG_STAND_IN = 1 << 9,     /* a call of what has no declaration: it may be a macro, or never return */
 };
 
 /*

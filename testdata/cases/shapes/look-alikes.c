@@ -5,11 +5,23 @@
 #include <unistd.h>
 
 enum mode { HEAD, LENGTH, BODY, CHECK, BAD };
-struct stream { enum mode mode; unsigned hold, length; int opcode; };
+struct stream {
+    enum mode mode;
+    unsigned hold, length;
+    int opcode;
+};
 
-#define NEED(n) do { while (have < (n)) { if (!ready()) goto leave; have += 8; } } while (0)
+#define NEED(n) \
+    do { \
+        while (have < (n)) { \
+            if (!ready()) \
+                goto leave; \
+            have += 8; \
+        } \
+    } while (0)
 
-int inflating_machine(struct stream *s) { // not a coroutine
+int inflating_machine(struct stream *s)
+{ // not a coroutine
     unsigned have = 0, copied = 0;
     for (;;)
         switch (s->mode) {
@@ -42,100 +54,168 @@ leave:
 #define vmcase(name) op_##name:
 #define vmbreak vmdispatch(*code++)
 
-int interpreter(const unsigned char *code) { // not a coroutine
+int interpreter(const unsigned char *code)
+{ // not a coroutine
     static const void *const table[] = {&&op_add, &&op_sleep, &&op_stop};
     int sum = 0;
-    vmdispatch(*code++) {
-        vmcase(add) { sum += sample(); vmbreak; }
-        vmcase(sleep) { sleep(1); vmbreak; }
-        vmcase(stop) { return sum; }
+    vmdispatch(*code++)
+    {
+        vmcase(add)
+        {
+            sum += sample();
+            vmbreak;
+        }
+        vmcase(sleep)
+        {
+            sleep(1);
+            vmbreak;
+        }
+        vmcase(stop)
+        {
+            return sum;
+        }
     }
 }
 
-int stores_the_next_label_elsewhere(struct stream *s) { // not a coroutine
+int stores_the_next_label_elsewhere(struct stream *s)
+{ // not a coroutine
     int size = 0;
     switch (s->opcode) {
-    case 0: size = 1; s->length = 1; return size;
-    case 1: s->length = 2; return size;
-    case 2: break;
+    case 0:
+        size = 1;
+        s->length = 1;
+        return size;
+    case 1:
+        s->length = 2;
+        return size;
+    case 2:
+        break;
     }
     return size;
 }
 
-void unrolled_copy(char *to, const char *from, int count) { // not a coroutine
+void unrolled_copy(char *to, const char *from, int count)
+{ // not a coroutine
     int laps = (count + 3) / 4;
     switch (count % 4) {
-    case 0: do { *to++ = *from++;
-    case 3:      *to++ = *from++;
-    case 2:      *to++ = *from++;
-    case 1:      *to++ = *from++;
-            } while (--laps > 0);
+    case 0:
+        do {
+            *to++ = *from++;
+        case 3:
+            *to++ = *from++;
+        case 2:
+            *to++ = *from++;
+        case 1:
+            *to++ = *from++;
+        } while (--laps > 0);
     }
 }
 
-#define NAME_OF(value) case value: return #value
-const char *mode_name(const struct stream *s) { // not a coroutine
+#define NAME_OF(value) \
+    case value: \
+        return #value
+const char *mode_name(const struct stream *s)
+{ // not a coroutine
     switch (s->mode) {
         NAME_OF(HEAD);
         NAME_OF(BODY);
-    default: return "";
+    default:
+        return "";
     }
 }
 
-#define COPY_CASE(value) case value: out->mode = value; return 1
-int copies_a_tag(struct stream *out, const struct stream *in) { // not a coroutine
+#define COPY_CASE(value) \
+    case value: \
+        out->mode = value; \
+        return 1
+int copies_a_tag(struct stream *out, const struct stream *in)
+{ // not a coroutine
     switch (in->mode) {
         COPY_CASE(HEAD);
         COPY_CASE(BODY);
-    default: return 0;
+    default:
+        return 0;
     }
 }
 
-#define TRANSITION(from, to) case from: s->mode = to; return 0
-int transition_table(struct stream *s) { // not a coroutine
+#define TRANSITION(from, to) \
+    case from: \
+        s->mode = to; \
+        return 0
+int transition_table(struct stream *s)
+{ // not a coroutine
     int value = sample();
     switch (s->mode) {
         TRANSITION(HEAD, LENGTH);
         TRANSITION(LENGTH, BODY);
         TRANSITION(BODY, BODY);
-    default: return value;
+    default:
+        return value;
     }
 }
 
-#define STATE(name) case name: name##_entry:
-#define GO(name) do { s->mode = name; goto name##_entry; } while (0)
-int machine_with_shortcuts(struct stream *s) { // not a coroutine
+#define STATE(name) \
+    case name: \
+        name##_entry:
+#define GO(name) \
+    do { \
+        s->mode = name; \
+        goto name##_entry; \
+    } while (0)
+int machine_with_shortcuts(struct stream *s)
+{ // not a coroutine
     int value = 0;
     switch (s->mode) {
-        STATE(HEAD) value = sample(); if (value) GO(BODY); return 0;
-        STATE(BODY) if (value > 1) GO(HEAD); return value;
-    default: return -1;
+        STATE(HEAD) value = sample();
+        if (value)
+            GO(BODY);
+        return 0;
+        STATE(BODY) if (value > 1) GO(HEAD);
+        return value;
+    default:
+        return -1;
     }
 }
 
 #define MACHINE(name) \
-    int name(struct stream *s) { \
+    int name(struct stream *s) \
+    { \
         int value = 0; \
-        switch (s->mode) { case HEAD: value = sample(); s->mode = BODY; return value; case BODY: return value; default: return -1; } \
+        switch (s->mode) { \
+        case HEAD: \
+            value = sample(); \
+            s->mode = BODY; \
+            return value; \
+        case BODY: \
+            return value; \
+        default: \
+            return -1; \
+        } \
     }
 MACHINE(machine_made_by_a_macro) // not a coroutine
 
-#define TRY(buffer) switch (setjmp(buffer)) { case 0:
-#define CATCH(code) break; case code:
+#define TRY(buffer) \
+    switch (setjmp(buffer)) { \
+    case 0:
+#define CATCH(code) \
+    break; \
+    case code:
 #define END_TRY }
-int exceptions_by_long_jump(jmp_buf *buffer) { // not a coroutine
+int exceptions_by_long_jump(jmp_buf *buffer)
+{ // not a coroutine
     volatile int value = 0;
     TRY(*buffer)
-        value = sample();
-        if (value)
-            longjmp(*buffer, 2);
+    value = sample();
+    if (value)
+        longjmp(*buffer, 2);
     CATCH(2)
-        emit(value);
+    emit(value);
     END_TRY
     return value;
 }
 
-int label_as_a_return_address(int twice) { // not a coroutine
+int label_as_a_return_address(int twice)
+{ // not a coroutine
     int sum = 0;
     void *back = &&first;
     goto add;
@@ -151,7 +231,8 @@ add:
     goto *back;
 }
 
-long two_pointers_and_a_long(void *left, void *right) { // not a coroutine
+long two_pointers_and_a_long(void *left, void *right)
+{ // not a coroutine
     return left < right ? -1 : left > right;
 }
 
