@@ -60,7 +60,8 @@ static GHashTable *trap_at(struct lint *lint, const struct coroutine *coroutine,
         }
     }
     FOR_EACH(const struct step *, step, steps) {
-        if (may_not_return(lint, graph, step) || polls_coroutine(lint, coroutine, step))
+        if ((step->node->flags & FLAG_MAY_JUMP) || may_not_return(lint, graph, step) ||
+            polls_coroutine(lint, coroutine, step))
             return NULL;
     }
     return g_hash_table_contains(seen, head) ? g_steal_pointer(&seen) : NULL;

@@ -123,6 +123,7 @@ void settle_absent_names(struct body *body)
             settle_call(body, node);
         else if (node->kind == NODE_INDEX)
             settle_element(body, node);
+        settle_absent_statement(body, node);
         body->function->has_stand_ins |= node->type->is_stand_in || (node->flags & FLAG_STAND_IN) ||
                                          (node->kind == NODE_DECLARE && node->variable->type->is_stand_in);
     }

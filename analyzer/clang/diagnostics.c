@@ -20,8 +20,7 @@ static const char stray_case[] = "'case' statement not in switch";
 
 struct errors {
     struct reader *reader;
-    GHashTable *blamed;      /* the functions and files whose first error was seen */
-    GHashTable *misnumbered; /* the functions whose resume points do not compile */
+    GHashTable *blamed; /* the functions and files whose first error was seen */
 };
 
 static bool is_error(CXDiagnostic diagnostic)
@@ -155,18 +154,26 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
     return true;
 }
 
-void add_damage(struct reader *reader, struct function *function, struct span span, const char *cause)
+static void add_function_problem(struct reader *reader, struct function *function, struct span span,
+                                 const char *cause, bool in_coroutine)
 {
-    if (function->is_damaged)
-        return;
-    function->is_damaged = true;
     g_autoptr(GString) plain = g_string_new(cause);
     g_string_replace(plain, (char[]){STAND_IN_SCOPE_SIGN, '\0'}, "::", 0);
     struct problem *problem = unit_add_problem(
-        reader->unit, span, shows_coroutine_signs(reader, function->extent),
+        reader->unit, span, in_coroutine,
         "'%s' does not compile: %s; correct the code, or give the file's compiler flags with -p or after --",
         function->title, plain->str);
     problem->function = function;
+}
+
+void add_damage(struct reader *reader, struct function *function, struct span span, const char *cause)
+{
+    function->is_damaged = true;
+    FOR_EACH(const struct problem *, problem, reader->unit->problems) {
+        if (problem->function == function && problem->kind == PROBLEM_OTHER)
+            return;
+    }
+    add_function_problem(reader, function, span, cause, shows_coroutine_signs(reader, function->extent));
 }
 
 /* The tree makes up for any other error when the body is read. */
@@ -175,12 +182,16 @@ static void add_function_error(struct errors *errors, const struct compile_error
     struct reader *reader = errors->reader;
     struct function *function = error->function;
     if (add_point_problem(reader, error->diagnostic, error->message, function)) {
-        g_hash_table_add(errors->misnumbered, function);
+        function->is_damaged = true;
     } else if (error->is_syntax) {
         add_damage(reader, function, error->span, error->message);
     }
-    if (function->is_plain && g_hash_table_add(errors->blamed, function))
-        function->is_plain = !expansion_has(reader, function->extent, is_dispatch_word);
+    if (!function->is_plain || !g_hash_table_add(errors->blamed, function))
+        return;
+    function->is_plain = !expansion_has(reader, function->extent, is_dispatch_word);
+    /* Nothing was done about its errors, as it was not needed. */
+    if (function->is_plain && !function->is_damaged && !reader->recovery->stand_ins)
+        add_function_problem(reader, function, error->span, error->message, false);
 }
 
 /* Whether a coroutine may have vanished with its whole function. */
@@ -283,12 +294,9 @@ void read_diagnostics(struct reader *reader)
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++)
         list_diagnostic(reader, clang_getDiagnosticInSet(all, i));
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) misnumbered = g_hash_table_new(NULL, NULL);
-    struct errors errors = {reader, blamed, misnumbered};
+    struct errors errors = {reader, blamed};
     FOR_EACH(const struct compile_error *, error, reader->recovery->errors)
         add_error(&errors, error);
-    /* Only now, so that a syntax error beside them is reported too. */
-    FOR_EACH(struct function *, function, reader->unit->functions)
-        function->is_damaged |= g_hash_table_contains(misnumbered, function);
+
     doubt_functions(reader);
 }

@@ -38,16 +38,18 @@ struct naming {
     GPtrArray *texts; /* the bodies of the macros that it uses */
 };
 
+/* Scopes are not known here, so it is all of that name, the latest first. */
 static void add_variables_named(struct naming *naming, const char *name)
 {
     const struct function *function = naming->body->function;
+    for (guint i = naming->body->locals->len; i-- > 0;) {
+        struct variable *local = naming->body->locals->pdata[i];
+        if (g_str_equal(local->name, name))
+            add_variable(naming->body, local, naming->text, naming->operands);
+    }
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         if (g_str_equal(function->parameters[i]->name, name))
             add_variable(naming->body, function->parameters[i], naming->text, naming->operands);
-    }
-    FOR_EACH(struct variable *, local, naming->body->locals) {
-        if (g_str_equal(local->name, name))
-            add_variable(naming->body, local, naming->text, naming->operands);
     }
 }
 
@@ -78,6 +80,7 @@ struct node *opaque_node(struct body *body, struct span text)
         add_names(&naming, *next);
     struct node *node = node_new(body->reader->arena, NODE_OPAQUE, text);
     node->name = OPAQUE_NAME;
+    node->flags = FLAG_MAY_JUMP;
     node_set_children(body->reader->arena, node, (struct node **)operands->pdata, operands->len);
     g_array_append_val(body->recovered, text);
     body->function->has_stand_ins = true;
@@ -110,12 +113,31 @@ static struct node *read_lost_text(struct body *body, struct span text)
     struct span overwritten = stand_ins_overwritten_at(reader->recovery->stand_ins, text);
     if (!span_contains(overwritten, text))
         g_hash_table_add(reader->recovery->incomplete, body->function);
-    if (expansion_has(reader, text, is_jump_word)) {
+    if (!body->was_damaged && expansion_has(reader, text, is_jump_word)) {
         const struct compile_error *cause = cause_of_loss(reader->recovery, text);
         add_damage(reader, body->function, cause && holds_error(text, cause) ? cause->span : peek_word(text),
                    cause ? cause->message : "a jump lies in code that the compiler left out");
     }
     return opaque_node(body, text);
+}
+
+/* In `total = ...` the target is written, whatever else happens. */
+static struct node *read_lost_statement(struct body *body, struct span text)
+{
+    struct node *opaque = read_lost_text(body, text);
+    struct span value = text;
+    struct span name = {0};
+    struct span sign = {0};
+    if (!next_word(&value, &name) || !next_word(&value, &sign) || !word_is(sign, "=") ||
+        word_is(peek_word(value), "=") || opaque->count < 2 ||
+        !word_is(name, opaque->children[1]->children[0]->variable->name))
+        return opaque;
+    struct node *target = opaque->children[1]->children[0];
+    struct node *assignment = node_new(body->reader->arena, NODE_ASSIGN, text);
+    target->span = name;
+    node_set_children(body->reader->arena, assignment, (struct node *[]){target, opaque_node(body, value)},
+                      2);
+    return assignment;
 }
 
 static bool is_code_word(const char *word)
@@ -184,7 +206,7 @@ void append_lost_code(struct body *body, CXCursor block, CXCursor before, CXCurs
     struct span gap = {left.source, left.end, is_last ? right.end : right.begin};
     struct span code = gap.begin < gap.end ? code_within(reader, gap, is_last) : (struct span){0};
     if (code.source)
-        g_ptr_array_add(statements, read_lost_text(body, code));
+        g_ptr_array_add(statements, read_lost_statement(body, code));
 }
 
 static struct span up_to_any(struct span rest, const char *signs)
@@ -208,7 +230,7 @@ struct node *read_lost_branch(struct body *body, CXCursor empty)
     struct span start = word_span(body->reader, location);
     if (!start.source || is_from_macro(location))
         return start.source ? read_lost_text(body, start) : NULL;
-    return read_lost_text(
+    return read_lost_statement(
         body, up_to_any((struct span){start.source, start.begin, body->function->extent.end}, ";)}"));
 }
 
@@ -263,7 +285,7 @@ void account_for_errors(struct body *body)
     struct function *function = body->function;
     struct recovery *recovery = body->reader->recovery;
     FOR_EACH(const struct compile_error *, error, recovery->errors) {
-        if (error->function != function || function->is_damaged || is_accounted_for(body, error))
+        if (error->function != function || body->was_damaged || is_accounted_for(body, error))
             continue;
         struct node *statement = statement_around(function->body, error);
         if (statement)

@@ -33,6 +33,7 @@ struct body {
     struct function *function;
     GArray *labels;
     unsigned depth;
+    bool was_damaged; /* before its body was read */
     GPtrArray *locals;
     GArray *recovered;         /* the spans whose errors the tree makes up for */
     GPtrArray *open_arguments; /* see open_arguments.c */

@@ -72,3 +72,6 @@ struct node *read_absent_name(struct body *body, CXCursor cursor, const char *na
 
 /* absent_callees.c: once the body is read */
 void settle_absent_names(struct body *body);
+
+/* absent_macros.c: for any node, of which it picks the statements that have no declaration */
+void settle_absent_statement(struct body *body, struct node *statement);

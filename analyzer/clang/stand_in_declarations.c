@@ -150,6 +150,10 @@ static void scan_defined_tag(struct scanner *scanner, struct terms terms, guint 
             continue;
         struct candidate *name = &head.names[head.count++];
         *name = candidate_at(scanner, terms, at);
+        /* The compiler took the first name for the tag, and the next for a variable. */
+        if (name->role == ROLE_TYPE && !(known_as(scanner->known, name->name) & KNOWN_AS_COMPLETE_TAG))
+            *name =
+                (struct candidate){at, name->end, name->name, ROLE_UNKNOWN, oddness_of(name->name), false};
         terms.at[at].is_settled |= terms.at[at].role != ROLE_MACRO;
         if (name->role != ROLE_QUALIFIER && !has_arguments(name) && (!tag || name->oddness <= tag->oddness))
             tag = name;
@@ -281,6 +285,12 @@ static bool is_declaration(const struct head *head)
     bool may_end = head->end >= head->terms.count || term_is_any(head->terms, head->end, ";=,[({:.>") ||
                    term_is(head->terms, head->end, "operator");
     if (!may_end || (term_is(head->terms, head->end, ".") && !is_listed))
+        return false;
+    /* Two statements with no semicolon between them. */
+    const struct candidate *first = &head->names[0];
+    if (head->place >= PLACE_STATEMENTS && head->place != PLACE_PARAMETERS && first->oddness == PLAIN &&
+        !g_str_has_suffix(first->name, "_t") &&
+        (has_arguments(first) || (head->count > 1 && head->terms.at[head->names[1].at].starts_line)))
         return false;
     if (head->first_declarable > 1 || head->count - head->first_declarable > 1)
         return head->place < PLACE_EXPRESSION || head->first_declarable == 0 ||
@@ -479,6 +489,9 @@ void scan_declaration(struct scanner *scanner, struct terms terms, guint index, 
         head.end = next;
     if (head.count == 0)
         return;
+    /* As in `} ALIGNED(4);`. */
+    if (has_type && has_arguments(&head.names[0]) && head.names[0].oddness > PLAIN)
+        drop(&head, &head.names[0]);
     if (place == PLACE_STATEMENTS && !has_type && head.names[0].at == index && scan_statement_prefix(&head))
         scan_declaration(scanner, terms, head.names[0].end, place, false);
     else if (place <= PLACE_RECORD && scan_lone_macros(&head))

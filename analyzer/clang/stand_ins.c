@@ -80,6 +80,12 @@ static void note_missing_name(struct scanner *scanner, const struct compile_erro
     static const char *const about_members[] = {"no member named '", "no type named '", "no template named '",
                                                 NULL};
     struct reader *reader = scanner->reader;
+    /* The class of a method may be absent. */
+    if (g_str_has_prefix(error->message, "invalid use of 'this' outside") &&
+        stand_ins_overwrite(scanner->set,
+                            peek_word(spelled_text(reader, clang_getDiagnosticLocation(error->diagnostic))),
+                            "$ths"))
+        want(scanner, "$ths", STAND_IN_VALUE);
     const char *name = strchr(error->message, '\'');
     bool is_member = name && (strstr(name, "' in ") != NULL);
     if (!begins_with_any(error->message, is_member ? about_members : about_names))
@@ -148,7 +154,7 @@ static void overwrite_what_still_fails(struct scanner *scanner)
 {
     blank_invalid_fields(scanner);
     FOR_EACH(const struct compile_error *, error, scanner->reader->recovery->errors) {
-        if (error->costs_jump && !error->is_syntax && error->function)
+        if (error->costs_jump && error->function && !g_str_has_prefix(error->message, "duplicate case"))
             overwrite_failing_expression(scanner, error->function->extent, error->span);
     }
 }

@@ -298,6 +298,7 @@ void read_body(struct function *function)
     struct body body = {.reader = definition->reader,
                         .function = function,
                         .labels = labels,
+                        .was_damaged = function->is_damaged,
                         .locals = locals,
                         .recovered = recovered,
                         .open_arguments = open_arguments};

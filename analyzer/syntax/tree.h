@@ -126,7 +126,8 @@ enum node_flag {
     FLAG_METHOD = 1 << 6,       /* a call whose first argument points to the receiver */
     FLAG_POSTFIX = 1 << 7,      /* x++ or x-- */
     FLAG_ARENA_MARK = 1 << 8,   /* a call such as arena_reset<R>(), whose `owner` is R */
-    FLAG_STAND_IN = 1 << 9,     /* a call of what has no declaration: it may be a macro, or never return */
+    FLAG_STAND_IN = 1 << 9,     /* a call of what has no declaration, or one that failed */
+    FLAG_MAY_JUMP = 1 << 10,    /* a statement that may be an absent macro, so a loop may end in it */
 };
 
 /*

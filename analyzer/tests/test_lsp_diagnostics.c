@@ -124,7 +124,7 @@ START_TEST(half_typed_code_never_floods_the_file)
     for (size_t i = 0; i < json_array_size(editor->published); i++)
         ck_assert_uint_le(json_array_size(json_at(json_array_get(editor->published, i), "diagnostics")), 3);
     editor_change(editor, "a.c", NULL,
-                  THREAD_MACROS COMMENTED("sum", "total", "a b; c d; e f; g h;\ni j;\n", ""));
+                  THREAD_MACROS COMMENTED("sum", "total", "1 b; 2 d; 3 f; 4 h;\n5 j;\n", ""));
     json_decref(hover(editor, "a.c", 0, 0));
     json_t *last = json_array_get(editor->published, json_array_size(editor->published) - 1);
     g_autofree char *shown = json_dumps(last, 0);
@@ -159,7 +159,7 @@ START_TEST(precompiled_headers_still_count)
     editor_change(editor, "a.c", NULL, twice);
     only_diagnostic(editor, "a.c", "duplicate-point");
     g_autofree char *broken =
-        g_strconcat("#include \"task.h\"\n", top, TASK_WITH("if (unknown) REST(at);"), NULL);
+        g_strconcat("#include \"task.h\"\n", top, TASK_WITH("if (1 +) REST(at);"), NULL);
     editor_change(editor, "a.c", NULL, broken);
     only_diagnostic(editor, "a.c", "incomplete");
 }

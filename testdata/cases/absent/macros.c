@@ -52,3 +52,28 @@ int may_suspend_or_leave(struct co *c) // points: 1
         SDK_BREAK_IF(PINB & 1);
     CO_END(c);
 }
+
+// These may well suspend: one is of the library's family, and one is given its state.
+int of_the_family(struct co *c)
+{
+    CO_BEGIN(c);
+    CO_PAUSE(c);
+    CO_SLEEP_MS(5); // expect-incomplete
+    CO_END(c);
+}
+
+int given_the_state(struct co *c)
+{
+    CO_BEGIN(c);
+    CO_PAUSE(c);
+    RADIO_WAIT_READY(c, 2); // expect-incomplete
+    CO_END(c);
+}
+
+int only_blocks(struct co *c) // points: 1
+{
+    CO_BEGIN(c);
+    CO_PAUSE(c);
+    RADIO_WAIT_READY(2);
+    CO_END(c);
+}

@@ -14,10 +14,10 @@ int play(struct player *player) {
     TH_END(&player->th);
 }
 
-/* Code that does not compile, whose stores and cases are no resume points. */
+/* Code that needs a stand-in, whose stores and cases are no resume points. */
 int resize(int mode) {
     static int first_time = 1;
-    static WINDOW_SIZE size; // expect-incomplete (harmless)
+    static WINDOW_SIZE size;
     switch (first_time) {
     case 1:
         first_time = 0;

@@ -7,7 +7,7 @@ POLL(broken, job) {
     ASYNC_BEGIN(self->state, 1);
     value = sample();
     ASYNC_YIELD(1);
-    self->total = value + undeclared; // expect-incomplete
+    self->total = value + ; // expect-incomplete
     ASYNC_RETURN(0);
     ASYNC_END;
 }
