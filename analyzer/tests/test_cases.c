@@ -34,7 +34,7 @@ static void set_up(void)
 
 static int status_for(const json_t *report, const char *text)
 {
-    if (strstr(text, "// expect-incomplete") && !strstr(text, "// expect-incomplete (harmless)"))
+    if (g_regex_match_simple("// expect-incomplete(?! \\(harmless)", text, 0, 0))
         return 2;
     return json_array_size(json_object_get(report, "findings")) > 0;
 }
