@@ -68,6 +68,22 @@ START_TEST(the_staged_commit_of_a_submodule_counts)
 }
 END_TEST
 
+START_TEST(a_submodule_of_a_submodule_is_rolled_back_too)
+{
+    ck_assert_int_eq(g_mkdir("middle", S_IRWXU), 0);
+    ck_assert_int_eq(g_chdir("middle"), 0);
+    start_with_submodule();
+    ck_assert_int_eq(g_chdir(".."), 0);
+    start_repository();
+    shell("git submodule -q add ./middle middle");
+    commit_all();
+    shell("echo >>middle/lib/own.c");
+    EXPECT_FINDINGS(0, "", SINCE);
+    scratch_write("middle/lib/pause.h", SUSPENDS);
+    EXPECT_FINDINGS(1, "middle/" BROKEN, SINCE);
+}
+END_TEST
+
 START_TEST(a_moved_submodule_keeps_its_old_findings)
 {
     start_with_submodule();
@@ -343,6 +359,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_submodule_bump_that_breaks_the_parent_is_blamed);
     tcase_add_test(tests, a_submodules_dirty_and_untracked_files_count);
     tcase_add_test(tests, the_staged_commit_of_a_submodule_counts);
+    tcase_add_test(tests, a_submodule_of_a_submodule_is_rolled_back_too);
     tcase_add_test(tests, a_moved_submodule_keeps_its_old_findings);
     tcase_add_test(tests, what_reads_a_submodule_without_its_old_commit_counts_as_changed);
     tcase_add_test(tests, a_submodule_that_is_not_checked_out_does_no_harm);

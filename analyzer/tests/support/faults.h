@@ -45,11 +45,10 @@
     THREAD_MACROS "static int twice(int *at)\n{\n    BEGIN(at);\n    YIELD(at); YIELD(at);" beside \
                   "\n    END(at);\n}\n"
 
-/* A coroutine that loses its local, on the fourth line, if `pause` suspends. */
-#define PAUSED(function, pause) \
-    "static int " function "(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n" pause \
-    "\n    *out += total;\n    YIELD(at);\n    END(at);\n}\n"
-#define PAUSING(pause) THREAD_MACROS PAUSED("sum", pause)
+/* A file that loses the local on line 9 if `pause` suspends. */
+#define PAUSING(pause) \
+    THREAD_MACROS "static int sum(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n" pause \
+                  "\n    *out += total;\n    YIELD(at);\n    END(at);\n}\n"
 
 /* A coroutine that no analysis can read, since it resumes through longjmp. It needs JUMP_MACROS. */
 #define JUMP_MACROS \
