@@ -11,6 +11,7 @@
 #define BROKEN "a.c:10:local-across-await"
 #define IDLE "#define PAUSE(at)\n"
 #define SUSPENDS "#define PAUSE(at) YIELD(at)\n"
+#define PROBING(condition) "#if " condition "\n" SUSPENDS "#else\n" IDLE "#endif\n" PAUSING("PAUSE(at);")
 #define IN_SUBMODULE "git -C lib -c user.name=Test -c user.email=test@example.invalid "
 
 static void expect_blame(const char *findings)
@@ -191,18 +192,18 @@ END_TEST
 
 START_TEST(a_header_that_is_probed_for_was_absent)
 {
-    start_with("a.c", PAUSING("#if __has_include(\"slow.h\")\nYIELD(at);\n#endif") LOSING("old", "total"));
+    start_with("a.c", PROBING("__has_include(\"slow.h\")") LOSING("old", "total"));
     scratch_write("slow.h", "");
-    expect_blame("a.c" LOST);
+    expect_blame("a.c:14:local-across-await");
 }
 END_TEST
 
 START_TEST(the_removal_of_a_header_that_is_only_probed_for_is_blamed)
 {
     scratch_write("fast.h", "");
-    start_with("a.c", PAUSING("#if !__has_include(\"fast.h\")\nYIELD(at);\n#endif"));
+    start_with("a.c", PROBING("!__has_include(\"fast.h\")"));
     shell("sleep 0.05; \"$0\"; rm fast.h");
-    expect_blame("a.c" LOST);
+    expect_blame("a.c:14:local-across-await");
 }
 END_TEST
 
