@@ -44,6 +44,7 @@ static void describe(struct reader *reader, CXType canonical, struct type *type)
     case CXType_VariableArray:
     case CXType_DependentSizedArray:
         type->kind = TYPE_ARRAY;
+        type->is_open = clang_getArraySize(canonical) <= 1;
         type->target = read_type(reader, clang_getArrayElementType(canonical));
         break;
     case CXType_Record:

@@ -1,6 +1,7 @@
 /* The default command: checks the files and prints what it finds. */
 #include "cli/commands.h"
 #include "cli/repair.h"
+#include "driver/premises.h"
 #include "output/terminal.h"
 #include "project/paths.h"
 
@@ -64,5 +65,6 @@ enum exit_code command_check(const struct options *options)
     g_autoptr(Report) report = gate_run(&gate, invocation.overlays, &error);
     if (!report)
         return console_fail(error);
+    check_premises(report, invocation.overlays);
     return conclude(report, &gate, print_findings(format, report, &invocation));
 }

@@ -1,5 +1,6 @@
 #include "cli/repair.h"
 
+#include "base/each.h"
 #include "driver/diff.h"
 #include "driver/write.h"
 #include "output/terminal.h"
@@ -30,6 +31,17 @@ static void mention_refusals(const GArray *refusals)
     }
 }
 
+static void mention_unsafe_fixes(const struct report *report)
+{
+    g_autofree char *here = real_path(".");
+    FOR_EACH(const struct finding *, finding, report->findings) {
+        const struct fix *fix = finding->fixes->len > 0 ? finding->fixes->pdata[0] : NULL;
+        if (fix && fix->reason)
+            console_say("%s:%u: the fix for %s is unsafe: %s", path_shorten(here, finding->location.file),
+                        finding->location.begin.line, finding->rule, fix->reason);
+    }
+}
+
 struct fix_outcome *repair_files(struct gate *gate, GError **error)
 {
     const struct options *options = gate->invocation->options;
@@ -43,6 +55,8 @@ struct fix_outcome *repair_files(struct gate *gate, GError **error)
     if (!options->diff && !write_changes(outcome->changes, error))
         return NULL;
     mention_refusals(outcome->refusals);
+    if (!options->unsafe_fixes)
+        mention_unsafe_fixes(outcome->report);
     gate->tally.fixed = outcome->fixed;
     return g_steal_pointer(&outcome);
 }

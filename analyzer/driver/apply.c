@@ -1,6 +1,7 @@
 #include "driver/apply.h"
 
 #include "base/each.h"
+#include "driver/premises.h"
 #include "driver/verdict.h"
 
 /* Each round removes a finding, so this only guards against fixes that keep uncovering one another. */
@@ -15,6 +16,7 @@ struct fixer {
 struct plan {
     GArray *edits; /* by file, then by place */
     GPtrArray *findings;
+    GArray *commuting; /* bool: for each edit, whether its fix commutes */
 };
 
 /* All edits of a round refer to the texts that it began with. */
@@ -33,13 +35,15 @@ struct candidate {
 
 static struct plan plan_new(void)
 {
-    return (struct plan){g_array_new(FALSE, FALSE, sizeof(struct edit)), g_ptr_array_new()};
+    return (struct plan){g_array_new(FALSE, FALSE, sizeof(struct edit)), g_ptr_array_new(),
+                         g_array_new(FALSE, FALSE, sizeof(bool))};
 }
 
 static void plan_clear(struct plan *plan)
 {
     g_array_unref(plan->edits);
     g_ptr_array_unref(plan->findings);
+    g_array_unref(plan->commuting);
 }
 
 static const struct edit *edit_at(const GArray *edits, guint index)
@@ -52,19 +56,11 @@ static bool edits_equal(const struct edit *a, const struct edit *b)
     return a->begin == b->begin && compare_edits(a, b) == 0 && g_str_equal(a->text, b->text);
 }
 
-static bool edits_touch(const struct edit *a, const struct edit *b)
+static bool edits_clash(const struct edit *a, const struct edit *b, bool may_touch)
 {
-    return a->begin <= b->end && b->begin <= a->end && g_str_equal(a->file, b->file);
-}
-
-static bool any_edit(const GArray *edits, bool (*relation)(const struct edit *, const struct edit *),
-                     const struct edit *other)
-{
-    for (guint i = 0; i < edits->len; i++) {
-        if (relation(edit_at(edits, i), other))
-            return true;
-    }
-    return false;
+    return g_str_equal(a->file, b->file) &&
+           (may_touch ? (a->begin < b->end && b->begin < a->end) || edits_equal(a, b)
+                      : a->begin <= b->end && b->begin <= a->end);
 }
 
 /* NULL for a file that cannot be read. */
@@ -99,21 +95,48 @@ static GArray *sound_edits(struct fixer *fixer, const struct fix *fix)
     return edits->len > 0 ? g_steal_pointer(&edits) : NULL;
 }
 
-/*
- * A fix that is wholly in the plan comes free. One that merely touches it or shares an edit waits for the
- * next round, where it is made anew: two locals named `i` each add the same field, yet need one each.
- */
-static void plan_add(struct plan *plan, const struct finding *finding, const GArray *edits)
+/* How many of the edits do not come after `edit`. */
+static guint rank_of(const GArray *edits, const struct edit *edit)
 {
-    bool is_contained = true, touches = false;
-    for (guint i = 0; i < edits->len; i++) {
-        is_contained = is_contained && any_edit(plan->edits, edits_equal, edit_at(edits, i));
-        touches = touches || any_edit(plan->edits, edits_touch, edit_at(edits, i));
+    guint low = 0;
+    for (guint high = edits->len; low < high;) {
+        guint middle = (low + high) / 2;
+        if (compare_edits(edit_at(edits, middle), edit) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (!touches)
-        g_array_append_vals(plan->edits, edits->data, edits->len);
-    if (!touches || is_contained)
-        g_ptr_array_add(plan->findings, (void *)finding);
+    return low;
+}
+
+/*
+ * A fix that is wholly in the plan comes free. One that shares an edit with it, or touches it and does not
+ * commute, waits for the next round, where it is made anew.
+ */
+static void plan_add(struct plan *plan, struct candidate candidate, const GArray *edits)
+{
+    bool is_contained = true, clashes = false;
+    for (guint i = 0; i < edits->len; i++) {
+        const struct edit *edit = edit_at(edits, i);
+        guint rank = rank_of(plan->edits, edit);
+        bool is_there = false;
+        for (guint k = MIN(rank + 1, plan->edits->len); k-- > 0;) {
+            const struct edit *other = edit_at(plan->edits, k);
+            is_there |= edits_equal(other, edit);
+            clashes |=
+                edits_clash(other, edit, candidate.fix->commutes && g_array_index(plan->commuting, bool, k));
+            if (k < rank && compare_edits(other, edit) != 0)
+                break;
+        }
+        is_contained &= is_there;
+    }
+    for (guint i = 0; !clashes && i < edits->len; i++) {
+        guint rank = rank_of(plan->edits, edit_at(edits, i));
+        g_array_insert_vals(plan->edits, rank, edit_at(edits, i), 1);
+        g_array_insert_val(plan->commuting, rank, candidate.fix->commutes);
+    }
+    if (!clashes || is_contained)
+        g_ptr_array_add(plan->findings, (void *)candidate.finding);
 }
 
 /* How many edits, from that one on, are to its file. */
@@ -151,24 +174,26 @@ static struct report *check_with(struct fixer *fixer, const GArray *edits)
         g_hash_table_insert(overlays, (void *)first->file, preview->str);
         g_ptr_array_add(previews, g_string_free(preview, FALSE));
     }
-    return fixer->request->check(overlays, fixer->request->data);
+    struct report *report = fixer->request->check(overlays, fixer->request->data);
+    check_premises(report, overlays);
+    return report;
 }
 
 /* Accepts the candidates that fit beside those accepted, or else gives the reason against them. */
 static const char *try_together(struct round *round, const struct candidate *candidates, size_t count)
 {
     struct plan plan = {g_array_copy(round->accepted.edits),
-                        g_ptr_array_copy(round->accepted.findings, NULL, NULL)};
+                        g_ptr_array_copy(round->accepted.findings, NULL, NULL),
+                        g_array_copy(round->accepted.commuting)};
     const char *objection = NULL;
     for (size_t i = 0; i < count && !objection; i++) {
         g_autoptr(GArray) edits = sound_edits(round->fixer, candidates[i].fix);
         if (edits)
-            plan_add(&plan, candidates[i].finding, edits);
+            plan_add(&plan, candidates[i], edits);
         else
             objection = "it does not fit the file's text";
     }
     if (!objection && plan.edits->len > round->accepted.edits->len) {
-        g_array_sort(plan.edits, compare_edits);
         g_autoptr(Report) after = check_with(round->fixer, plan.edits);
         objection = fix_objection(round->before, plan.findings, after);
         if (!objection) {

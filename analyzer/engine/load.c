@@ -132,6 +132,7 @@ static void read_c_unit(struct loader *loader, const struct loading *loading, co
     if (!parse)
         return;
     unit->language = parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+    unit->is_c89 = flags_ask_for_c89(parse->flags);
     g_autofree char *heading = g_strdup_printf("parsed %s as %s with: -D__COROLINT__", parse->path,
                                                unit->language == LANGUAGE_CXX ? "C++" : "C");
     if (parse->flags->kept->len > 0)

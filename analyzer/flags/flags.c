@@ -66,6 +66,14 @@ const char *flags_value(const struct flags *flags, const char *option)
     return value;
 }
 
+bool flags_ask_for_c89(const struct flags *flags)
+{
+    static const char *const names[] = {"c89", "c90", "gnu89", "gnu90", "iso9899:1990", "iso9899:199409",
+                                        NULL};
+    const char *standard = flags_value(flags, "-std=");
+    return standard ? g_strv_contains(names, standard) : flags_value(flags, "-ansi") != NULL;
+}
+
 bool flags_settle_macro(const struct flags *flags, const char *name)
 {
     FOR_EACH(const char *, flag, flags->kept) {

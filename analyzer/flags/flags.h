@@ -28,6 +28,7 @@ bool flags_add(struct flags *flags, const char *option, const char *value);
 bool flags_have(const struct flags *flags, const char *flag);
 /* The value of the last flag that begins with `option`, or NULL. */
 const char *flags_value(const struct flags *flags, const char *option);
+bool flags_ask_for_c89(const struct flags *flags);
 /* Whether a -D or -U names the macro. */
 bool flags_settle_macro(const struct flags *flags, const char *name);
 /* The folders that the flags name for `#include`, in the order of search. The strings are the flags' own. */

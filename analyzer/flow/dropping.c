@@ -104,7 +104,8 @@ static bool disposes_of_child(const struct activation *activation, const struct 
                (place_depends_on(child, step->place) && child->indirections > 1);
     struct future_use use = future_use_at(activation->program, activation->graph, step);
     if (use.handling == HANDLING_DROPS)
-        return !use.future || (use.future != activation->self && places_overlap(use.future, child));
+        return !use.future || (use.future != activation->self && places_overlap(use.future, child)) ||
+               (use.future->indirections > child->indirections && use.future->type->kind == TYPE_POINTER);
     for (uint32_t i = 0; step->kind == STEP_CALL && i < call_argument_count(step->node); i++) {
         const struct place *target =
             place_pointed_to(activation->graph->places, call_argument(step->node, i));

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "driver/apply.h"
+#include "driver/premises.h"
 #include "lsp/diagnostics.h"
 #include "lsp/edits.h"
 #include "output/json_values.h"
@@ -86,7 +87,8 @@ static void add_fixes(json_t *actions, const struct action_request *request, con
         json_t *edit = confirmed_edit(request, finding, fix);
         if (!edit)
             continue;
-        g_autofree char *title = g_strconcat(fix->title, fix->is_unsafe ? " (unsafe)" : "", NULL);
+        g_autofree char *title =
+            fix->reason ? g_strdup_printf("%s (unsafe: %s)", fix->title, fix->reason) : g_strdup(fix->title);
         title[0] = g_ascii_toupper(title[0]);
         g_autoptr(json_t) action = quick_fix(request, finding, title, edit);
         json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
@@ -161,6 +163,8 @@ static GPtrArray *findings_on_lines(const struct document *document, struct span
 json_t *actions_at(const struct action_request *request, struct span span, json_t *only)
 {
     json_t *actions = json_array();
+    g_autoptr(GHashTable) overlays = workspace_overlays(request->workspace, request->document);
+    check_premises(request->document->report, overlays);
     g_autoptr(GPtrArray) near = findings_on_lines(request->document, span);
     if (!is_wanted(only, quick_fix_kind))
         g_ptr_array_set_size(near, 0);

@@ -1,6 +1,5 @@
 #include "refactor/child_drop.h"
 
-#include "flow/dropping.h"
 #include "flow/futures.h"
 #include "refactor/drop_method.h"
 #include "refactor/offer.h"
@@ -14,17 +13,6 @@ struct addition {
     const GPtrArray *points;
     const char *call; /* the statement that drops the child */
 };
-
-GPtrArray *points_awaiting(const struct coroutine *coroutine, const struct place *child)
-{
-    GPtrArray *points = g_ptr_array_new();
-    FOR_EACH(struct point *, point, coroutine->points) {
-        const struct step *poll = poll_step(coroutine, point);
-        if (poll && poll->place == child)
-            g_ptr_array_add(points, point);
-    }
-    return points;
-}
 
 static const char *each_number(const struct addition *addition, const char *before, const char *separator)
 {
@@ -69,6 +57,9 @@ static bool write_drop(const struct addition *addition, const char *name)
     if (!record || !record->is_editable || has_word(head, "generic") || is_safec != (poll->owner != NULL) ||
         !line_tail(body).source || !span_contains(head, poll->span) || has_member(record, "drop"))
         return false;
+    if (!is_safec && (!g_str_equal(poll->extent.source->path, draft->unit->path) ||
+                      strstr(strrchr(draft->unit->path, '/'), ".h")))
+        draft_doubt(draft, "the new drop() would stand in a header");
     struct span open = word_after(poll->span);
     const char *signature =
         is_safec
@@ -304,11 +295,11 @@ bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, co
 static const char *child_text(struct draft *draft, const struct coroutine *coroutine,
                               const struct point *point)
 {
-    const struct place *place = poll_step(coroutine, point)->place;
-    const char *name = arena_own(draft->arena, place_text(place, draft->language), g_free);
-    if (!strchr(name, '['))
-        return name;
     const struct node *child = point->label->children[0];
+    const struct place *place = place_of(places_of(draft->drafter->program, coroutine->function), child);
+    const char *name = place ? arena_own(draft->arena, place_text(place, draft->language), g_free) : NULL;
+    if (!name || !strchr(name, '['))
+        return name;
     FOR_EACH_NODE(node, child) {
         if (node->kind == NODE_CALL || node->kind == NODE_ASSIGN ||
             (node->kind == NODE_VARIABLE && node->variable != place->root))
@@ -342,25 +333,74 @@ static void offer_later_store(struct drafter *drafter, struct finding *finding,
     struct span tail = line_tail(statement);
     struct span last = with_semicolon(last_test->span);
     statement = line_tail(last).source ? span_join(statement, tail) : statement;
+    for (const struct node *node = store;
+         (node = node_next_sibling(node)) && node->index <= last_test->index;) {
+        if (node->kind != NODE_IF && node->kind != NODE_SWITCH && node->kind != NODE_MATCH)
+            draft_doubt(draft, "the code that it passes may rely on the state being done");
+    }
     draft_remove(draft, statement);
     draft_insert_after(draft, last, last, text_of(draft->arena, statement));
     draft_offer(draft, "Set the state after it is tested");
 }
 
+/* The member that holds the awaited future, or NULL. */
+static const char *member_name(const struct node *child)
+{
+    while (child && child->kind == NODE_INDEX)
+        child = child->children[0];
+    return child && child->kind == NODE_MEMBER ? child->name : NULL;
+}
+
 /* If this state drops another point's child instead, the test is wrong, and to add a drop would hide that. */
-static bool drops_other_child(struct drafter *drafter, const struct coroutine *coroutine,
+static bool drops_other_child(struct draft *draft, const struct coroutine *coroutine,
                               const struct point *point)
 {
-    struct function *drop = find_method(drafter->program, future_name(coroutine), "drop");
-    FOR_EACH(const struct point *, other, coroutine->points) {
-        const struct step *poll = drop ? poll_step(coroutine, other) : NULL;
-        if (!poll || !place_is_part_of(poll->place, state_holder(coroutine)))
+    struct function *function = find_method(draft->drafter->program, future_name(coroutine), "drop");
+    const GPtrArray *tests =
+        function ? state_tests_of(draft_new(draft->drafter, draft->finding, function), coroutine) : NULL;
+    for (guint i = 0; tests && i < tests->len; i++) {
+        const struct state_test *test = tests->pdata[i];
+        if (test->function != function || test->low > point->number || test->high < point->number)
             continue;
-        struct drop_run run = {drafter->program, drop, coroutine->state, poll->place};
-        if (always_drops_child(run, point->number) && !may_drop_child(run, 0))
-            return true;
+        FOR_EACH(const struct point *, other, coroutine->points) {
+            const char *name = member_name(node_child(other->label, 0));
+            if (name && has_word(test->guarded, name))
+                return true;
+        }
     }
     return false;
+}
+
+/* A second drop is a fault, so the child must be used only by the awaits, as a whole, and by drop() itself.
+ */
+static void doubt_other_drops(struct draft *draft, const struct coroutine *coroutine, const char *name)
+{
+    struct program *program = draft->drafter->program;
+    const struct function *drop = find_method(program, future_name(coroutine), "drop");
+    FOR_EACH(struct function *, function, draft->unit->functions) {
+        const struct node *body = has_word(function->extent, name) ? function_body(function) : NULL;
+        FOR_EACH_NODE(node, body) {
+            if (node->kind != NODE_MEMBER || !g_str_equal(node->name, name) ||
+                g_strcmp0(node->children[0]->type->name, future_name(coroutine)) != 0)
+                continue;
+            const struct node *part = node;
+            while (part->index == 0 &&
+                   (part->parent->kind == NODE_MEMBER || part->parent->kind == NODE_INDEX))
+                part = part->parent;
+            const struct node *user =
+                part->parent->kind == NODE_ADDRESS ? part->parent->parent : part->parent;
+            bool is_dropped = call_means(program->names, MEANS_DROPPING, user);
+            bool is_borrowed = user != part->parent || part->type->kind == TYPE_ARRAY;
+            if (is_dropped ? function != drop && function != coroutine->function
+                           : is_borrowed && user->kind != NODE_ASYNC_AWAIT && !(user->flags & FLAG_METHOD))
+                draft_doubt(draft, "'%s' may be dropped already, by way of line %u", name,
+                            source_position(node->span.source, node->span.begin).line);
+        }
+    }
+    if (drop)
+        doubt_other_builds(draft, drop, name);
+    if (!draft->unit->has_whole_package)
+        draft_rely(draft, PREMISE_MEMBER_PRIVATE, unit_record(draft->unit, future_name(coroutine)), name);
 }
 
 void offer_child_drop(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
@@ -368,11 +408,17 @@ void offer_child_drop(struct drafter *drafter, struct finding *finding, const st
 {
     struct draft *draft = draft_new(drafter, finding, coroutine->function);
     const char *child = draft ? child_text(draft, coroutine, point) : NULL;
+    const char *member = member_name(node_child(point->label, 0));
     if (!child)
         return;
     offer_later_store(drafter, finding, coroutine, child);
-    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    GPtrArray *points = arena_list(draft->arena);
     g_ptr_array_add(points, (void *)point);
-    if (!drops_other_child(drafter, coroutine, point) && draft_child_drop(draft, coroutine, points, child))
-        draft_offer(draft, arena_printf(draft->arena, "Drop '%s' in drop()", child));
+    if (drops_other_child(draft, coroutine, point) || !draft_child_drop(draft, coroutine, points, child))
+        return;
+    if (member)
+        doubt_other_drops(draft, coroutine, member);
+    else
+        draft_doubt(draft, "'%s' is awaited through a pointer, and may be dropped through one", child);
+    draft_offer(draft, arena_printf(draft->arena, "Drop '%s' in drop()", child));
 }

@@ -3,7 +3,6 @@
 
 #include "refactor/draft.h"
 
-GPtrArray *points_awaiting(const struct coroutine *coroutine, const struct place *child);
 /* `child` is its text in the coroutine, such as self->nap. A drop() that does not exist is written. */
 bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, const GPtrArray *points,
                       const char *child);

@@ -29,8 +29,9 @@ static bool find_parts(const struct variable *variable, struct declaration *decl
     const struct node *last = node->parent->children[node->parent->count - 1];
     if (last->span.begin < node->span.begin)
         declaration->loop = last;
-    return word_is(find_sign(rest, ";"), ";") && (!declaration->loop || last->kind == NODE_FOR) &&
-           !has_word(declaration->statement, "#") &&
+    return word_is_among(equals, "= , ;") && word_is(find_sign(rest, ";"), ";") &&
+           !has_comment(span_between(declaration->own, declaration->sign_after)) &&
+           (!declaration->loop || last->kind == NODE_FOR) && !has_word(declaration->statement, "#") &&
            (!declaration->value.source ||
             !has_comment(span_between(variable->declarator, declaration->value)));
 }
@@ -164,21 +165,49 @@ static bool depends_on_frame(struct draft *draft, struct function *function, con
             if (g_strcmp0(function->parameters[i]->name, name) == 0)
                 return true;
         }
-        if (local_named(function, name, word))
+        if (local_named(draft, function, name, word))
             return true;
     }
     return false;
 }
 
+/* The flags of the real build may be out of sight, so new code uses C99 only where the function does. */
+static bool allows_c99(struct draft *draft, struct function *function)
+{
+    if (draft->language != LANGUAGE_C || draft->unit->is_c89)
+        return draft->language != LANGUAGE_C;
+    void **sign = draft_memo(draft, function, "C99");
+    const struct node *body = function_body(function);
+    for (const struct node *node = body; node && !*sign; node = node_next(node, body)) {
+        const struct node *before = node->index > 0 ? node->parent->children[node->index - 1] : NULL;
+        bool is_late = node->kind == NODE_DECLARE && !node->expansion.source &&
+                       (before ? before->kind != NODE_DECLARE : node->parent->flags & FLAG_IMPLICIT);
+        *sign =
+            is_late || node->kind == NODE_TEMPORARY || node->kind == NODE_DESIGNATED ? (void *)node : NULL;
+    }
+    *sign = *sign ? *sign : (void *)body;
+    return *sign != body;
+}
+
 bool read_declaration_parts(struct draft *draft, struct function *function, const struct variable *variable,
                             struct declaration *declaration)
 {
-    if (!find_parts(variable, declaration) || variable->has_cleanup || variable->type->is_class ||
+    const struct type *element = variable->type;
+    while (element->kind == TYPE_ARRAY)
+        element = element->target;
+    if (draft->language == LANGUAGE_CXX && element->kind == TYPE_UNKNOWN)
+        draft_doubt(draft, "the type of '%s' may have a constructor or a destructor", variable->name);
+    if (!find_parts(variable, declaration) || variable->has_cleanup || element->is_class ||
         has_word(declaration->value, "malloc_defer") ||
         (draft->language == LANGUAGE_CXX && has_word(variable->declarator, "&")) ||
         depends_on_frame(draft, function, variable, variable->specifiers) ||
         depends_on_frame(draft, function, variable, variable->declarator))
         return false;
+    FOR_EACH_WORD(word, span_join(variable->specifiers, variable->declarator)) {
+        if (word_is_among(word, "_Alignas alignas __attribute__ __declspec"))
+            draft_doubt(draft, "the attributes of '%s' may mean something else on a field", variable->name);
+    }
+    declaration->is_modern = allows_c99(draft, function);
     declaration->before_name = is_deduced(variable)
                                    ? deduced_type(draft, node_child(variable->declaration, 0))
                                    : type_before_name(draft, variable);
@@ -216,7 +245,7 @@ static const char *element_assignments(struct draft *draft, const struct declara
     const char *length = arena_printf(draft->arena, "%.*s", (int)strlen(bounds) - 2, bounds + 1);
     if (is_all_zeros(declaration->value)) {
         const char *index = g_str_equal(target, "i") ? "k" : "i";
-        return arena_printf(draft->arena, "for (int %s = 0; %s < %s; %s++)" BREAK DEEPER "%s[%s] = 0", index,
+        return arena_printf(draft->arena, "for (int %s = 0; %s < %s; %s++)" BREAK DEEPER "%s[%s] = 0;", index,
                             index, length, index, target, index);
     }
     guint64 count = 0;
@@ -225,33 +254,47 @@ static const char *element_assignments(struct draft *draft, const struct declara
         return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
-        g_string_append_printf(text, "%s%s[%u] = %s", i > 0 ? ";" BREAK : "", target, i,
+        g_string_append_printf(text, "%s%s[%u] = %s;", i > 0 ? BREAK : "", target, i,
                                i < elements->len ? (const char *)elements->pdata[i] : "0");
     return arena_string(draft->arena, text->str);
+}
+
+/* An initialiser that stays one keeps its meaning in every dialect, whatever a macro makes of it. */
+static const char *copy_of_temporary(struct draft *draft, const struct declaration *declaration,
+                                     const char *target, const char *value)
+{
+    const char *name = arena_printf(draft->arena, "%s_initial", declaration->variable->name);
+    const char *copy = declaration->variable->type->kind == TYPE_ARRAY
+                           ? arena_printf(draft->arena, "memcpy(%s, %s, sizeof %s);", target, name, target)
+                           : arena_printf(draft->arena, "%s = %s;", target, name);
+    const struct node *list = node_child(declaration->variable->declaration, 0);
+    FOR_EACH_NODE(node, list) {
+        if (node->kind == NODE_TEMPORARY)
+            return NULL; /* it would end with the block */
+    }
+    return declaration->loop || strstr(value, name) || strstr(target, name)
+               ? NULL
+               : arena_printf(draft->arena, "{" BREAK DEEPER "%s = %s;" BREAK DEEPER "%s" BREAK "}",
+                              declared_as(draft, declaration, name), value, copy);
 }
 
 static const char *array_assignment(struct draft *draft, const struct declaration *declaration,
                                     const char *target, const char *value)
 {
-    const struct variable *variable = declaration->variable;
-    bool has_pointers = variable->type->target->kind != TYPE_SCALAR && has_word(declaration->value, "\"\"");
-    bool is_zero = is_all_zeros(declaration->value) && !has_pointers;
-    bool is_listed = word_is(peek_word(declaration->value), "{");
-    if (draft->language == LANGUAGE_SAFEC || (draft->language == LANGUAGE_CXX && !is_zero && is_listed) ||
-        has_word(variable->specifiers, "volatile"))
+    const struct type *element = declaration->variable->type->target;
+    if (draft->language == LANGUAGE_SAFEC || has_word(declaration->variable->specifiers, "volatile"))
         return declaration->loop ? NULL : element_assignments(draft, declaration, target);
     draft_include(draft, draft->function->extent, "<string.h>");
-    if (is_zero)
-        return arena_printf(draft->arena, "memset(%s, 0, sizeof %s)", target, target);
-    const char *type = declared_as(draft, declaration, "");
-    if (is_listed)
-        value = arena_printf(draft->arena, "(%s)%s", type, value);
-    else if (!g_str_has_prefix(declaration->after_name, "[sizeof \""))
-        value = arena_printf(draft->arena, "(%s){%s}", type, value);
-    bool needs_literal = *value == '(';
-    return needs_literal && draft->language == LANGUAGE_CXX
-               ? NULL
-               : arena_printf(draft->arena, "memcpy(%s, %s, sizeof %s)", target, value, target);
+    if (is_all_zeros(declaration->value) &&
+        (element->kind == TYPE_SCALAR || !has_word(declaration->value, "\"\"")))
+        return arena_printf(draft->arena, "memset(%s, 0, sizeof %s);", target, target);
+    if (g_str_has_prefix(declaration->after_name, "[sizeof \""))
+        return arena_printf(draft->arena, "memcpy(%s, %s, sizeof %s);", target, value, target);
+    if (draft->language != LANGUAGE_C || !declaration->is_modern || (*value != '{' && *value != '"'))
+        return copy_of_temporary(draft, declaration, target, value);
+    return arena_printf(draft->arena,
+                        *value == '{' ? "memcpy(%s, (%s)%s, sizeof %s);" : "memcpy(%s, (%s){%s}, sizeof %s);",
+                        target, declared_as(draft, declaration, ""), value, target);
 }
 
 /* Moves the further lines of a value that were lined up under its beginning, now that `head` precedes it. */
@@ -265,7 +308,7 @@ static const char *realigned(struct draft *draft, const struct declaration *decl
     if (!starts_line(declaration->value))
         g_string_replace(text, arena_printf(draft->arena, "\n%s%*s", indent, old_width, ""),
                          arena_printf(draft->arena, "\n%s%*s", indent, (int)strlen(head), ""), 0);
-    return arena_printf(draft->arena, "%s%s", head, text->str);
+    return arena_printf(draft->arena, "%s%s;", head, text->str);
 }
 
 const char *assignment_of(struct draft *draft, const struct declaration *declaration, const char *target,
@@ -273,6 +316,10 @@ const char *assignment_of(struct draft *draft, const struct declaration *declara
 {
     if (declaration->variable->type->kind == TYPE_ARRAY)
         return array_assignment(draft, declaration, target, value);
+    const struct node *list = node_child(declaration->variable->declaration, 0);
+    if (draft->language == LANGUAGE_C && list && list->kind == NODE_LIST &&
+        (*value != '{' || !declaration->is_modern))
+        return copy_of_temporary(draft, declaration, target, value);
     struct span equals = span_between(declaration->variable->declarator, declaration->value);
     g_autoptr(GString) head = g_string_new(target);
     g_string_append(head, starts_line(declaration->value) ? text_of(draft->arena, equals) : " = ");
@@ -290,12 +337,13 @@ static struct span blanks_before(struct span word)
 }
 
 /* Ends the statement at a comma, and begins another with `opening` at the declarator after it. */
-static void split_at(struct draft *draft, struct span model, struct span comma, const char *opening)
+static void split_at(struct draft *draft, struct span model, struct span comma, const char *end,
+                     const char *opening)
 {
     struct span next = word_after(comma);
     if (!model.source && starts_line(next))
         model = next;
-    draft_replace(draft, comma, ";");
+    draft_replace(draft, comma, end);
     draft_replace(draft, blanks_before(next),
                   laid_out(draft, model, arena_printf(draft->arena, BREAK "%s", opening)));
 }
@@ -326,10 +374,12 @@ void replace_declarator(struct draft *draft, const struct declaration *declarati
     struct span specifiers = declaration->variable->specifiers;
     struct span model = starts_line(specifiers) ? specifiers : (struct span){0};
     if (declaration->comma_before.source)
-        split_at(draft, model, declaration->comma_before, "");
+        split_at(draft, model, declaration->comma_before, ";", "");
     draft_replace(
         draft, declaration->comma_before.source ? declaration->own : span_join(specifiers, declaration->own),
         laid_out(draft, model, statements));
     if (word_is(declaration->sign_after, ","))
-        split_at(draft, model, declaration->sign_after, text_of(draft->arena, specifiers));
+        split_at(draft, model, declaration->sign_after, "", text_of(draft->arena, specifiers));
+    else
+        draft_replace(draft, declaration->sign_after, "");
 }

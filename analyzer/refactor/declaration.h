@@ -11,6 +11,7 @@ struct declaration {
     struct span comma_before; /* empty for the first declarator */
     struct span sign_after;   /* `,` or `;` */
     const struct node *loop;  /* the `for` whose header it stands in, or NULL */
+    bool is_modern;           /* new code need not keep to C89 */
 
     /* The type of a variable that can be assigned and needs no initialiser, as written around its name. */
     const char *before_name, *after_name;
@@ -22,11 +23,10 @@ bool read_declaration_parts(struct draft *draft, struct function *function, cons
 
 /* Such as `char *name[4]`. */
 const char *declared_as(struct draft *draft, const struct declaration *declaration, const char *name);
-/* Statements that give `target` what the initialiser `value` gave, without the last `;`; or NULL. */
+/* Statements that give `target` what the initialiser `value` gave, or NULL. */
 const char *assignment_of(struct draft *draft, const struct declaration *declaration, const char *target,
                           const char *value);
-/* Takes the declarator out of its statement, and puts `statements` (may be NULL; no last `;`) at its place.
- */
+/* Takes the declarator out of its statement, and puts `statements` (may be NULL) at its place. */
 void replace_declarator(struct draft *draft, const struct declaration *declaration, const char *statements);
 
 /* The type that `auto` takes from the value, ready for a name to follow; NULL if the code does not spell it.

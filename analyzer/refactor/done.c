@@ -1,6 +1,6 @@
 /* Makes every path through drop() leave the state at ASYNC_DONE. */
 #include "refactor/drop_method.h"
-#include "refactor/offer.h"
+#include "refactor/wipes.h"
 
 enum { STATE_DONE = -1 };
 
@@ -47,6 +47,7 @@ static bool correct_store(const struct drop_method *drop, const struct node *blo
     if (!store || !is_state_store(drop, store) || store->expansion.source ||
         store->operation != OPERATION_NONE || !constant_value(store->children[1], &(int64_t){0}))
         return false;
+    draft_doubt(drop->draft, "drop() may leave another state on purpose, so that the future can run again");
     struct span equals = find_sign(store->span, "=");
     draft_replace(drop->draft,
                   trimmed(span_between(equals, find_sign(text_from(equals.source, equals.end), ";"))),
@@ -83,23 +84,13 @@ static bool finish_return(const struct drop_method *drop, const struct node *exi
     return true;
 }
 
-static bool frees_self(const struct drop_method *drop)
+static bool can_run_off_end(const struct node *statement)
 {
-    FOR_EACH_NODE(node, drop->body) {
-        if (call_means(drop->draft->drafter->program->names, MEANS_FREEING, node) &&
-            place_pointed_to(drop->places, call_argument(node, 0)) == drop->self)
-            return true;
-    }
-    return false;
-}
-
-static bool can_run_off_end(const struct drop_method *drop)
-{
-    FOR_EACH_INCOMING(edge, graph_of(drop->draft->drafter->program, drop->function)->exit) {
-        if (edge->from->kind != STEP_RETURN)
-            return true;
-    }
-    return false;
+    if (statement && statement->kind == NODE_BLOCK && statement->count > 0)
+        return can_run_off_end(statement->children[statement->count - 1]);
+    if (statement && statement->kind == NODE_IF)
+        return can_run_off_end(statement->children[1]) || can_run_off_end(node_child(statement, 2));
+    return !statement || statement->kind != NODE_RETURN;
 }
 
 void offer_done(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
@@ -107,15 +98,21 @@ void offer_done(struct drafter *drafter, struct finding *finding, const struct c
 {
     struct drop_method drop;
     struct draft *draft = draft_new(drafter, finding, function);
-    if (!draft || !read_drop_method(draft, coroutine, function, &drop) || frees_self(&drop))
+    if (!draft || !read_drop_method(draft, coroutine, function, &drop))
         return;
+    const struct record *record = unit_record(draft->unit, function->parameters[0]->type->target->name);
+    const struct wipes *wipes = record ? wipes_in(draft, function, record) : NULL;
+    if (!wipes || wipes->frees)
+        return;
+    doubt_wipes(draft, wipes);
+    draft_rely(draft, PREMISE_NOT_RELEASED, record, NULL);
     const char *store = arena_printf(drop.draft->arena, "%s = ASYNC_DONE;", drop.state_text);
     FOR_EACH_NODE(node, drop.body) {
         if (node->kind == NODE_RETURN && !finish_return(&drop, node, store))
             return;
     }
     uint32_t count = drop.body->count;
-    if (can_run_off_end(&drop) && !is_done_at(&drop, drop.body, count) &&
+    if (can_run_off_end(drop.body) && !is_done_at(&drop, drop.body, count) &&
         !correct_store(&drop, drop.body, count))
         draft_append(drop.draft, drop.body->span, store);
     draft_offer(drop.draft, "Set the state to ASYNC_DONE");

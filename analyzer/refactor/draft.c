@@ -42,6 +42,17 @@ void draft_doubt(struct draft *draft, const char *format, ...)
     draft->doubt = draft->doubt ? draft->doubt : arena_string(draft->arena, reason);
 }
 
+void doubt_other_builds(struct draft *draft, const struct function *function, const char *name)
+{
+    int depth = 0;
+    FOR_EACH_WORD(word, function->extent) {
+        struct span directive = word_is(word, "#") ? word_after(word) : (struct span){0};
+        depth += word_is_among(directive, "if ifdef ifndef") - word_is(directive, "endif");
+        if (depth > 0 && word_is(word, name))
+            draft_doubt(draft, "'%s' uses '%s' under an #if", function->title, name);
+    }
+}
+
 void draft_rely(struct draft *draft, enum premise_kind kind, const struct record *record, const char *member)
 {
     if (record && record->braces.source)
@@ -86,6 +97,11 @@ static bool is_empty_line(const struct source *source, uint32_t number)
 {
     struct span line = source_line(source, number);
     return indentation_of(line).end == line.end;
+}
+
+bool ends_paragraph(struct span statement)
+{
+    return is_empty_line(statement.source, source_position(statement.source, statement.end).line + 1);
 }
 
 /* A blank line after it goes too, if it would be left at the top of a block or under another. */

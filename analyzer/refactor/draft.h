@@ -41,8 +41,10 @@ struct draft *draft_new(struct drafter *drafter, struct finding *finding, const 
 /* Gives the finding the fix, unless its edits contradict each other. */
 void draft_offer(struct draft *draft, const char *title);
 
-/* Makes the fix unsafe. The reason goes on from "because". */
+/* Makes the fix unsafe. Of several reasons the first is kept. */
 void draft_doubt(struct draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Doubts if the name stands under an #if in the function, since the tree holds only one branch. */
+void doubt_other_builds(struct draft *draft, const struct function *function, const char *name);
 /* Leaves the fix unsafe until the project's other code is seen to bear the premise out. */
 void draft_rely(struct draft *draft, enum premise_kind kind, const struct record *record, const char *member);
 
@@ -50,6 +52,8 @@ void draft_rely(struct draft *draft, enum premise_kind kind, const struct record
 void **draft_memo(struct draft *draft, const void *subject, const char *topic);
 
 void draft_replace(struct draft *draft, struct span span, const char *text);
+/* Whether a blank line follows it. */
+bool ends_paragraph(struct span statement);
 /* Takes its line along if nothing else is on it. */
 void draft_remove(struct draft *draft, struct span statement);
 

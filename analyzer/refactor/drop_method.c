@@ -1,7 +1,7 @@
 #include "refactor/drop_method.h"
 
-#include "flow/facts.h"
 #include "refactor/prologue.h"
+#include "refactor/state_tests.h"
 
 #include <string.h>
 
@@ -64,9 +64,23 @@ bool is_state_store(const struct drop_method *drop, const struct node *node)
 
 int outcome_at(const struct drop_method *drop, const struct node *condition, int64_t number)
 {
-    struct facts facts = {0};
-    facts_set(&facts, drop->state, number);
-    struct range range =
-        facts_evaluate(&facts, graph_of(drop->draft->drafter->program, drop->function), condition);
-    return range.low == range.high ? range.low != 0 : -1;
+    const struct node *left = node_child(condition, 0);
+    const struct node *right = node_child(condition, 1);
+    if (condition->kind == NODE_UNARY && condition->operation == OPERATION_NOT) {
+        int inner = outcome_at(drop, left, number);
+        return inner < 0 ? inner : !inner;
+    }
+    if (condition->kind != NODE_BINARY)
+        return is_state(drop, condition) ? number != 0 : -1;
+    if (condition->operation == OPERATION_AND || condition->operation == OPERATION_OR) {
+        int decisive = condition->operation == OPERATION_OR;
+        int first = outcome_at(drop, left, number), second = outcome_at(drop, right, number);
+        return first == decisive || second == decisive ? decisive : MIN(first, second);
+    }
+    int64_t a = number, b = number;
+    if (condition->operation < OPERATION_EQUAL || condition->operation > OPERATION_GREATER_EQUAL ||
+        (!is_state(drop, left) && !constant_value(left, &a)) ||
+        (!is_state(drop, right) && !constant_value(right, &b)))
+        return -1;
+    return compares(condition->operation, a, b);
 }

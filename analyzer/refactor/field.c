@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { DEEPEST_NESTING = 8 };
+
 static const char keywords[] =
     "void _Bool char short int long signed unsigned float double struct union enum "
     "const volatile restrict _Atomic sizeof";
@@ -58,12 +60,16 @@ static bool make_type_known(struct draft *draft, const struct record *record, co
 {
     struct span braces = record->braces;
     bool is_same_file = braces.source == type.source;
-    struct span later = {type.source, is_same_file ? MIN(braces.end, type.begin) : 0, type.begin};
+    struct span later = {type.source, is_same_file ? braces.end : 0, draft->function->extent.end};
     bool needs_body = variable->type->kind != TYPE_POINTER;
     FOR_EACH_WORD(word, type) {
         if (!word_is_name(word) || span_equal(word, variable->span) || word_is_among(word, keywords))
             continue;
-        if (defines(later, word, needs_body))
+        void **is_later = draft_memo(draft, draft->function,
+                                     arena_printf(draft->arena, "%s defined after %s %d",
+                                                  text_of(draft->arena, word), record->name, needs_body));
+        *is_later = *is_later ? *is_later : GINT_TO_POINTER(defines(later, word, needs_body) ? 1 : -1);
+        if (GPOINTER_TO_INT(*is_later) > 0)
             return false;
         bool is_mere_tag = !needs_body && word_is_among(word_before(type, word), "struct union");
         if (!is_same_file && !is_mere_tag && draft->language != LANGUAGE_SAFEC &&
@@ -79,24 +85,13 @@ static const struct field *last_field(const struct record *record)
     return record && record->fields->len > 0 ? record->fields->pdata[record->fields->len - 1] : NULL;
 }
 
-/* The word after the `[` of an array field. */
-static struct span first_bound(const struct field *field)
-{
-    struct span bracket =
-        field && field->type->kind == TYPE_ARRAY ? word_after(field->span) : (struct span){0};
-    return word_is(bracket, "[") ? word_after(bracket) : (struct span){0};
-}
-
 /* An array of one may be an old-style flexible member, or what a positional initialiser fills. */
-static bool may_end_in_open_array(struct unit *unit, const struct record *record, bool is_nested)
+static bool may_end_in_open_array(struct unit *unit, const struct record *record)
 {
     const struct field *last = last_field(record);
-    struct span bound = first_bound(last);
-    if (word_is_among(bound, is_nested ? "] 0 1" : "1") && !word_is_among(word_after(bound), "+ < *"))
-        return true;
-    return last && last->type->kind == TYPE_RECORD && last->type->name &&
-           g_strcmp0(last->type->name, record->name) != 0 && !is_nested &&
-           may_end_in_open_array(unit, unit_record(unit, last->type->name), true);
+    for (unsigned depth = 0; last && last->type->kind == TYPE_RECORD && depth < DEEPEST_NESTING; depth++)
+        last = last_field(unit_record(unit, last->type->name));
+    return last && last->type->kind == TYPE_ARRAY && last->type->is_open;
 }
 
 /* The `;` or `{` ahead of the declaration that holds the field. */
@@ -142,16 +137,20 @@ bool add_field(struct draft *draft, const struct record *record, const struct de
 {
     const struct variable *variable = declaration->variable;
     const struct field *last = last_field(record);
+    struct span bracket = last ? word_after(last->span) : (struct span){0};
+    bool is_flexible = word_is(bracket, "[") && word_is_among(word_after(bracket), "] 0");
     if (!last || !span_contains(record->braces, last->span) ||
-        may_end_in_open_array(draft->unit, record, false) ||
+        (!is_flexible && may_end_in_open_array(draft->unit, record)) ||
         g_strcmp0(variable->type->name, record->name) == 0 ||
         !make_type_known(draft, record, variable, variable->specifiers) ||
         !make_type_known(draft, record, variable, variable->declarator))
         return false;
+    if (is_flexible)
+        draft_doubt(draft, "it moves the flexible array '%s'", last->name);
     const char *text = field_text(draft, record, declaration, name, comment);
     struct span before = sign_before(record, last);
     struct span after = find_sign(span_between(before, end_of(record->braces)), ";");
-    if (word_is_among(first_bound(last), "] 0"))
+    if (is_flexible)
         draft_insert_after(draft, before, last->span, text);
     else if (record->method_names->len > 0 && word_is(after, ";") &&
              stays_in_branch(span_between(start_of(record->braces), after)))

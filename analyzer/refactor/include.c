@@ -47,6 +47,7 @@ void draft_include(struct draft *draft, struct span user, const char *header)
                             strstr(g_array_index(draft->edits, struct edit, i).text, header);
     if (place.is_present)
         return;
+    draft->commutes = false;
     if (!line.source) {
         struct span first = peek_word(text_from(user.source, source_line(user.source, 1).begin));
         draft_replace(draft, start_of(first), arena_printf(draft->arena, "#include %s\n\n", header));

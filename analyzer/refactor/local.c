@@ -1,15 +1,19 @@
 /* Gives a lost local a home that lasts: a field of the state struct, or static storage. */
+#include "flow/instances.h"
 #include "refactor/child_drop.h"
 #include "refactor/offer.h"
 #include "refactor/prologue.h"
 #include "refactor/state_struct.h"
 #include "refactor/uses.h"
+#include "refactor/wipes.h"
+
+#include <string.h>
 
 struct local {
     struct declaration declaration;
     const char *name;   /* of the field or the static */
     const char *target; /* what its uses become */
-    GArray *uses;       /* empty if they stay as they are */
+    GArray *uses;
 };
 
 struct move {
@@ -22,77 +26,74 @@ struct move {
 
 static bool is_name_taken(const struct move *move, const struct variable *variable, const char *name)
 {
-    FOR_EACH(const struct local *, local, move->locals) {
-        if (g_str_equal(local->name, name))
-            return true;
-    }
-    bool is_own = g_str_equal(name, variable->name);
     if (move->state)
         return has_member(move->state->record, name);
-    if (!is_own)
-        return has_word(move->coroutine->function->extent, name);
     /* A loop's variable gets a wider scope, where it must neither hide another nor meet one. */
-    const struct node *body = function_body(move->coroutine->function);
-    FOR_EACH_NODE(node, body) {
+    const struct mentions *mentions = mentions_of(move->draft, move->coroutine->function, name);
+    if (!g_str_equal(name, variable->name))
+        return mentions->words->len > 0 || mentions->nodes->len > 0;
+    FOR_EACH(const struct node *, node, mentions->nodes) {
         const struct variable *other = node->variable;
-        if (other && other != variable && g_str_equal(other->name, name) &&
-            (!other->declaration || node_is_within(variable->declaration, other->declaration->parent)))
+        if (other ? other != variable && (!other->declaration ||
+                                          node_is_within(variable->declaration, other->declaration->parent))
+                  : node->kind == NODE_CALL || node->kind == NODE_FUNCTION)
             return true;
     }
     return false;
 }
 
-static unsigned earlier_loop_namesakes(const struct move *move, const struct variable *variable)
-{
-    unsigned count = 0;
-    const struct node *body = function_body(move->coroutine->function);
-    for (const struct node *node = body; node != variable->declaration; node = node_next(node, body))
-        count += node->kind == NODE_DECLARE && (node->parent->flags & FLAG_IMPLICIT) &&
-                 g_str_equal(node->variable->name, variable->name);
-    return count;
-}
-
-/* The statics of nested loops are made side by side, so each must pick a name that the others do not. */
+/* Fixes are made side by side, so each reserves a name that the others do not pick. */
 static const char *free_name(const struct move *move, const struct declaration *declaration)
 {
     const struct variable *variable = declaration->variable;
-    const char *name = variable->name;
+    const void *scope = move->state ? (const void *)move->state->record : move->coroutine;
     if (!move->state && !declaration->loop)
-        return name;
-    unsigned count = 2 + (move->state ? 0 : earlier_loop_namesakes(move, variable));
-    while (is_name_taken(move, variable, name))
-        name = arena_printf(move->draft->arena, "%s_%u", variable->name, count++);
-    return name;
+        return variable->name;
+    for (unsigned count = 1;; count++) {
+        const char *name =
+            arena_printf(move->draft->arena, count > 1 ? "%s_%u" : "%s", variable->name, count);
+        void **owner = draft_memo(move->draft, scope, arena_printf(move->draft->arena, "name %s", name));
+        if (*owner ? *owner == variable : !is_name_taken(move, variable, name)) {
+            *owner = (void *)variable;
+            return name;
+        }
+    }
 }
 
 /* A field is no constant, so it cannot be an array's length. */
-static bool is_in_a_type(const struct move *move, const struct variable *variable, struct span use)
+static bool is_in_a_type(const struct move *move, const struct local *local)
 {
-    const struct node *body = function_body(move->coroutine->function);
-    FOR_EACH_NODE(node, body) {
-        if (variable->type->is_const && node->kind == NODE_DECLARE &&
-            span_contains(node->variable->declarator, use))
-            return true;
+    for (guint i = 0; local->declaration.variable->type->is_const && i < local->uses->len; i++) {
+        const struct node *body = function_body(move->coroutine->function);
+        struct span use = SPAN_AT(local->uses, i);
+        for (const struct node *node = body; node;
+             node = span_contains(node->span, use) ? node_next(node, body) : node_after(node, body)) {
+            if (node->kind == NODE_DECLARE && span_contains(node->variable->declarator, use))
+                return true;
+        }
     }
     return false;
 }
 
 static bool can_rewrite(const struct move *move, const struct local *local)
 {
+    struct draft *draft = move->draft;
     const struct variable *variable = local->declaration.variable;
+    if (!move->state)
+        return true;
     struct span last = variable->span;
-    if (move->state && !is_in_prologue(move->coroutine, variable) &&
-        !reaches_state(move->coroutine, move->state, last))
+    if (!is_in_prologue(move->coroutine, variable) &&
+        !reaches_state(draft, move->coroutine, move->state, last))
         return false;
     for (guint i = 0; i < local->uses->len; i++) {
         last = SPAN_AT(local->uses, i);
-        bool moves_along = span_contains(local->declaration.own, last);
-        if (is_in_a_type(move, variable, last) ||
-            (move->state && !moves_along && !reaches_state(move->coroutine, move->state, last)))
+        if (!span_contains(local->declaration.own, last) &&
+            !reaches_state(draft, move->coroutine, move->state, last))
             return false;
     }
-    return !move->state ||
-           !is_wiped_before(move->draft->drafter->program, move->coroutine, move->state, last);
+    const struct wipes *wipes = wipes_in(draft, move->coroutine->function, move->state->record);
+    doubt_wipes(draft, wipes);
+    return !wipes->seen || wipes->seen->span.end > last.begin;
 }
 
 static bool add_local(struct move *move, const struct variable *variable)
@@ -104,10 +105,13 @@ static bool add_local(struct move *move, const struct variable *variable)
         return false;
     local->name = free_name(move, &local->declaration);
     local->target = arena_printf(draft->arena, "%s%s", move->state ? move->state->prefix : "", local->name);
-    local->uses = g_str_equal(local->target, variable->name) ? array_in(draft->arena, sizeof(struct span))
-                                                             : uses_of(draft, function, variable);
+    bool keeps_name = g_str_equal(local->target, variable->name);
+    local->uses = uses_of(draft, function, variable);
+    local->uses = local->uses || !keeps_name ? local->uses : array_in(draft->arena, sizeof(struct span));
+    if (move->state)
+        draft_rely(draft, PREMISE_CAN_GROW, move->state->record, local->name);
     g_ptr_array_add(move->locals, local);
-    return local->uses && can_rewrite(move, local);
+    return local->uses && !is_in_a_type(move, local) && can_rewrite(move, local);
 }
 
 /* The header of a `for` has no room for both a declaration and an assignment, so its variables go together.
@@ -152,7 +156,7 @@ static void rewrite_other_uses(struct move *move, const struct local *local)
         bool is_done = false;
         for (guint k = 0; k < move->rewritten->len; k++)
             is_done |= span_contains(SPAN_AT(move->rewritten, k), SPAN_AT(local->uses, i));
-        if (!is_done)
+        if (!is_done && !word_is(SPAN_AT(local->uses, i), local->target))
             draft_replace(move->draft, SPAN_AT(local->uses, i), local->target);
     }
 }
@@ -168,7 +172,7 @@ static const char *first_assignment(struct move *move, const struct local *local
 
 static const char *static_declaration(struct move *move, const struct local *local)
 {
-    return arena_printf(move->draft->arena, "static %s",
+    return arena_printf(move->draft->arena, "static %s;",
                         declared_as(move->draft, &local->declaration, local->name));
 }
 
@@ -199,11 +203,12 @@ static bool rewrite_loop_header(struct move *move)
         if (!assignment || (!move->state && !room) ||
             has_comment(span_between(whole, local->declaration.own)))
             return false;
-        g_string_append_printf(header, "%s%s", header->len > 0 && *assignment ? ", " : "", assignment);
+        g_string_append_printf(header, "%s%.*s", header->len > 0 && *assignment ? ", " : "",
+                               (int)strlen(assignment) - (*assignment != '\0'), assignment);
         whole = span_join(whole, local->declaration.own);
         if (!move->state)
             draft_insert_before(draft, move->coroutine->function, room->span,
-                                arena_printf(draft->arena, "%s;", static_declaration(move, local)));
+                                static_declaration(move, local));
         else if (!add_field(draft, move->state->record, &local->declaration, local->name, ""))
             return false;
     }
@@ -213,20 +218,19 @@ static bool rewrite_loop_header(struct move *move)
 
 static bool move_setters(struct move *move, const struct local *local, const char *assignment)
 {
-    const GPtrArray *setters = movable_setters(move->draft, move->coroutine, &local->declaration);
+    const GPtrArray *setters =
+        movable_setters(move->draft, move->coroutine, &local->declaration, local->uses);
     if (!setters)
         return false;
     g_autoptr(GString) statements = g_string_new(assignment);
-    if (*assignment)
-        g_string_append_c(statements, ';');
     FOR_EACH(const struct node *, setter, setters) {
         struct span statement = with_semicolon(setter->span);
         g_string_append_printf(statements, "%s%s", statements->len > 0 ? BREAK : "",
                                take_text(move, statement));
         draft_remove(move->draft, statement);
     }
-    return statements->len == 0 || insert_at_start(move->draft, move->coroutine, local->declaration.variable,
-                                                   setters, statements->str);
+    return statements->len == 0 ||
+           insert_at_start(move->draft, move->coroutine, &local->declaration, setters, statements->str);
 }
 
 /* The comment after a declaration that goes away is about the variable, so it goes along to the field. */
@@ -252,9 +256,20 @@ static bool rewrite_statement(struct move *move, struct local *local)
     if (!assignment || (runs_each_poll && !move_setters(move, local, assignment)))
         return false;
     const char *in_place = *assignment && !runs_each_poll ? assignment : NULL;
+    const struct variable *variable = local->declaration.variable;
+    const struct node *next = node_next_sibling(variable->declaration);
+    if (in_place && !local->declaration.is_modern && next && next->kind == NODE_DECLARE) {
+        const struct node *last = last_declaration_from(next, variable, has_constant_value(variable));
+        if (!last && draft->unit->is_c89)
+            return false;
+        if (last)
+            draft_insert_after(draft, with_semicolon(last->span), last->span, g_steal_pointer(&in_place));
+    }
+    /* The line that ends a paragraph goes last, when it can tell whether the blank line is to go too. */
+    draft->commutes &= in_place || !move->state || !ends_paragraph(local->declaration.statement);
     if (!move->state) {
         const char *declared = static_declaration(move, local);
-        in_place = in_place ? arena_printf(draft->arena, "%s;" BREAK "%s", declared, in_place) : declared;
+        in_place = in_place ? arena_printf(draft->arena, "%s" BREAK "%s", declared, in_place) : declared;
     } else if (!add_field(draft, move->state->record, &local->declaration, local->name,
                           in_place ? "" : take_comment(move, &local->declaration))) {
         return false;
@@ -266,9 +281,15 @@ static bool rewrite_statement(struct move *move, struct local *local)
 /* A future that becomes part of the state is from then on for drop() to release. */
 static bool add_drops(struct move *move, const struct local *local)
 {
-    const struct place *place =
-        place_of_variable(move->coroutine->graph->places, local->declaration.variable);
-    g_autoptr(GPtrArray) points = points_awaiting(move->coroutine, place);
+    GPtrArray *points = arena_list(move->draft->arena);
+    for (guint i = 0; move->coroutine->mechanism == MECHANISM_ASYNC && i < move->coroutine->points->len;
+         i++) {
+        struct point *point = move->coroutine->points->pdata[i];
+        const struct node *child = node_child(point->label, 0);
+        if (child && child->variable == local->declaration.variable)
+            g_ptr_array_add(points, point);
+    }
+    move->draft->commutes &= points->len == 0;
     return points->len == 0 || !move->state ||
            draft_child_drop(move->draft, move->coroutine, points, local->target);
 }
@@ -294,15 +315,19 @@ void offer_lasting_local(struct drafter *drafter, struct finding *finding, const
     struct draft *draft = draft_new(drafter, finding, coroutine->function);
     if (!draft || !coroutine->dispatch || !variable->declaration || !variable->declaration->parent)
         return;
-    struct state_struct state;
-    g_autoptr(GArray) rewritten = g_array_new(FALSE, FALSE, sizeof(struct span));
-    struct move move = {draft, coroutine, find_state_struct(draft, coroutine, &state) ? &state : NULL,
-                        arena_list(draft->arena), rewritten};
-    if (!draft_move(&move, variable))
-        return;
+    struct move move = {draft, coroutine, state_struct_of(draft, coroutine), arena_list(draft->arena),
+                        array_in(draft->arena, sizeof(struct span))};
+    draft->commutes = true;
+    if (!move.state) {
+        void **rival = draft_memo(draft, coroutine, "second instance");
+        *rival =
+            *rival ? *rival : GINT_TO_POINTER(second_instance(drafter->program, coroutine).source ? 1 : -1);
+        if (GPOINTER_TO_INT(*rival) > 0)
+            return;
+        draft_doubt(draft, "all instances of the coroutine would share the variable");
+    }
     const char *title =
         move.state ? "Move '%s' into the coroutine's state" : "Make '%s' static, for a single instance";
-    if (!move.state)
-        draft_doubt(draft, "all instances of the coroutine would share the variable");
-    draft_offer(draft, arena_printf(draft->arena, title, variable->name));
+    if (draft_move(&move, variable))
+        draft_offer(draft, arena_printf(draft->arena, title, variable->name));
 }

@@ -1,6 +1,6 @@
 #include "refactor/prologue.h"
 
-#include "flow/carrying.h"
+#include "refactor/uses.h"
 
 struct span dispatch_text(const struct coroutine *coroutine)
 {
@@ -17,146 +17,225 @@ bool is_in_prologue(const struct coroutine *coroutine, const struct variable *va
     return variable->span.begin < dispatch_text(coroutine).begin;
 }
 
-static const struct node *find_kind(const struct node *root, enum node_kind kind)
+/* What evaluating some code involves. */
+enum trait { READS_LOCAL = 1, READS_MEMORY = 2, ACTS = 4 };
+
+/* Its own variable, which is about to be set, does not count. */
+static unsigned traits_of(const struct node *root, const struct variable *own)
 {
+    unsigned traits = 0;
     FOR_EACH_NODE(node, root) {
-        if (node->kind == kind)
-            return node;
+        if (node->kind == NODE_VARIABLE && node->variable != own)
+            traits |= node->variable->storage <= STORAGE_PARAMETER ? READS_LOCAL : READS_MEMORY;
+        bool only_fills =
+            node == root && own &&
+            (node->kind == NODE_ASSIGN || (node->kind == NODE_CALL && g_strcmp0(node->name, "memset") == 0));
+        if (node->kind == NODE_DEREFERENCE ||
+            (node->kind == NODE_INDEX && node->children[0]->type->kind != TYPE_ARRAY))
+            traits |= READS_MEMORY;
+        else if (node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_TRY ||
+                 node->kind == NODE_OPAQUE || node->kind == NODE_NEW || node->kind == NODE_OTHER)
+            traits |= only_fills ? 0 : ACTS;
     }
-    return NULL;
+    return traits;
 }
 
-/* Whether evaluating it does nothing but give a value. */
-static bool is_pure(const struct node *value)
+/* The assignment or call that may change the variable that a node names, or NULL. */
+static const struct node *changer_of(const struct node *use)
 {
-    return !find_kind(value, NODE_CALL) && !find_kind(value, NODE_ASSIGN) && !find_kind(value, NODE_TRY);
+    const struct node *node = use;
+    while (node->index == 0 && (node->parent->kind == NODE_MEMBER ||
+                                (node->parent->kind == NODE_INDEX && node->type->kind == TYPE_ARRAY)))
+        node = node->parent;
+    if (node->parent->kind == NODE_ASSIGN && node->index == 0)
+        return node->parent;
+    if (node->type->kind != TYPE_ARRAY && node->parent->kind != NODE_ADDRESS)
+        return NULL;
+    while (node->parent->kind == NODE_ADDRESS || node->parent->kind == NODE_CAST)
+        node = node->parent;
+    const struct node *call = node->parent;
+    return call->kind == NODE_CALL && node->index > 0 && known_pointer_use(call, node->index - 1) != USE_READS
+               ? call
+               : NULL;
 }
 
-static bool reads_place(struct places *places, const struct node *root, const struct place *place)
+/* A statement of the prologue that is more than a declaration with a constant. */
+struct passed {
+    const struct node *node;
+    unsigned traits;
+    bool may_move; /* it sets a local that the body changes too */
+};
+
+static bool is_changed_by_body(struct draft *draft, const struct coroutine *coroutine,
+                               const struct variable *variable)
 {
-    FOR_EACH_NODE(node, root) {
-        bool is_whole = node_is_object(node) && !(node->parent->kind == NODE_MEMBER);
-        if (is_whole && places_overlap(place_of(places, node), place))
+    const GPtrArray *nodes = mentions_of(draft, coroutine->function, variable->name)->nodes;
+    FOR_EACH(const struct node *, node, nodes) {
+        if (node->kind == NODE_VARIABLE && node->variable == variable && variable->declaration &&
+            node->span.begin >= dispatch_text(coroutine).end &&
+            (changer_of(node) || node->parent->kind == NODE_ASYNC_AWAIT))
             return true;
     }
     return false;
 }
 
-static bool calls(const struct node *root, const char *name)
+static const GArray *prologue_of(struct draft *draft, const struct coroutine *coroutine)
 {
-    FOR_EACH_NODE(node, root) {
-        if (node->kind == NODE_CALL && g_strcmp0(node->name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool is_plain_setter(const struct node *statement, const struct variable *variable)
-{
-    bool sets = statement->kind == NODE_CALL || statement->kind == NODE_ASSIGN;
-    return sets && statement->parent == variable->declaration->parent && !statement->expansion.source &&
-           word_is(word_after(statement->span), ";");
-}
-
-static bool may_change_result(struct places *places, const struct step *step, const struct node *moved)
-{
-    if (step->kind != STEP_CALL)
-        return step->kind == STEP_WRITE && reads_place(places, moved, step->place);
-    for (uint32_t i = 0; i < call_argument_count(step->node); i++) {
-        if (known_pointer_use(step->node, i) != USE_READS &&
-            reads_place(places, moved, place_pointed_to(places, call_argument(step->node, i))))
-            return true;
-    }
-    return calls(moved, step->node->name);
-}
-
-static bool is_constant(const struct node *value)
-{
-    return is_pure(value) && !find_kind(value, NODE_VARIABLE);
-}
-
-/* What a declaration or a setter evaluates. */
-static const struct node *value_of(const struct node *statement)
-{
-    if (statement->kind == NODE_DECLARE)
-        return node_child(statement, 0);
-    return statement->kind == NODE_ASSIGN ? statement->children[1] : statement;
-}
-
-/* Each goes to the very start of the body, so to keep their order the later of two must go first. */
-static bool must_wait_for(struct program *program, const struct coroutine *coroutine,
-                          const struct node *moved, const struct node *later)
-{
-    const struct node *own = value_of(moved);
-    const struct node *other = value_of(later);
-    if (is_constant(own) || is_constant(other) || (is_pure(own) && is_pure(other)))
-        return false;
-    FOR_EACH_NODE(node, later) {
-        if (node->variable && node->variable->storage == STORAGE_LOCAL &&
-            find_carried_value(program, coroutine, node->variable, &(struct carried_value){0}))
-            return true;
-    }
-    return false;
-}
-
-/* Whether a declaration or setter does the same when it runs after the rest of the prologue. */
-static bool can_run_later(struct program *program, const struct coroutine *coroutine,
-                          const struct node *moved, const struct variable *variable, GHashTable *setters)
-{
-    const struct node *value = value_of(moved);
-    struct span rest = span_between(value->span, dispatch_text(coroutine));
-    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (!step->is_in_prologue || (step->kind != STEP_WRITE && step->kind != STEP_CALL))
+    void **memo = draft_memo(draft, coroutine, "prologue");
+    const struct node *body = *memo ? NULL : function_body(coroutine->function);
+    *memo = *memo ? *memo : array_in(draft->arena, sizeof(struct passed));
+    for (const struct node *node = body;
+         node && (node == body || node->span.begin < dispatch_text(coroutine).begin);) {
+        if (node_is_within(coroutine->dispatch, node)) {
+            node = node_next(node, body);
             continue;
-        const struct node *statement = statement_of(step->node);
-        struct span place = statement->kind == NODE_DECLARE ? statement->variable->span : statement->span;
-        if (!span_contains(rest, place) || statement == variable->declaration ||
-            g_hash_table_contains(setters, statement))
+        }
+        struct passed passed = {node, traits_of(node, NULL), false};
+        FOR_EACH_NODE(part, node) {
+            if (part->variable && (part->kind == NODE_DECLARE || changer_of(part)))
+                passed.may_move |= is_changed_by_body(draft, coroutine, part->variable);
+            passed.traits |= part->kind == NODE_GOTO ? ACTS : 0;
+        }
+        if (passed.traits)
+            g_array_append_val(*memo, passed);
+        node = node_after(node, body);
+    }
+    return *memo;
+}
+
+enum overlap { APART, MAY_OVERLAP, OVERLAPS };
+
+/* Whether `value` reads what is at `target`. Two pointers may point anywhere. */
+static enum overlap overlap_of(struct places *places, const struct node *value, const struct place *target)
+{
+    enum overlap overlap = APART;
+    FOR_EACH_NODE(node, value) {
+        if (!node_is_object(node) || node->parent->kind == NODE_MEMBER)
             continue;
-        if (may_change_result(coroutine->graph->places, step, value) ||
-            must_wait_for(program, coroutine, moved, statement))
+        const struct place *place = place_of(places, node);
+        if (places_overlap(place, target))
+            return OVERLAPS;
+        if (!place || !target
+                ? !place || !place->is_in_frame
+                : !place->is_in_frame && !target->is_in_frame &&
+                      place->indirections + target->indirections > 0 &&
+                      (place->root != target->root || MAX(place->indirections, target->indirections) > 1))
+            overlap = MAY_OVERLAP;
+    }
+    return overlap;
+}
+
+static enum overlap interference(struct places *places, const struct node *statement,
+                                 const struct node *value)
+{
+    enum overlap overlap = APART;
+    FOR_EACH_NODE(node, statement) {
+        enum overlap own = APART;
+        if (node->kind == NODE_ASSIGN)
+            own = overlap_of(places, value, place_of(places, node->children[0]));
+        else if (node->kind == NODE_CALL || node->kind == NODE_OPAQUE || node->kind == NODE_OTHER)
+            own = overlap_of(places, value, NULL);
+        else if (node->kind == NODE_VARIABLE && changer_of(node) && node_mentions(value, node->variable))
+            own = OVERLAPS;
+        overlap = MAX(overlap, own);
+    }
+    return overlap;
+}
+
+/*
+ * Whether a declaration or setter may run once, after the rest of the prologue. Each goes to the very start
+ * of the body, so of two whose order matters the later must go first.
+ */
+static bool can_run_later(struct draft *draft, const struct coroutine *coroutine, const struct node *moved,
+                          const struct variable *variable, GPtrArray *setters)
+{
+    unsigned traits = traits_of(moved, variable);
+    if (traits & ACTS)
+        draft_doubt(
+            draft,
+            "what sets '%s' before the dispatch may have effects, and would no longer run in every poll",
+            variable->name);
+    else if (traits && variable->type->kind != TYPE_SCALAR && variable->type->kind != TYPE_POINTER)
+        draft_doubt(draft, "a part of '%s' may be meant to be set anew in every poll", variable->name);
+    const GArray *prologue = prologue_of(draft, coroutine);
+    for (guint i = 0; i < prologue->len; i++) {
+        const struct passed *other = &g_array_index(prologue, struct passed, i);
+        bool is_later = other->node->parent == moved->parent ? other->node->index > moved->index
+                                                             : other->node->span.begin > moved->span.begin;
+        if (!is_later || !((other->traits | traits) & ACTS) || g_ptr_array_find(setters, other->node, NULL))
+            continue;
+        enum overlap overlap =
+            interference(places_of(draft->drafter->program, coroutine->function), other->node, moved);
+        if (overlap == OVERLAPS || (other->may_move && (overlap == MAY_OVERLAP || (traits & ACTS))))
+            return false;
+        if (overlap == MAY_OVERLAP || has_word(other->node->span, "goto"))
+            draft_doubt(draft, "what sets '%s' would run after line %u, which may change or skip it",
+                        variable->name,
+                        source_position(other->node->span.source, other->node->span.begin).line);
+    }
+    FOR_EACH_NODE(node, moved) {
+        if (node->kind == NODE_VARIABLE &&
+            local_named(draft, coroutine->function, node->variable->name, dispatch_text(coroutine)) !=
+                (node->variable->declaration ? node->variable : NULL))
             return false;
     }
-    return stays_in_branch(rest);
+    struct span rest = span_between(moved->span, dispatch_text(coroutine));
+    return !memchr(rest.source->text + rest.begin, '#', rest.end - rest.begin) || stays_in_branch(rest);
 }
 
 GPtrArray *movable_setters(struct draft *draft, const struct coroutine *coroutine,
-                           const struct declaration *declaration)
+                           const struct declaration *declaration, const GArray *uses)
 {
-    struct program *program = draft->drafter->program;
     const struct variable *variable = declaration->variable;
     GPtrArray *setters = arena_list(draft->arena);
-    bool is_read = false;
-    const GPtrArray *cells =
-        cells_of(program, coroutine->graph, place_of_variable(coroutine->graph->places, variable));
-    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    FOR_EACH(const struct cell *, cell, cells) {
-        FOR_EACH(const struct access *, access, cell->accesses) {
-            const struct node *statement = statement_of(access->step->node);
-            if (!access->step->is_in_prologue || statement == variable->declaration)
-                continue;
-            if (!(access->effects & EFFECTS_THAT_REPLACE))
-                is_read = true;
-            else if (is_plain_setter(statement, variable))
-                g_hash_table_add(found, (void *)statement);
-            else
-                return NULL;
-        }
+    const GPtrArray *nodes = mentions_of(draft, coroutine->function, variable->name)->nodes;
+    FOR_EACH(const struct node *, node, nodes) {
+        const struct node *setter =
+            node->kind == NODE_VARIABLE && node->variable == variable ? changer_of(node) : NULL;
+        if (!setter || node->span.begin >= dispatch_text(coroutine).begin ||
+            g_ptr_array_find(setters, setter, NULL))
+            continue;
+        if (setter->parent != variable->declaration->parent || setter->expansion.source ||
+            setter->operation != OPERATION_NONE || !word_is(word_after(setter->span), ";"))
+            return NULL;
+        g_ptr_array_add(setters, (void *)setter);
     }
-    const struct node *declared = variable->declaration;
-    for (const struct node *node = declared; (node = node_next_sibling(node));) {
-        if (g_hash_table_contains(found, node))
-            g_ptr_array_add(setters, (void *)node);
+    for (guint i = 0; i < uses->len && (declaration->value.source || setters->len > 0); i++) {
+        struct span use = SPAN_AT(uses, i);
+        bool stays_behind = use.begin < dispatch_text(coroutine).end && !span_contains(declaration->own, use);
+        FOR_EACH(const struct node *, setter, setters)
+            stays_behind &= !span_contains(setter->span, use);
+        if (stays_behind && !word_is(word_before(line_of(use), use), "sizeof"))
+            return NULL;
     }
-    const struct node *value = declaration->value.source ? node_child(variable->declaration, 0) : NULL;
-    if ((is_read && (value || setters->len > 0)) ||
-        (value && !can_run_later(program, coroutine, variable->declaration, variable, found)))
+    if (declaration->value.source &&
+        !can_run_later(draft, coroutine, variable->declaration, variable, setters))
         return NULL;
     FOR_EACH(const struct node *, setter, setters) {
-        if (!can_run_later(program, coroutine, setter, variable, found))
+        if (!can_run_later(draft, coroutine, setter, variable, setters))
             return NULL;
     }
     return setters;
+}
+
+const struct node *last_declaration_from(const struct node *first, const struct variable *variable,
+                                         bool is_constant)
+{
+    const struct node *last = NULL;
+    for (const struct node *node = first; node && node->kind == NODE_DECLARE;
+         node = node_next_sibling(node)) {
+        if (node_mentions(node, variable) || node->expansion.source ||
+            (!is_constant &&
+             (traits_of(node, NULL) || has_word(variable->declaration->span, node->variable->name))))
+            return NULL;
+        last = node;
+    }
+    return last && stays_in_branch(span_join(first->span, last->span)) ? last : NULL;
+}
+
+bool has_constant_value(const struct variable *variable)
+{
+    return traits_of(variable->declaration, variable) == 0;
 }
 
 static const struct node *first_case(const struct node *dispatch)
@@ -221,51 +300,61 @@ static struct span body_opening(const struct coroutine *coroutine)
     return word_is_among(word_after(colon), "; {") ? word_after(colon) : colon;
 }
 
-static const struct node *statement_at(const struct coroutine *coroutine, struct span word)
+/* Where the statements go that only the first poll is to run. */
+struct start {
+    struct span opening;
+    const struct node *first; /* the statement after it, or NULL */
+};
+
+static const struct start *start_of_body(struct draft *draft, const struct coroutine *coroutine)
 {
+    void **memo = draft_memo(draft, coroutine, "start");
+    if (*memo)
+        return *memo;
+    struct start *start = *memo = ARENA_NEW(draft->arena, struct start);
+    start->opening = body_opening(coroutine);
+    uint32_t next = word_after(start->opening).begin;
     const struct node *body = function_body(coroutine->function);
-    FOR_EACH_NODE(node, body) {
-        if (node->span.begin == word.begin && node->parent && node->parent->kind == NODE_BLOCK)
-            return node;
-    }
-    return NULL;
+    for (const struct node *node = body; node && !start->first; node = node_next(node, body))
+        start->first =
+            node != body && node->span.begin == next && node->parent->kind == NODE_BLOCK ? node : NULL;
+    return start;
 }
 
-/* An assignment that an earlier fix may have put there, and that the new ones can follow as well as precede.
+/* An assignment that an earlier fix may have put there, and that a constant's can follow as well as precede.
  */
-static bool can_follow(const struct coroutine *coroutine, const struct node *statement,
-                       const struct variable *variable, const GPtrArray *setters)
+static bool can_follow(const struct node *statement, const struct variable *variable)
 {
-    struct places *places = coroutine->graph->places;
-    if (!statement || statement->kind != NODE_ASSIGN || statement->expansion.source || setters->len > 0 ||
-        statement->operation != OPERATION_NONE || has_word(statement->span, variable->name))
-        return false;
-    const struct place *target = place_of(places, statement->children[0]);
-    const struct node *value = node_child(variable->declaration, 0);
-    const struct place *own = place_of_variable(places, variable);
-    bool is_lasting = target && target->is_exact && !target->is_in_frame &&
-                      (!target->parent || target->parent == state_holder(coroutine));
-    bool is_apart = is_pure(value) && is_pure(statement->children[1]) && !reads_place(places, value, target);
-    return is_lasting && !reads_place(places, statement, own) &&
-           (is_apart || (is_constant(value) && !find_kind(statement, NODE_CALL)));
+    return statement && statement->kind == NODE_ASSIGN && statement->operation == OPERATION_NONE &&
+           !statement->expansion.source &&
+           (statement->children[0]->kind == NODE_MEMBER || statement->children[0]->kind == NODE_VARIABLE) &&
+           !has_word(statement->span, variable->name) && traits_of(statement->children[1], NULL) == 0;
 }
 
-bool insert_at_start(struct draft *draft, const struct coroutine *coroutine, const struct variable *variable,
-                     const GPtrArray *setters, const char *statements)
+bool insert_at_start(struct draft *draft, const struct coroutine *coroutine,
+                     const struct declaration *declaration, const GPtrArray *setters, const char *statements)
 {
-    struct span opening = body_opening(coroutine);
+    const struct variable *variable = declaration->variable;
+    const struct start *start = start_of_body(draft, coroutine);
+    struct span opening = start->opening;
     if (!span_contains(coroutine->function->extent, opening) ||
-        !span_contains(variable->declaration->parent->span, opening) ||
-        has_word(dispatch_text(coroutine), variable->name))
+        !span_contains(variable->declaration->parent->span, opening))
         return false;
-    struct span next = word_after(opening);
-    for (const struct node *statement = statement_at(coroutine, next);
-         can_follow(coroutine, statement, variable, setters) &&
-         source_position(next.source, next.begin).line <= source_position(next.source, opening.end).line + 1;
-         statement = statement_at(coroutine, next)) {
-        opening = with_semicolon(statement->span);
-        next = word_after(opening);
+    bool is_constant = setters->len == 0 && has_constant_value(variable);
+    const struct node *statement = start->first;
+    if (!declaration->is_modern && statement && statement->kind == NODE_DECLARE) {
+        const struct node *last =
+            setters->len == 0 ? last_declaration_from(statement, variable, is_constant) : NULL;
+        if (!last && draft->unit->is_c89)
+            return false;
+        opening = last ? with_semicolon(last->span) : opening;
     }
+    for (; is_constant && can_follow(statement, variable) &&
+           source_position(opening.source, statement->span.begin).line <=
+               source_position(opening.source, opening.end).line + 1;
+         statement = node_next_sibling(statement))
+        opening = with_semicolon(statement->span);
+    struct span next = word_after(opening);
     bool is_model = starts_line(next) && !word_is_among(next, "# } case") && !word_is(word_after(next), ":");
     draft_insert_after(draft, opening, is_model ? next : opening, statements);
     return true;

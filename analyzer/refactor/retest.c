@@ -193,12 +193,7 @@ static bool retire_test(const struct update *update, const struct state_test *te
 static bool holds(const struct state_test *test, int64_t state, int64_t bound)
 {
     bool is_number_first = test->node->children[0]->span.begin == test->number.begin;
-    int64_t left = is_number_first ? bound : state;
-    int64_t right = is_number_first ? state : bound;
-    enum operation operation = test->node->operation;
-    if (left == right)
-        return operation == OPERATION_LESS_EQUAL || operation == OPERATION_GREATER_EQUAL;
-    return (left < right) == (operation == OPERATION_LESS || operation == OPERATION_LESS_EQUAL);
+    return compares(test->node->operation, is_number_first ? bound : state, is_number_first ? state : bound);
 }
 
 static bool divides_alike(const struct update *update, const struct state_test *test, int64_t bound)

@@ -1,11 +1,7 @@
 #include "refactor/state_struct.h"
 
-#include "flow/summary.h"
 #include "refactor/prologue.h"
 #include "refactor/uses.h"
-
-enum { DEEPEST_HELPER = 3 };
-
 /* The member of the holder in which the state lies. */
 static const struct place *state_member(const struct coroutine *coroutine)
 {
@@ -86,7 +82,7 @@ static const char *member_sign(const struct draft *draft, const struct coroutine
 static bool try_access(struct draft *draft, const struct coroutine *coroutine, const struct node *node,
                        GHashTable *tried, struct state_struct *found)
 {
-    struct places *places = coroutine->graph->places;
+    struct places *places = places_of(draft->drafter->program, coroutine->function);
     bool is_pointer = node->type->kind == TYPE_POINTER;
     const struct type *type = is_pointer ? node->type->target : node->type;
     if (type->kind != TYPE_RECORD || type->is_union || type->is_const || !type->name ||
@@ -104,7 +100,8 @@ static bool try_access(struct draft *draft, const struct coroutine *coroutine, c
     return true;
 }
 
-bool find_state_struct(struct draft *draft, const struct coroutine *coroutine, struct state_struct *found)
+static bool find_state_struct(struct draft *draft, const struct coroutine *coroutine,
+                              struct state_struct *found)
 {
     found->place = state_holder(coroutine);
     if (!found->place || found->place->is_in_frame)
@@ -125,47 +122,25 @@ bool find_state_struct(struct draft *draft, const struct coroutine *coroutine, s
     return false;
 }
 
-bool reaches_state(const struct coroutine *coroutine, const struct state_struct *state, struct span place)
+const struct state_struct *state_struct_of(struct draft *draft, const struct coroutine *coroutine)
+{
+    void **memo = draft_memo(draft, coroutine, "state struct");
+    if (!*memo) {
+        *memo = ARENA_NEW(draft->arena, struct state_struct);
+        find_state_struct(draft, coroutine, *memo);
+    }
+    const struct state_struct *found = *memo;
+    return found->record ? found : NULL;
+}
+
+bool reaches_state(struct draft *draft, const struct coroutine *coroutine, const struct state_struct *state,
+                   struct span place)
 {
     FOR_EACH_NODE(part, state->access) {
         const struct variable *variable = part->kind == NODE_VARIABLE ? part->variable : NULL;
-        if (variable && local_named(coroutine->function, variable->name, place) !=
+        if (variable && local_named(draft, coroutine->function, variable->name, place) !=
                             (variable->declaration ? variable : NULL))
             return false;
     }
     return true;
-}
-
-static bool wipes(struct program *program, const struct graph *graph, const struct step *step,
-                  const struct place *whole, unsigned depth)
-{
-    const struct node *call = step->node;
-    if (step->kind != STEP_CALL)
-        return step->kind == STEP_WRITE && step->place == whole;
-    struct function *helper = depth < DEEPEST_HELPER ? visible_callee(call) : NULL;
-    for (uint32_t i = 0; i < call_argument_count(call); i++) {
-        if (place_pointed_to(graph->places, call_argument(call, i)) != whole)
-            continue;
-        if (frees_argument(program, call, i) || known_pointer_use(call, i) == USE_WRITES)
-            return true;
-        if (!helper || i >= helper->parameter_count)
-            continue;
-        const struct graph *inner = graph_of(program, helper);
-        const struct place *target = target_of_parameter(inner, i);
-        FOR_EACH(const struct step *, inner_step, inner->steps) {
-            if (wipes(program, inner, inner_step, target, depth + 1))
-                return true;
-        }
-    }
-    return false;
-}
-
-bool is_wiped_before(struct program *program, const struct coroutine *coroutine,
-                     const struct state_struct *state, struct span place)
-{
-    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (step->node->span.end <= place.begin && wipes(program, coroutine->graph, step, state->place, 0))
-            return true;
-    }
-    return false;
 }

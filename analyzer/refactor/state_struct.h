@@ -10,13 +10,11 @@ struct state_struct {
     const char *prefix;        /* what comes before a member's name, such as `self->` */
 };
 
-/* False if the state is in no struct, or in one of the library, such as a protothread's. */
-bool find_state_struct(struct draft *draft, const struct coroutine *coroutine, struct state_struct *found);
+/* NULL if the state is in no struct, or in one of the library, such as a protothread's. */
+const struct state_struct *state_struct_of(struct draft *draft, const struct coroutine *coroutine);
 /* Whether the prefix means the state at that place of the coroutine. */
-bool reaches_state(const struct coroutine *coroutine, const struct state_struct *state, struct span place);
-/* Whether the coroutine clears or frees the whole struct ahead of that place. */
-bool is_wiped_before(struct program *program, const struct coroutine *coroutine,
-                     const struct state_struct *state, struct span place);
+bool reaches_state(struct draft *draft, const struct coroutine *coroutine, const struct state_struct *state,
+                   struct span place);
 
 bool has_member(const struct record *record, const char *name);
 /* Adds `name` with the local's type after the other fields. `comment` is for the end of its line, or "". */

@@ -12,6 +12,15 @@ struct search {
     bool is_shared;
 };
 
+bool compares(enum operation operation, int64_t left, int64_t right)
+{
+    if (left == right)
+        return operation == OPERATION_EQUAL || operation == OPERATION_LESS_EQUAL ||
+               operation == OPERATION_GREATER_EQUAL;
+    bool wants_less = operation == OPERATION_LESS || operation == OPERATION_LESS_EQUAL;
+    return operation == OPERATION_NOT_EQUAL || (operation != OPERATION_EQUAL && (left < right) == wants_less);
+}
+
 bool spelled_number(struct span text, int64_t *value)
 {
     unsigned numbers = 0;
@@ -152,12 +161,14 @@ static bool follow_copy(struct search *search, struct function *function, const 
     return true;
 }
 
-/* A callee that cannot be seen, such as printf, is taken to make no decision by the number. */
 static bool follow_argument(struct search *search, const struct node *argument)
 {
     struct function *callee = visible_callee(argument->parent);
-    return !callee || argument->index == 0 || argument->index > callee->parameter_count ||
-           follow_copy(search, callee, callee->parameters[argument->index - 1]);
+    if (callee && argument->index > 0 && argument->index <= callee->parameter_count)
+        return follow_copy(search, callee, callee->parameters[argument->index - 1]);
+    draft_doubt(search->draft, "line %u hands the state's number to code that is out of sight",
+                source_position(argument->span.source, argument->span.begin).line);
+    return true;
 }
 
 static bool follow_assignment(struct search *search, struct function *function, const struct node *value)
@@ -215,6 +226,7 @@ static bool search_function(struct search *search, struct function *function, co
         g_strcmp0(function->owner, owner) == 0 || (owner && g_str_has_prefix(function->name, owner));
     if (!is_method && !has_word(function->extent, name))
         return true;
+    doubt_other_builds(search->draft, function, name);
     const struct node *body = function_body(function);
     FOR_EACH_NODE(node, body) {
         bool is_state = node->kind == state->kind && node->variable == state->variable &&
@@ -238,6 +250,11 @@ GPtrArray *state_tests_of(struct draft *draft, const struct coroutine *coroutine
         if (!search_function(&search, function, state))
             return NULL;
     }
+    if (state->kind == NODE_VARIABLE && state->variable->storage == STORAGE_GLOBAL)
+        draft_doubt(draft, "other files may test '%s'", state->variable->name);
+    else if (state->kind == NODE_MEMBER && !draft->unit->has_whole_package)
+        draft_rely(draft, PREMISE_MEMBER_PRIVATE, unit_record(draft->unit, state->children[0]->type->name),
+                   state->name);
     FOR_EACH(const struct state_test *, test, search.tests) {
         if (search.is_shared && test->high > 0)
             return NULL;

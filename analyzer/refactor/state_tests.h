@@ -26,6 +26,8 @@ struct state_test {
  */
 GPtrArray *state_tests_of(struct draft *draft, const struct coroutine *coroutine);
 
+/* `operation` is one of the six comparisons. */
+bool compares(enum operation operation, int64_t left, int64_t right);
 /* A point number as people miswrite it: in parentheses, or with a leading zero or a suffix. */
 bool spelled_number(struct span text, int64_t *value);
 /* Whether the awaits bear each number from 1 to the declared count once. */

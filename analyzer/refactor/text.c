@@ -70,7 +70,7 @@ struct span trimmed(struct span text)
 struct span with_semicolon(struct span statement)
 {
     struct span next = word_after(statement);
-    bool is_closed = word_is_among(word_before(statement, end_of(statement)), "; }");
+    bool is_closed = word_is(word_before(statement, end_of(statement)), ";");
     return !is_closed && word_is(next, ";") ? span_join(statement, next) : statement;
 }
 

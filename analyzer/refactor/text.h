@@ -25,7 +25,7 @@ int bracket_step(struct span word);
 struct span find_sign(struct span text, const char *signs);
 /* From the first word to the last. */
 struct span trimmed(struct span text);
-/* With the `;` that follows it, if it does not end in one or in `}`. */
+/* With the `;` that follows it, if it does not end in one. */
 struct span with_semicolon(struct span statement);
 bool is_blank(struct span text);
 bool has_comment(struct span text);

@@ -1,21 +1,127 @@
 #include "refactor/uses.h"
 
+#include "lex/directives.h"
+
 #include <string.h>
 
-struct span scope_of(const struct variable *variable)
+/* The key of the nodes that may involve any name: lambdas, and the strings that macros make. */
+static const char any_name[] = "*";
+
+static struct mentions *entry_for(struct draft *draft, GHashTable *index, const char *name)
 {
-    struct span block = variable->declaration->parent->span;
-    return (struct span){variable->span.source, variable->span.begin, MAX(block.end, variable->span.end)};
+    struct mentions *entry = g_hash_table_lookup(index, name);
+    if (!entry) {
+        entry = ARENA_NEW(draft->arena, struct mentions);
+        *entry = (struct mentions){arena_list(draft->arena), arena_list(draft->arena),
+                                   array_in(draft->arena, sizeof(struct span)), false, false};
+        g_hash_table_insert(index, (void *)name, entry);
+    }
+    return entry;
 }
 
-const struct variable *local_named(struct function *function, const char *name, struct span place)
+/* It may have taken a copy of the local. */
+static bool is_lambda(const struct node *node)
 {
-    const struct variable *innermost = NULL;
+    return node->kind == NODE_CALL && !node->function && g_strcmp0(node->name, "lambda") == 0;
+}
+
+/* Name -> the list of its definitions, as spans after `define`, in all files and all #if branches. */
+static GHashTable *macros_of(struct draft *draft)
+{
+    void **macros = draft_memo(draft, draft->unit, "macros");
+    if (*macros)
+        return *macros;
+    *macros = arena_table(draft->arena, g_str_hash, g_str_equal);
+    FOR_EACH(const char *, path, draft->unit->inputs) {
+        const struct source *source =
+            g_str_equal(path, draft->unit->path) ? draft->unit->source : source_read_real(path, NULL, NULL);
+        if (source && source != draft->unit->source)
+            unit_adopt_source(draft->unit, (struct source *)source);
+        struct span text = text_from(source, 0);
+        for (struct directive directive; source && next_directive(&text, &directive);) {
+            const char *name = word_is(directive.name, "define") && peek_word(directive.rest).source
+                                   ? text_of(draft->arena, peek_word(directive.rest))
+                                   : NULL;
+            if (name && !g_hash_table_contains(*macros, name))
+                g_hash_table_insert(*macros, (void *)name, array_in(draft->arena, sizeof(struct span)));
+            if (name)
+                g_array_append_val(g_hash_table_lookup(*macros, name), directive.rest);
+        }
+    }
+    return *macros;
+}
+
+/* Marks the names that the macro, if it is one, takes from the place where it is used. */
+static void index_macro(struct draft *draft, GHashTable *index, const char *macro)
+{
+    const GArray *definitions = g_hash_table_lookup(macros_of(draft), macro);
+    struct mentions *entry = entry_for(draft, index, macro);
+    if (!definitions || entry->is_macro)
+        return;
+    entry->is_macro = true;
+    for (guint i = 0; i < definitions->len; i++) {
+        struct span name = peek_word(SPAN_AT(definitions, i));
+        struct span head = name.source->text[name.end] == '(' ? macro_call_at(name.source, name.begin) : name;
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        struct span previous = {0};
+        FOR_EACH_WORD(word, span_between(head, end_of(SPAN_AT(definitions, i)))) {
+            const char *spelling =
+                word_is_name(word) && !word_is_among(previous, ". >") ? text_of(draft->arena, word) : NULL;
+            bool is_own = word_is_name(previous) && !word_is_among(previous, "sizeof return else do case");
+            if (spelling && g_hash_table_add(seen, (void *)spelling) && !has_word(head, spelling)) {
+                entry_for(draft, index, spelling)->is_in_macro |= !is_own;
+                index_macro(draft, index, spelling);
+            }
+            previous = word;
+        }
+    }
+}
+
+static GHashTable *index_names(struct draft *draft, struct function *function)
+{
+    GHashTable *index = arena_table(draft->arena, g_str_hash, g_str_equal);
     const struct node *body = function_body(function);
     FOR_EACH_NODE(node, body) {
-        if (node->kind == NODE_DECLARE && g_str_equal(node->variable->name, name) &&
-            span_contains(scope_of(node->variable), place))
-            innermost = node->variable;
+        const char *name = node->variable ? node->variable->name : node->name;
+        if (name)
+            g_ptr_array_add(
+                entry_for(draft, index, is_lambda(node) || node->kind == NODE_LITERAL ? any_name : name)
+                    ->nodes,
+                (void *)node);
+        if (node->kind == NODE_DECLARE && node->variable)
+            g_ptr_array_add(entry_for(draft, index, name)->declared, node->variable);
+    }
+    struct span previous = {0};
+    struct span offset_of = {0};
+    FOR_EACH_WORD(word, function->extent) {
+        if (word_is(word, "offsetof"))
+            offset_of = macro_call_at(word.source, word.begin);
+        if (word_is_name(word) && !span_contains(offset_of, word)) {
+            const char *name = text_of(draft->arena, word);
+            const struct span pair[] = {previous, word};
+            g_array_append_vals(entry_for(draft, index, name)->words, pair, G_N_ELEMENTS(pair));
+            index_macro(draft, index, name);
+        }
+        previous = word;
+    }
+    return index;
+}
+
+const struct mentions *mentions_of(struct draft *draft, struct function *function, const char *name)
+{
+    void **index = draft_memo(draft, function, "names");
+    *index = *index ? *index : index_names(draft, function);
+    return entry_for(draft, *index, name);
+}
+
+const struct variable *local_named(struct draft *draft, struct function *function, const char *name,
+                                   struct span place)
+{
+    const struct variable *innermost = NULL;
+    const GPtrArray *declared = mentions_of(draft, function, name)->declared;
+    FOR_EACH(const struct variable *, variable, declared) {
+        if (span_contains(span_join(variable->span, end_of(variable->declaration->parent->span)), place))
+            innermost = variable;
     }
     return innermost;
 }
@@ -39,12 +145,6 @@ static void doubt_words(GHashTable *readings, struct span text, const char *name
     }
 }
 
-/* It may have taken a copy of the local. */
-static bool is_lambda(const struct node *node)
-{
-    return node->kind == NODE_CALL && !node->function && g_strcmp0(node->name, "lambda") == 0;
-}
-
 /* A macro that turns its argument into a string would print something else. Only assert is welcome to. */
 static bool may_quote_name(const struct node *node, const char *name)
 {
@@ -59,17 +159,19 @@ static bool may_quote_name(const struct node *node, const char *name)
 }
 
 /* Notes what the tree makes of each word that spells the name. False if a macro's body holds a use. */
-static bool read_tree(GHashTable *readings, struct function *function, const struct variable *variable)
+static bool read_tree(struct draft *draft, GHashTable *readings, struct function *function,
+                      const struct variable *variable)
 {
-    const struct node *body = function_body(function);
-    FOR_EACH_NODE(node, body) {
-        const char *name = node->variable ? node->variable->name : node->name;
-        if (is_lambda(node) && has_word(node->span, variable->name))
+    const char *name = variable->name;
+    const GPtrArray *nodes = mentions_of(draft, function, any_name)->nodes;
+    FOR_EACH(const struct node *, node, nodes) {
+        if (is_lambda(node) && has_word(node->span, name))
             return false;
-        if (may_quote_name(node, variable->name))
-            doubt_words(readings, node->span, variable->name);
-        if (g_strcmp0(name, variable->name) != 0)
-            continue;
+        if (may_quote_name(node, name))
+            doubt_words(readings, node->span, name);
+    }
+    nodes = mentions_of(draft, function, name)->nodes;
+    FOR_EACH(const struct node *, node, nodes) {
         if (node->kind == NODE_VARIABLE && node->variable == variable) {
             if ((node->flags & FLAG_FROM_MACRO) || !word_is(node->span, name) ||
                 !span_contains(function->extent, node->span))
@@ -101,11 +203,11 @@ static bool is_member_name(struct span previous)
 }
 
 /* For a word that the tree does not hold. */
-static enum reading guess_reading(struct function *function, const struct variable *variable,
-                                  struct span previous, struct span word)
+static enum reading guess_reading(struct draft *draft, struct function *function,
+                                  const struct variable *variable, struct span previous, struct span word)
 {
     if (is_member_name(previous) || word_is_among(previous, "struct union enum goto break continue") ||
-        local_named(function, variable->name, word) != variable)
+        local_named(draft, function, variable->name, word) != variable)
         return READING_OTHER;
     if (word_is(word_after(word), ":") && word_is_among(previous, "; { }"))
         return READING_OTHER;
@@ -117,25 +219,21 @@ static enum reading guess_reading(struct function *function, const struct variab
 GArray *uses_of(struct draft *draft, struct function *function, const struct variable *variable)
 {
     g_autoptr(GHashTable) readings = g_hash_table_new(NULL, NULL);
-    if (!read_tree(readings, function, variable))
+    const struct mentions *mentions = mentions_of(draft, function, variable->name);
+    if (!read_tree(draft, readings, function, variable))
         return NULL;
+    if (mentions->is_in_macro)
+        draft_doubt(draft, "the body of a macro names '%s'", variable->name);
     GArray *uses = array_in(draft->arena, sizeof(struct span));
-    struct span previous = {0};
-    struct span offset_of = {0};
-    FOR_EACH_WORD(word, function->extent) {
-        if (word_is(word, "offsetof"))
-            offset_of = macro_call_at(word.source, word.begin);
-        if (word_is(word, variable->name) && !span_contains(offset_of, word)) {
-            enum reading reading =
-                GPOINTER_TO_UINT(g_hash_table_lookup(readings, GUINT_TO_POINTER(word.begin)));
-            if (reading == READING_UNKNOWN)
-                reading = guess_reading(function, variable, previous, word);
-            if (reading == READING_UNSURE)
-                return NULL;
-            if (reading == READING_USE)
-                g_array_append_val(uses, word);
-        }
-        previous = word;
+    for (guint i = 0; i < mentions->words->len; i += 2) {
+        struct span word = SPAN_AT(mentions->words, i + 1);
+        enum reading reading = GPOINTER_TO_UINT(g_hash_table_lookup(readings, GUINT_TO_POINTER(word.begin)));
+        if (reading == READING_UNKNOWN)
+            reading = guess_reading(draft, function, variable, SPAN_AT(mentions->words, i), word);
+        if (reading == READING_UNSURE)
+            return NULL;
+        if (reading == READING_USE)
+            g_array_append_val(uses, word);
     }
     return uses;
 }

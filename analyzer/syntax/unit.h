@@ -69,6 +69,7 @@ typedef struct unit {
     const char *path;
     const struct source *source; /* the file's own text; NULL if it could not be read */
     enum language language;
+    bool is_c89;          /* its flags ask for that standard */
     GPtrArray *functions; /* every definition seen, the rest of a SafeC package included */
     GPtrArray *problems;
     GHashTable *records; /* name -> struct record; read through unit_record() */

@@ -108,7 +108,7 @@ static void assert_no_fix_is_offered(const char *name)
 
 static void assert_fixes(const char *name, const GPtrArray *files, enum saving saving)
 {
-    const char *permission = g_str_has_prefix(name, "static") ? "--unsafe-fixes" : NULL;
+    const char *permission = g_str_has_prefix(name, "unsafe") ? "--unsafe-fixes" : NULL;
     g_auto(Outcome) first = RUN_COROLINT("--fix", name, permission);
     assert_texts(files, saving, true);
     ck_assert_msg(first.status == 0, "%.2000s%.1000s", first.out, first.err);
@@ -121,6 +121,22 @@ static void assert_fixes(const char *name, const GPtrArray *files, enum saving s
     assert_texts(files, saving, true);
 }
 
+static void assert_left_with_reasons(const char *name, const GPtrArray *files, enum saving saving)
+{
+    static const char mark[] = "// because: ";
+    g_auto(Outcome) safe = RUN_COROLINT("--fix", name);
+    ck_assert_int_eq(safe.status, 1);
+    assert_texts(files, saving, false);
+    FOR_EACH(const char *, file, files) {
+        g_autofree char *text = scratch_read(file);
+        for (const char *at = text; (at = strstr(at, mark));) {
+            at += strlen(mark);
+            g_autofree char *reason = g_strndup(at, strcspn(at, "\n"));
+            ASSERT_CONTAINS(safe.err, reason);
+        }
+    }
+}
+
 START_TEST(case_is_fixed_as_recorded)
 {
     const char *name = cases->pdata[_i / SAVING_COUNT];
@@ -128,11 +144,8 @@ START_TEST(case_is_fixed_as_recorded)
     g_autoptr(GPtrArray) files = files_of(name);
     ck_assert_uint_gt(files->len, 0);
     copy_case(files, saving);
-    if (g_str_has_prefix(name, "static")) {
-        g_auto(Outcome) safe = RUN_COROLINT("--fix", name);
-        ck_assert_int_eq(safe.status, 1);
-        assert_texts(files, saving, false);
-    }
+    if (g_str_has_prefix(name, "unsafe"))
+        assert_left_with_reasons(name, files, saving);
     if (g_str_has_prefix(name, "uncertain"))
         assert_no_fix_is_offered(name);
     else

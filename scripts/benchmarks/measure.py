@@ -12,6 +12,7 @@ from pathlib import Path
 
 CLANG = ["clang-19", "-fsyntax-only", "-w"]
 SMALL_COROUTINE_STEPS = 300
+FEW_LOST_LOCALS = 30
 
 Command = list[str]
 
@@ -161,6 +162,35 @@ def scale_coroutine(bench: Bench) -> None:
     print_table("A longer coroutine", race(entrants, bench.runs))
 
 
+def losing_coroutine(count: int) -> str:
+    """Each of its locals is lost, and can move into the state."""
+    lines = [
+        "#define BEGIN(s) switch (s) { case 0:",
+        "#define YIELD(s) do { s = __LINE__; return 0; case __LINE__:; } while (0)",
+        "struct job {",
+        "int at, input;",
+        "};",
+        "int next(void);",
+        "void use(int);",
+        "int run(struct job *job) {",
+        *(f"int v{local} = {local};" for local in range(count)),
+        "BEGIN(job->at);",
+    ]
+    for local in range(count):
+        lines += [f"v{local} += next();", "YIELD(job->at);", f"use(v{local});"]
+    return "\n".join([*lines, "}", "return 1;", "}", ""])
+
+
+def scale_fixes(bench: Bench) -> None:
+    entrants: dict[str, list[Command]] = {}
+    for count in (FEW_LOST_LOCALS, FEW_LOST_LOCALS * 10):
+        path = bench.scratch / f"losing{count}" / "job.c"
+        path.parent.mkdir()
+        path.write_text(losing_coroutine(count))
+        entrants[f"{count} lost locals"] = [[str(bench.build / "corolint"), "--no-cache", "--diff", str(path)]]
+    print_table("More fixes, with --diff", race(entrants, bench.runs))
+
+
 def main() -> None:
     build, *arguments = sys.argv[1:]
     split = arguments.index("--") if "--" in arguments else len(arguments)
@@ -185,6 +215,7 @@ def main() -> None:
             time_safec(bench, options.safec)
         scale_files(bench)
         scale_coroutine(bench)
+        scale_fixes(bench)
 
 
 if __name__ == "__main__":

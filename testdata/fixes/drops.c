@@ -158,28 +158,6 @@ void too_soon_drop(struct too_soon *self)
         async_drop(&self->first.future);
 }
 
-struct reset {
-    ASYNC_FUTURE(int);
-    int state;
-    struct async_sleep first, second;
-};
-
-enum async_poll reset_poll(struct reset *self, struct async_context *cx)
-{
-    ASYNC_BEGIN(self->state, 1);
-    self->first = async_sleep(1);
-    AWAIT(1, self->first);
-    ASYNC_RETURN(0);
-    ASYNC_END;
-}
-
-void reset_drop(struct reset *self)
-{
-    if (self->state == 1)
-        async_drop(&self->first.future);
-    self->state = 0;
-}
-
 struct absent {
     ASYNC_FUTURE(int);
     int state;

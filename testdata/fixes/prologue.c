@@ -8,12 +8,14 @@ struct job {
     int input;
 };
 
+static int first_input;
+
 int in_order(struct job *job)
 {
     int total = 0; /* so far */
     int tries = 3;
-    int first = sample();
-    int second = sample();
+    int first = job->input;
+    int second = first_input;
     int twice = 2 * second;
 
     BEGIN(&job->thread);

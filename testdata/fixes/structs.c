@@ -1,21 +1,6 @@
 /* Where the field goes, and how the code reaches it. */
 #include "lib/thread.h"
 
-struct packet {
-    struct thread thread;
-    int length;
-    char bytes[];
-};
-
-int flexible(struct packet *packet)
-{
-    BEGIN(&packet->thread);
-    int value = sample();
-    YIELD(&packet->thread);
-    emit(value);
-    END(&packet->thread);
-}
-
 typedef struct {
     struct thread  thread;
     const char    *name;

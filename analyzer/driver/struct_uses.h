@@ -1,0 +1,16 @@
+/* What the text of a project does with a struct, as far as a fix may disturb it. */
+#pragma once
+
+#include "driver/family.h"
+
+struct struct_uses {
+    struct family family; /* its doubt says why the struct cannot grow */
+    GHashTable *wipers; /* the name of a routine that can clear or free the struct -> the word that does it */
+    GHashTable *members;   /* a name -> the list of words that select it */
+    GPtrArray *parameters; /* through which functions are given the struct */
+    GHashTable *inlets;    /* a function's name -> a bit for each of those */
+    GHashTable *macros;    /* the head of a macro -> its name where it is defined, or NULL */
+};
+
+/* The family must have been found. */
+void find_struct_uses(struct struct_uses *uses);
