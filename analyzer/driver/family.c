@@ -25,6 +25,35 @@ const struct bracketed *words_of(struct family *family, const struct source *sou
     return g_hash_table_lookup(family->words, source);
 }
 
+static bool may_define(const struct source *source, const char *name)
+{
+    for (const char *at = source->text; (at = strstr(at, name)); at++) {
+        const char *before = at;
+        while (before > source->text && (before[-1] == ' ' || before[-1] == '\t'))
+            before--;
+        if (before - source->text > (ptrdiff_t)strlen("define") &&
+            g_str_has_prefix(before - strlen("define"), "define"))
+            return true;
+    }
+    return false;
+}
+
+const struct word *definition_of_macro(struct family *family, const char *name)
+{
+    for (guint i = 0; name && i < family->sources->len && !g_hash_table_contains(family->words, name); i++) {
+        const struct source *source = family->sources->pdata[i];
+        const GPtrArray *words =
+            may_define(source, name) ? words_named(words_of(family, source), name) : NULL;
+        for (guint k = 0; words && k < words->len; k++) {
+            if (is((const struct word *)words->pdata[k] - 1, "define"))
+                g_hash_table_insert(family->words, (void *)name, words->pdata[k]);
+        }
+    }
+    if (!g_hash_table_contains(family->words, name))
+        g_hash_table_insert(family->words, (void *)name, NULL);
+    return g_hash_table_lookup(family->words, name);
+}
+
 const struct relative *owner_of(const struct family *family, const struct word *routine)
 {
     if (routine && is(routine - 1, ":") && is(routine - 2, ":"))
@@ -95,8 +124,8 @@ static void doubt_attributes(struct family *family, const struct word *keyword, 
     for (const struct word *word = brace; word < brace->partner; word++)
         is_special |= is(word, "packed __packed __packed__ PACKED __PACKED");
     const struct word *tail = brace->partner + 1;
-    is_special |= is_name(tail) &&
-                  (is_name(tail + 1) || is(tail + 1, "(") || (is(tail + 1, ";") && spells(tail, "packed")));
+    is_special |= is_name(tail) && (is_name(tail + 1) || is(tail + 1, "(") || spells(tail, "packed") ||
+                                    definition_of_macro(family, tail->name));
     if (is_special)
         family_doubt(family, keyword, "packs the state, or gives it an attribute");
     if (is(keyword, "union"))

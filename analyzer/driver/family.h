@@ -24,7 +24,7 @@ struct holder {
 struct family {
     struct arena *arena;
     const GPtrArray *sources; /* of the whole project */
-    GHashTable *words;        /* source -> its bracketed words; shared between families */
+    GHashTable *words;        /* source -> its words, and a name -> its macro; shared between families */
     bool has_fixed_home;      /* the coroutine lies beside it, so no include path can choose another */
     const struct word *brace; /* of the struct; NULL if it is not where it was said to be */
     GPtrArray *files;         /* struct bracketed: each that names a member of the family */
@@ -41,6 +41,8 @@ void family_find(struct family *family, const struct source *home, uint32_t brac
 const struct bracketed *words_of(struct family *family, const struct source *source);
 /* NULL for a word that is none of the family. */
 const struct relative *relative_at(const struct family *family, const struct word *word);
+/* The name in a definition of the macro, or NULL. */
+const struct word *definition_of_macro(struct family *family, const char *name);
 /* The type whose method has that name, if it is of the family; else NULL. */
 const struct relative *owner_of(const struct family *family, const struct word *routine);
 /* Such as "a.c:3 packs the struct". */

@@ -90,19 +90,20 @@ static bool is_sized_for_it(struct struct_uses *uses, const struct word *value)
     const struct word *end = end_of_item(value);
     while (is(value, "(") && value->partner && past(value) != end && pointee(value->partner - 1))
         value = past(value);
-    if (spells(value, "_cast"))
-        for (; value < end && !is(value, "("); value++) {
-        }
+    for (bool is_cast = spells(value, "_cast"); is_cast && value < end && !is(value, "(");)
+        value++;
     if (is(value, "(") && value->partner)
         return stretch_spells(value, end, "offsetof") || is_sized_for_it(uses, value + 1);
+    bool allocates = spells(value, "alloc") && is(value + 1, "(");
     for (const struct word *word = value; word < end; word++) {
         if (relative_at(&uses->family, word))
-            return true;
+            return !allocates || stretch_spells(value, end, "sizeof") || !is(word + 1, ". -");
     }
     if (!is_name(value) || is(value + 1, "("))
-        return is(value, "0") ||
-               (is_name(value) && (!spells(value, "alloc") || stretch_spells(value, end, "sizeof")));
-    const struct word *last = is(end - 1, "]") && end[-1].partner ? end[-1].partner - 1 : end - 1;
+        return is(value, "0") || (is_name(value) && !allocates);
+    const struct word *last = value;
+    for (const struct word *word = value; word < end; word = past(word))
+        last = is_name(word) && is_selected(word) ? word : last;
     const struct word *declared = is_name(last) ? declaration_of(last) : NULL;
     if (!declared)
         return is_name(last) && (is_selected(last) || is(last, "NULL nullptr") || value->routine == NULL ||
@@ -121,10 +122,14 @@ static void check_source(struct struct_uses *uses, const struct word *value)
 }
 
 /* Whether each value of an initialiser stays with its member if the struct gets one more. */
-static bool keeps_positions(const struct family *family, const struct holder *holder, const struct word *list)
+static bool keeps_positions(struct family *family, const struct holder *holder, const struct word *list)
 {
+    const struct word *macro = holder->inner ? definition_of_macro(family, list->name) : NULL;
+    if (macro)
+        list = is(list + 1, "(") ? past(macro + 1) : macro + 1;
     if (!holder->inner || !is(list, "{"))
-        return !holder->inner || !is_name(list) || is(list + 1, "(") || relative_at(family, list);
+        return !holder->inner || !is_name(list) ||
+               (!macro && (is(list + 1, "(") || relative_at(family, list)));
     bool is_lost = false; /* after a designator, the position is not known */
     unsigned position = 0;
     for (const struct word *item = list + 1; item < list->partner; item = end_of_item(item) + 1, position++) {
@@ -178,20 +183,7 @@ static void check_sizeof(struct struct_uses *uses, const struct word *keyword, c
 /* A macro may take the size of its argument. */
 static void check_macro_call(struct struct_uses *uses, const struct word *argument)
 {
-    const char *head = arena_printf(uses->family.arena, " %s(", argument->open[-1].name);
-    if (!g_hash_table_contains(uses->macros, head)) {
-        g_hash_table_insert(uses->macros, (void *)head, NULL);
-        FOR_EACH(const struct source *, source, uses->family.sources) {
-            if (!strstr(source->text, head) || !strstr(source->text, "define"))
-                continue;
-            const GPtrArray *words = words_named(words_of(&uses->family, source), argument->open[-1].name);
-            FOR_EACH(const struct word *, word, words) {
-                if (is(word - 1, "define"))
-                    g_hash_table_insert(uses->macros, (void *)head, (void *)word);
-            }
-        }
-    }
-    const struct word *macro = g_hash_table_lookup(uses->macros, head);
+    const struct word *macro = definition_of_macro(&uses->family, argument->open[-1].name);
     const struct word *end = macro;
     while (end && end->routine == macro)
         end++;
@@ -227,7 +219,7 @@ static struct phrase phrase_around(const struct word *name, const struct relativ
             before -= is(before, ".") ? 1 : 2;
             phrase.first = before->partner ? before->partner - is_name(before->partner - 1) : before;
         } else if (is(before, "struct class const") ||
-                   (is(before, "* &") && !is(phrase.after, ". -") &&
+                   (is(before, "* &") && !is_selected(phrase.after + 1) && !is_selected(phrase.after + 2) &&
                     (!is_name(before - 1) || is(before - 1, "sizeof return")))) {
             phrase.indirections += is(before, "&") - is(before, "*");
             phrase.first = before;
@@ -248,10 +240,22 @@ static void check_object(struct struct_uses *uses, const struct word *name, cons
     cast = is(before, "(") && is(before - 1, ">") ? pointee(before - 2) : cast;
     if (cast && !may_point_to_struct(&uses->family, cast))
         family_doubt(&uses->family, name, "casts the state to another type");
+    const struct word *callee = is(before, "( ,") ? phrase.first->open - 1 : before;
+    if (is(callee, "memcpy memmove memcmp fread fwrite read write send recv sendto recvfrom") &&
+        is(callee + 1, "("))
+        family_doubt(&uses->family, name, "takes the state for bytes");
+    if (is(before, "=") && (is(before - 1, "]") ? before[-1].partner && is(before[-1].partner - 1, "auto &")
+                                                : is_declared(before - 1) && is(before - 3, "void char") &&
+                                                      relative->holder->inner))
+        family_doubt(&uses->family, name, "takes the state apart by position");
+    for (const struct word *word = name; relative->is_pointer && word->routine == name; word++) {
+        if (is(word, "return"))
+            check_source(uses, word + 1);
+    }
     bool is_assigned = is(phrase.after, "=") && !is(phrase.after + 1, "=");
     if (is_declared(name) && !relative->is_pointer)
         check_initialiser(&uses->family, relative->holder,
-                          is_assigned || is(phrase.after, "{") ? phrase.after + is_assigned : name - 1);
+                          is_assigned || is(phrase.after, "{") ? phrase.after + is_assigned : phrase.after);
     else if (is_assigned && (phrase.indirections > 0 || is_declared(name)))
         check_source(uses, phrase.after + 1);
     else if ((is_assigned && !relative->is_in_frame) || is(before, "delete") ||
@@ -306,6 +310,19 @@ static void check_arguments(struct struct_uses *uses, const struct bracketed *fi
     }
 }
 
+/* The routine around a function's name, or the pointer that is set to it; NULL for a declaration. */
+static const struct word *caller_at(const struct word *word)
+{
+    if (!is(word - 1, "=") || is(word + 1, "("))
+        return word->routine == word || is_declared(word) ? NULL : word->routine;
+    const struct word *pointer = word - 2;
+    while (pointer->span.source && !is_name(pointer))
+        pointer = pointer->partner && pointer->partner < pointer && is(pointer->partner - 1, ")")
+                      ? pointer->partner - 1
+                      : pointer - 1;
+    return is_name(pointer) ? pointer : NULL;
+}
+
 /* Whatever names a routine that wipes the struct may call it, and so wipes it too. */
 static void add_callers(struct struct_uses *uses)
 {
@@ -329,12 +346,12 @@ static void add_callers(struct struct_uses *uses)
                 continue;
             const GPtrArray *words = words_named(words_of(&uses->family, source), name);
             FOR_EACH(const struct word *, word, words) {
-                if (!word->routine || word->routine == word || is_declared(word) ||
-                    g_hash_table_contains(uses->wipers, word->routine))
-                    continue;
-                g_hash_table_insert(uses->wipers, (void *)word->routine,
-                                    g_hash_table_lookup(uses->wipers, routine));
-                g_ptr_array_add(routines, (void *)word->routine);
+                const struct word *caller = caller_at(word);
+                if (caller && !g_hash_table_contains(uses->wipers, caller)) {
+                    g_hash_table_insert(uses->wipers, (void *)caller,
+                                        g_hash_table_lookup(uses->wipers, routine));
+                    g_ptr_array_add(routines, (void *)caller);
+                }
             }
         }
     }
@@ -347,7 +364,6 @@ void find_struct_uses(struct struct_uses *uses)
     uses->members = arena_table(arena, NULL, NULL);
     uses->inlets = arena_table(arena, NULL, NULL);
     uses->parameters = arena_list(arena);
-    uses->macros = arena_table(arena, g_str_hash, g_str_equal);
     FOR_EACH(const struct bracketed *, file, uses->family.files) {
         FOR_EACH(const char *, name, uses->family.names) {
             const GPtrArray *words = words_named(file, name);

@@ -9,7 +9,6 @@ struct struct_uses {
     GHashTable *members;   /* a name -> the list of words that select it */
     GPtrArray *parameters; /* through which functions are given the struct */
     GHashTable *inlets;    /* a function's name -> a bit for each of those */
-    GHashTable *macros;    /* the head of a macro -> its name where it is defined, or NULL */
 };
 
 /* The family must have been found. */

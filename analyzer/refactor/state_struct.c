@@ -122,14 +122,40 @@ static bool find_state_struct(struct draft *draft, const struct coroutine *corou
     return false;
 }
 
+/* Code that keeps the resume point apart may build a new struct around it for each poll. */
+static bool is_state_copied(struct draft *draft, const struct coroutine *coroutine,
+                            const struct record *record)
+{
+    const char *member = state_member(coroutine)->name;
+    FOR_EACH(struct function *, function, draft->unit->functions) {
+        const struct node *body = function != coroutine->function && has_word(function->extent, member)
+                                      ? function_body(function)
+                                      : NULL;
+        FOR_EACH_NODE(node, body) {
+            if (!is_typed_member(node, record) || !g_str_equal(node->name, member))
+                continue;
+            const struct node *user = node->parent->kind == NODE_CAST ? node->parent->parent : node->parent;
+            if ((user->kind == NODE_ASSIGN && !node_is_within(node, user->children[0])) ||
+                user->kind == NODE_LIST || user->kind == NODE_DESIGNATED)
+                return true;
+        }
+    }
+    return false;
+}
+
 const struct state_struct *state_struct_of(struct draft *draft, const struct coroutine *coroutine)
 {
     void **memo = draft_memo(draft, coroutine, "state struct");
     if (!*memo) {
         *memo = ARENA_NEW(draft->arena, struct state_struct);
-        find_state_struct(draft, coroutine, *memo);
+        struct state_struct *made = *memo;
+        made->is_copied =
+            find_state_struct(draft, coroutine, made) && is_state_copied(draft, coroutine, made->record);
     }
     const struct state_struct *found = *memo;
+    if (found->is_copied)
+        draft_doubt(draft,
+                    "other code copies the resume point out of the state, and would leave the field behind");
     return found->record ? found : NULL;
 }
 

@@ -8,6 +8,7 @@ struct state_struct {
     const struct place *place;
     const struct node *access; /* an expression that denotes it or points to it, in every poll */
     const char *prefix;        /* what comes before a member's name, such as `self->` */
+    bool is_copied;
 };
 
 /* NULL if the state is in no struct, or in one of the library, such as a protothread's. */

@@ -24,7 +24,7 @@ struct type {
     bool is_union;
     bool is_stand_in; /* its declaration is absent, so its kind is TYPE_UNKNOWN */
     bool is_class;    /* a C++ record, whose constructors and operators are calls */
-    bool is_open;  /* an array of at most one element, or of no stated length */
+    bool is_open;     /* an array of at most one element, or of no stated length */
 };
 
 enum storage { STORAGE_LOCAL, STORAGE_PARAMETER, STORAGE_STATIC_LOCAL, STORAGE_GLOBAL };

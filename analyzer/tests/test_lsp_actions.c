@@ -134,8 +134,8 @@ START_TEST(an_unsafe_fix_is_marked_and_left_out_of_fix_all)
     g_autoptr(Editor) editor = open_file("{}", FAULTY_FILE, 1);
     g_autoptr(json_t) actions = actions_on_line(editor, FAULTY_FILE_LINE, NULL);
     ck_assert_ptr_null(action_titled(actions, "Fix all"));
-    assert_json(json_at(action_titled(actions, "(unsafe)"), "isPreferred"), "false");
-    carry_out(editor, action_titled(actions, "(unsafe)"), 0);
+    assert_json(json_at(action_titled(actions, "(unsafe: all instances"), "isPreferred"), "false");
+    carry_out(editor, action_titled(actions, "(unsafe: all instances"), 0);
 }
 END_TEST
 

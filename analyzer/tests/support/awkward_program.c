@@ -201,6 +201,24 @@ static const struct twist wipes[] = {
 
 /* Where the state lies, and who looks at it. */
 static const struct twist layouts[] = {
+    {AWKWARD,
+     ANY,
+     {[ELSEWHERE] = "#define DEVICE@(port) {0, $, port}",
+      [RUN] =
+          "struct { struct job@ job; int port; } device = DEVICE@($); RUN(step@, &device.job); emit(device.port);"}},
+    {AWKWARD,
+     ANY,
+     {[ELSEWHERE] =
+          "static int pool@[64];\nstatic struct job@ *take@(int i) { return (struct job@ *)(pool@ + 2 * i); }",
+      [RUN] = "RUN(step@, take@(0)); emit(pool@[2]);"}},
+    {AWKWARD,
+     ANY,
+     {[RUN] =
+          "static struct job@ job, moved; if (!step@(&job)) { memcpy(&moved, &job, 8); RUN(step@, &moved); }"}},
+    {AWKWARD,
+     ANY,
+     {[RUN] =
+          "static struct { struct job@ job; int port; } device; void *raw = &device; device.port = $;\nRUN(step@, &device.job); emit(((int *)raw)[2]);"}},
     {ORDINARY, ANY, {[RUN] = "struct job@ job = {{0}, $}; RUN(step@, &job);"}},
     {ORDINARY, ANY, {[RUN] = "struct job@ job; memset(&job, 0, sizeof job); RUN(step@, &job);"}},
     {ORDINARY,
