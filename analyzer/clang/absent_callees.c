@@ -22,6 +22,19 @@ static bool is_in_frame(const struct node *object)
     return object->kind == NODE_VARIABLE && object->variable->storage <= STORAGE_PARAMETER;
 }
 
+/* Whether the object, or a part of it, is the target of an assignment. */
+static bool is_written(const struct node *root, const struct node *object, bool in_part)
+{
+    FOR_EACH_NODE(node, root) {
+        const struct node *target = node->kind == NODE_ASSIGN ? node->children[0] : NULL;
+        while (target && in_part && (target->kind == NODE_MEMBER || target->kind == NODE_INDEX))
+            target = target->children[0];
+        if (target && same_expression(target, object))
+            return true;
+    }
+    return false;
+}
+
 static void name_callee(struct reader *reader, struct node *call)
 {
     const struct node *callee = call->children[0];
@@ -78,6 +91,32 @@ static void open_macro_arguments(struct body *body, struct node *call)
     }
 }
 
+/* Stands for the object at `address`, which it may write and does not read. */
+static struct node *opaque_use(struct reader *reader, struct node *address)
+{
+    struct node *opaque = node_new(reader->arena, NODE_OPAQUE, address->span);
+    opaque->name = OPAQUE_NAME;
+    node_set_children(reader->arena, opaque, (struct node *[]){NULL, address}, 2);
+    return opaque;
+}
+
+/* The parameter may point to const. So a local that has a value of its own is not taken to get another. */
+static void doubt_outputs(struct reader *reader, struct node *call)
+{
+    for (uint32_t i = 1 + ((call->flags & FLAG_METHOD) != 0); i < call->count; i++) {
+        struct node *argument = call->children[i];
+        const struct node *object = strip_casts(argument);
+        if (object->kind == NODE_ADDRESS)
+            object = object->children[0];
+        else if (object->type->kind != TYPE_ARRAY)
+            continue;
+        const struct node *declaration = object->kind == NODE_VARIABLE ? object->variable->declaration : NULL;
+        if (declaration && object->variable->storage == STORAGE_LOCAL &&
+            !is_placeholder(node_child(declaration, 0)) && !is_written(declaration->parent, object, true))
+            replace_child(call, i, opaque_use(reader, argument));
+    }
+}
+
 static void settle_call(struct body *body, struct node *call)
 {
     struct reader *reader = body->reader;
@@ -89,15 +128,9 @@ static void settle_call(struct body *body, struct node *call)
     if ((call->flags & FLAG_STAND_IN) && call->name && looks_like_macro(call->name) &&
         reader->unit->language == LANGUAGE_C)
         open_macro_arguments(body, call);
-}
-
-static bool is_assigned(const struct node *root, const struct node *object)
-{
-    FOR_EACH_NODE(node, root) {
-        if (node->kind == NODE_ASSIGN && same_expression(node->children[0], object))
-            return true;
-    }
-    return false;
+    /* A pointer of unknown type may lead to a coroutine, as in a scheduler's loop. */
+    if (call->children[0] && call->children[0]->type->kind == TYPE_UNKNOWN)
+        call->flags |= FLAG_MAY_JUMP;
 }
 
 /* `frame.bytes[0]` uses a part of `frame` or else reads a pointer in it. Only an assignment would show which.
@@ -106,17 +139,25 @@ static void settle_element(struct body *body, struct node *element)
 {
     struct node *base = element->children[0];
     if (base->kind != NODE_MEMBER || base->type->kind != TYPE_UNKNOWN || !is_in_frame(base) ||
-        is_assigned(body->function->body, base))
+        is_written(body->function->body, base, false))
         return;
-    struct node *opaque = node_new(body->reader->arena, NODE_OPAQUE, base->span);
-    opaque->name = OPAQUE_NAME;
-    node_set_children(body->reader->arena, opaque, (struct node *[]){NULL, address_of(body->reader, base)},
-                      2);
-    replace_child(element, 0, opaque);
+    replace_child(element, 0, opaque_use(body->reader, address_of(body->reader, base)));
+}
+
+void doubt_absent_callees(struct body *body)
+{
+    FOR_EACH_NODE(node, body->function->body) {
+        /* C knows the parameters of its library's functions. */
+        if (node->kind == NODE_CALL && (node->flags & FLAG_STAND_IN) &&
+            !(node->function && node->function->parameter_count > 0))
+            doubt_outputs(body->reader, (struct node *)node);
+    }
 }
 
 void settle_absent_names(struct body *body)
 {
+    body->function->has_stand_ins |=
+        stand_ins_overwritten_at(body->reader->recovery->stand_ins, body->function->extent).source != NULL;
     FOR_EACH_NODE(visited, body->function->body) {
         struct node *node = (struct node *)visited;
         if (node->kind == NODE_CALL && node->count > 0)

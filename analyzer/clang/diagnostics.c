@@ -60,6 +60,7 @@ struct recovery *recovery_of(struct reader *reader, const struct stand_ins *stan
         .stand_ins = stand_ins,
         .header = stand_ins ? clang_getFile(reader->parsed, STAND_IN_HEADER) : NULL,
         .errors = arena_list(reader->arena),
+        .lost_jumps = arena_list(reader->arena),
         .undeclared_calls = arena_table(reader->arena, g_str_hash, g_str_equal),
         .absent_variables = arena_table(reader->arena, g_str_hash, g_str_equal),
         .incomplete = arena_table(reader->arena, NULL, NULL),
@@ -256,6 +257,16 @@ static bool is_from_instantiation(struct reader *reader, CXDiagnostic diagnostic
     return false;
 }
 
+/* A failed #if counts as false, and an #error removes nothing. Only a failed #include takes code away. */
+static bool lies_in_directive(struct span place)
+{
+    if (!place.source)
+        return false;
+    struct span line = source_line(place.source, source_position(place.source, place.begin).line);
+    struct span word = {0};
+    return next_word(&line, &word) && word_is(word, "#") && !word_is(peek_word(line), "include");
+}
+
 static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
 {
     struct recovery *recovery = reader->recovery;
@@ -273,7 +284,7 @@ static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
     const char *category = keep_string(reader, clang_getDiagnosticCategoryText(diagnostic));
     struct compile_error *error = ARENA_NEW(reader->arena, struct compile_error);
     *error = (struct compile_error){diagnostic, message, word_span(reader, location), .function = NULL};
-    error->function = function_around(reader->unit, error->span);
+    error->function = lies_in_directive(error->span) ? NULL : function_around(reader->unit, error->span);
     error->is_syntax = g_str_has_prefix(category, "Parse") || g_str_has_prefix(category, "Lexical");
     error->is_about_types = g_str_has_prefix(category, "Semantic");
     g_ptr_array_add(recovery->errors, error);

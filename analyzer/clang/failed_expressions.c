@@ -55,6 +55,7 @@ struct node *read_absent_name(struct body *body, CXCursor cursor, const char *na
     struct node *node = failed_node(body, NODE_VARIABLE, cursor, NULL, 0);
     if (g_str_equal(name, STAND_IN_EXPRESSION)) {
         struct span spelled = spelled_text(reader, clang_getCursorLocation(cursor));
+        spelled.end = spelled.begin;
         struct span text = stand_ins_overwritten_at(reader->recovery->stand_ins, spelled);
         struct node *opaque = opaque_node(body, node_is_from_macro(node) || !text.source ? node->span : text);
         opaque->expansion = node->expansion;
@@ -170,10 +171,15 @@ static struct node *read_failed_call(struct body *body, CXCursor cursor, const G
     for (guint i = 0; i < operands->len; i++) {
         struct node *part = read_expression(body, CURSOR_AT(operands, i));
         bool is_open = i > 0 && body->reader->unit->language == LANGUAGE_CXX && node_is_object(part) &&
-                       part->type->kind != TYPE_ARRAY;
+                       part->type->kind != TYPE_ARRAY &&
+                       !is_marker_name(((struct node *)parts->pdata[0])->name);
         g_ptr_array_add(parts, is_open ? open_argument(body, part) : part);
     }
     struct node *call = failed_node(body, NODE_CALL, cursor, (struct node **)parts->pdata, parts->len);
+    if (is_marker_name(call->children[0]->name)) {
+        call->name = call->children[0]->name;
+        return read_marker(body->reader, call, cursor);
+    }
     call->flags |= FLAG_STAND_IN;
     return call;
 }

@@ -146,6 +146,20 @@ const struct macro_definition *macro_named(struct reader *reader, const char *na
     return macro ? &macro->definition : NULL;
 }
 
+static gboolean holds_place(void *name G_GNUC_UNUSED, void *macro, void *place)
+{
+    return ((struct known_macro *)macro)->is_read &&
+           span_contains(((struct known_macro *)macro)->definition.body, *(struct span *)place);
+}
+
+const struct macro_definition *macro_around(struct reader *reader, struct span place)
+{
+    GHashTable *macros = reader->recovery->macros;
+    const struct known_macro *macro =
+        macros && place.source ? g_hash_table_find(macros, holds_place, &place) : NULL;
+    return macro ? &macro->definition : NULL;
+}
+
 static const GArray *skipped_ranges(struct reader *reader, const struct source *source)
 {
     GArray *spans = g_hash_table_lookup(reader->recovery->skipped, source);

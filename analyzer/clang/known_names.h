@@ -25,6 +25,9 @@ unsigned known_as(const struct known_names *known, const char *name);
 /* The last definition of a macro that is no stand-in, or NULL. */
 const struct macro_definition *macro_named(struct reader *reader, const char *name);
 
+/* The macro, among those asked for so far, whose body holds a place. Or NULL. */
+const struct macro_definition *macro_around(struct reader *reader, struct span place);
+
 /* Whether a word of the text, or of the macros that it uses however indirectly, passes the test. */
 bool expansion_has(struct reader *reader, struct span text, bool (*test)(const char *word));
 /* The next word that the compiler saw: directives and the lines that they turn off are passed over. */

@@ -21,13 +21,21 @@ bool is_dispatch_word(const char *word)
     return g_str_equal(word, "case") || g_str_equal(word, "goto") || is_telling_call(word);
 }
 
-static void add_variable(struct body *body, struct variable *variable, struct span word, GPtrArray *operands)
+static struct node *mention(struct reader *reader, struct variable *variable, struct span text)
 {
-    struct reader *reader = body->reader;
-    struct node *object = node_new(reader->arena, NODE_VARIABLE, word);
+    struct node *object = node_new(reader->arena, NODE_VARIABLE, text);
     object->variable = variable;
     object->type = variable->type;
-    g_ptr_array_add(operands, address_of(reader, object));
+    return object;
+}
+
+/* What a parameter points to is the caller's, who must know that it may be written. */
+static void add_variable(struct body *body, struct variable *variable, struct span text, GPtrArray *operands)
+{
+    g_ptr_array_add(operands, address_of(body->reader, mention(body->reader, variable, text)));
+    if (variable->storage == STORAGE_PARAMETER && variable->type->kind != TYPE_SCALAR &&
+        body->function->is_plain)
+        g_ptr_array_add(operands, mention(body->reader, variable, text));
 }
 
 struct naming {
@@ -83,7 +91,7 @@ struct node *opaque_node(struct body *body, struct span text)
     node->flags = FLAG_MAY_JUMP;
     node_set_children(body->reader->arena, node, (struct node **)operands->pdata, operands->len);
     g_array_append_val(body->recovered, text);
-    body->function->has_stand_ins = true;
+    body->function->has_stand_ins |= !body->was_damaged;
     return node;
 }
 
@@ -114,6 +122,9 @@ static struct node *read_lost_text(struct body *body, struct span text)
     if (!span_contains(overwritten, text))
         g_hash_table_add(reader->recovery->incomplete, body->function);
     if (!body->was_damaged && expansion_has(reader, text, is_jump_word)) {
+        struct span *kept = ARENA_NEW(reader->arena, struct span);
+        *kept = text;
+        g_ptr_array_add(reader->recovery->lost_jumps, kept);
         const struct compile_error *cause = cause_of_loss(reader->recovery, text);
         add_damage(reader, body->function, cause && holds_error(text, cause) ? cause->span : peek_word(text),
                    cause ? cause->message : "a jump lies in code that the compiler left out");
@@ -121,9 +132,39 @@ static struct node *read_lost_text(struct body *body, struct span text)
     return opaque_node(body, text);
 }
 
+static struct span up_to_any(struct span rest, const char *signs)
+{
+    struct span text = {rest.source, rest.begin, rest.begin};
+    int depth = 0;
+    for (struct span word; next_word(&rest, &word); text.end = word.end) {
+        char sign = word.source->text[word.begin];
+        if (depth == 0 && strchr(signs, sign))
+            break;
+        depth += (strchr("([{", sign) != NULL) - (strchr(")]}", sign) != NULL);
+    }
+    return text;
+}
+
+/* NULL unless the text is one `return`. */
+static struct node *read_lost_return(struct body *body, struct span text)
+{
+    struct span value = text;
+    struct span keyword = {0};
+    if (!next_word(&value, &keyword) || !word_is(keyword, "return") || up_to_any(value, ";").end < text.end ||
+        expansion_has(body->reader, value, is_jump_word))
+        return NULL;
+    g_array_append_val(body->recovered, text);
+    struct node *node = node_new(body->reader->arena, NODE_RETURN, text);
+    node_set_children(body->reader->arena, node, (struct node *[]){read_lost_text(body, value)}, 1);
+    return node;
+}
+
 /* In `total = ...` the target is written, whatever else happens. */
 static struct node *read_lost_statement(struct body *body, struct span text)
 {
+    struct node *departure = read_lost_return(body, text);
+    if (departure)
+        return departure;
     struct node *opaque = read_lost_text(body, text);
     struct span value = text;
     struct span name = {0};
@@ -149,6 +190,7 @@ static bool is_code_word(const char *word)
 static struct span code_within(struct reader *reader, struct span gap, bool ends_block)
 {
     struct span code = {0};
+    bool has_name = false;
     for (struct raw_token token; next_live_token(reader, &gap, &token);) {
         g_autofree char *name = token.kind == RAW_NAME ? span_text(token.span) : NULL;
         const struct macro_definition *macro = name ? macro_named(reader, name) : NULL;
@@ -157,11 +199,12 @@ static struct span code_within(struct reader *reader, struct span gap, bool ends
         gap.begin = MIN(word.end, gap.end);
         if (ends_block && word.end >= gap.end)
             break;
-        if (macro ? expansion_has(reader, macro->body, is_code_word)
-                  : name || (code.source && !word_is(word, ";")))
+        bool is_code = macro ? expansion_has(reader, macro->body, is_code_word) : !word_is(word, ";");
+        has_name |= is_code && name;
+        if (is_code)
             code = code.source ? span_join(code, word) : word;
     }
-    return code;
+    return has_name ? code : (struct span){0};
 }
 
 static struct span outermost_at(struct reader *reader, CXSourceLocation location, bool *is_in_macro)
@@ -207,19 +250,6 @@ void append_lost_code(struct body *body, CXCursor block, CXCursor before, CXCurs
     struct span code = gap.begin < gap.end ? code_within(reader, gap, is_last) : (struct span){0};
     if (code.source)
         g_ptr_array_add(statements, read_lost_statement(body, code));
-}
-
-static struct span up_to_any(struct span rest, const char *signs)
-{
-    struct span text = {rest.source, rest.begin, rest.begin};
-    int depth = 0;
-    for (struct span word; next_word(&rest, &word); text.end = word.end) {
-        char sign = word.source->text[word.begin];
-        if (depth == 0 && strchr(signs, sign))
-            break;
-        depth += (strchr("([{", sign) != NULL) - (strchr(")]}", sign) != NULL);
-    }
-    return text;
 }
 
 struct node *read_lost_branch(struct body *body, CXCursor empty)

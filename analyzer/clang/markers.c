@@ -15,12 +15,14 @@ bool is_marker_name(const char *name)
     return name && g_str_has_prefix(name, prefix);
 }
 
-static void read_number(struct reader *reader, struct node *node, CXCursor call)
+static void read_number(struct reader *reader, struct node *node, const struct node *call)
 {
-    CXEvalResult result = clang_Cursor_Evaluate(clang_Cursor_getArgument(call, 0));
-    const char *text = result ? clang_EvalResult_getAsStr(result) : NULL;
-    node->name = arena_string(reader->arena, text ? text : "");
-    clang_EvalResult_dispose(result);
+    /* A call with an operand of unknown type cannot be evaluated, so the literal is read as it is spelled. */
+    const struct node *literal = strip_casts(call_argument(call, 0));
+    const char *quoted = literal && literal->name ? literal->name : "\"\"";
+    g_autofree char *inside = g_strndup(quoted + 1, strlen(quoted) - 2);
+    g_autofree char *text = g_strcompress(inside);
+    node->name = arena_string(reader->arena, text);
     bool is_plain = g_ascii_isdigit(node->name[0]) && (node->name[0] != '0' || node->name[1] == '\0');
     if (is_plain && g_ascii_string_to_signed(node->name, 10, 0, G_MAXINT32, &node->value, NULL))
         node->flags |= FLAG_CONSTANT;
@@ -49,12 +51,12 @@ struct node *read_marker(struct reader *reader, struct node *call, CXCursor curs
         node->kind = NODE_ASYNC_BEGIN;
         node->owner = "ASYNC_BEGIN";
         node_set_children(reader->arena, node, operands, 1);
-        read_number(reader, node, cursor);
+        read_number(reader, node, call);
     } else if (g_str_equal(which, "await")) {
         node->kind = NODE_ASYNC_AWAIT;
         node->owner = await_macro(operands[0], operands[1]);
         node_set_children(reader->arena, node, operands, 2);
-        read_number(reader, node, cursor);
+        read_number(reader, node, call);
     } else if (g_str_equal(which, "return")) {
         node->kind = NODE_ASYNC_RETURN;
         node->owner = "ASYNC_RETURN";

@@ -34,7 +34,7 @@ static const struct node *store_into(const struct node *mention)
     return mention->parent->kind == NODE_ASSIGN && mention->index == 0 ? mention->parent : NULL;
 }
 
-static bool is_placeholder(const struct node *value)
+bool is_placeholder(const struct node *value)
 {
     int64_t number = 0;
     if (constant_value(value, &number))
@@ -169,7 +169,10 @@ static enum role role_by_use(GHashTable *by_variable, const struct node *address
     struct mentions mentions = {g_hash_table_lookup(by_variable, variable->variable), 0};
     if (!mentions.nodes || !g_ptr_array_find((GPtrArray *)mentions.nodes, variable, &mentions.at))
         return ROLE_MAY_BE_OUTPUT;
-    if (follows_unused_store(mentions) || is_named_for_input(address) || is_shift(address->parent))
+    /* No finding may rest on how an absent declaration takes its arguments. */
+    bool is_absent = (address->parent->flags & FLAG_STAND_IN) != 0;
+    if ((follows_unused_store(mentions) && !is_absent) || is_named_for_input(address) ||
+        is_shift(address->parent))
         return ROLE_INPUT;
     return is_used_afterwards(mentions) || is_spent_status(mentions) ? ROLE_MAY_BE_OUTPUT
                                                                      : ROLE_RESULT_UNUSED;

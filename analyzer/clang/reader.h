@@ -143,6 +143,8 @@ const char *open_operator(struct reader *reader, CXCursor call);
  */
 struct node *open_argument(struct body *body, struct node *object);
 void settle_open_arguments(struct body *body);
+/* Whether an initial value, which may be NULL, says nothing: zero, -1, empty braces and the like. */
+bool is_placeholder(const struct node *value);
 
 /* markers.c */
 bool is_marker_name(const char *name);

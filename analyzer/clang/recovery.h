@@ -27,6 +27,7 @@ struct recovery {
     GHashTable *undeclared_calls; /* names that C declared by itself */
     GHashTable *absent_variables; /* name -> variable */
     GHashTable *incomplete;       /* the functions of which better stand-ins could show more */
+    GPtrArray *lost_jumps;        /* the spans of dropped code that can jump */
     GHashTable *macros;           /* see known_names.c */
     GHashTable *skipped;          /* source -> the spans that directives turn off */
 };
@@ -72,6 +73,8 @@ struct node *read_absent_name(struct body *body, CXCursor cursor, const char *na
 
 /* absent_callees.c: once the body is read */
 void settle_absent_names(struct body *body);
+/* After settle_open_arguments(). */
+void doubt_absent_callees(struct body *body);
 
 /* absent_macros.c: for any node, of which it picks the statements that have no declaration */
 void settle_absent_statement(struct body *body, struct node *statement);

@@ -326,7 +326,8 @@ static void drop_vendor_keywords(struct head *head)
         bool is_last_word =
             i + 1 == head->count && i >= head->first_declarable && g_ascii_islower(name->name[0]);
         if (name->oddness == VENDOR && leaves_declarator && (!is_last_word || follows_declarator) &&
-            count_kept(head, 0, head->count) > needed)
+            (count_kept(head, 0, head->count) > needed ||
+             (i > 0 && has_arguments(name - 1) && name[-1].oddness == PLAIN)))
             drop(head, name);
     }
 }
@@ -437,6 +438,17 @@ static bool names_loop(const char *name)
            g_str_has_prefix(lower, "for");
 }
 
+static bool may_be_misspelt_keyword(const char *name)
+{
+    return strlen(name) <= strlen("switch") + 1 && !strchr(name, '_');
+}
+
+/* `Duration{5}` and not `synchronized { ... }`. */
+static bool is_braced_value(struct terms terms, guint opening)
+{
+    return !term_is_any(terms, after_term(terms, opening) - 2, ";}");
+}
+
 /* `__critical {`, `ATOMIC_BLOCK(mode) {`, `list_for_each(item, list)`, or a macro that needs no semicolon. */
 static bool scan_statement_prefix(struct head *head)
 {
@@ -445,8 +457,12 @@ static bool scan_statement_prefix(struct head *head)
     const struct term *next = term_at(terms, prefix->end);
     bool has_block = term_is(terms, prefix->end, "{");
     bool is_loop = has_arguments(prefix) && names_loop(prefix->name);
-    bool is_macro = prefix->oddness > PLAIN || is_loop ||
-                    (has_block && has_arguments(prefix) && strchr(prefix->name, '_'));
+    bool is_macro =
+        prefix->oddness > PLAIN || is_loop ||
+        (!may_be_misspelt_keyword(prefix->name) &&
+         (has_block ? !is_braced_value(terms, prefix->end)
+                    : !has_arguments(prefix) && !next->starts_line && next->role == ROLE_KEYWORD &&
+                          !term_is(terms, prefix->end, "operator")));
     const struct candidate *second = head->count > 1 ? &head->names[1] : NULL;
     bool calls_next =
         second && has_arguments(second) &&

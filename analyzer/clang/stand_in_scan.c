@@ -122,11 +122,13 @@ static bool is_type_word(const struct term *term)
 /* No function takes a type, a statement or nothing between commas: the callee is a macro. */
 static bool has_macro_arguments(const struct scanner *scanner, struct terms arguments)
 {
+    bool is_conditional = false;
     for (guint i = 0; i < arguments.count; i = after_term(arguments, i)) {
         bool is_first = i == 0 || term_is(arguments, i - 1, ",");
         bool is_last = i + 1 == arguments.count || term_is(arguments, i + 1, ",");
         bool is_construction = scanner->is_cxx && term_is_any(arguments, i + 1, "({");
-        if (term_is(arguments, i, ";") ||
+        is_conditional |= term_is(arguments, i, "?");
+        if (term_is(arguments, i, ";") || (term_is_any(arguments, i, ":") && !is_conditional) ||
             (term_is(arguments, i, ",") && (is_first || i + 1 == arguments.count)) ||
             (is_first && is_last && arguments.at[i].role == ROLE_SIGN && !term_is(arguments, i, "$")) ||
             (is_first && !scanner->is_cxx && term_is(arguments, i, "{")) ||
@@ -249,7 +251,10 @@ static bool blank_unknown_import(const struct walk *walk, guint at)
     guint name = at + 1 + term_is(terms, at + 1, "namespace");
     if (term_is(terms, at, "namespace"))
         name = term_is(terms, at + 2, "=") ? at + 3 : terms.count;
-    if (term_at(terms, name)->role != ROLE_UNKNOWN || !term_is(terms, name + 1, ";"))
+    const struct term *imported = term_at(terms, name);
+    bool lacks_namespace = name > at + 1 && imported->role == ROLE_NAME &&
+                           !(known_as(walk->scanner->known, imported->text) & KNOWN_AS_NAMESPACE);
+    if ((imported->role != ROLE_UNKNOWN && !lacks_namespace) || !term_is(terms, name + 1, ";"))
         return false;
     terms.at[name].is_settled = true;
     g_hash_table_add(walk->scanner->handled, (void *)terms.at[name].text);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "clang/known_names.h"
-#include "clang/stand_in_set.h"
+#include "clang/recovery.h"
 
 /* Of brackets and macros within each other. What lies deeper gets no stand-ins. */
 enum { DEEPEST_SCAN = 200 };
@@ -114,4 +114,6 @@ void settle_as_type(struct scanner *scanner, struct term *term);
 guint scan_tag(struct scanner *scanner, struct terms terms, guint index);
 
 /* stand_in_expressions.c */
-void overwrite_failing_expression(struct scanner *scanner, struct span function, struct span error);
+void overwrite_failing_expression(struct scanner *scanner, const struct compile_error *error);
+/* Makes a plain loop of each `for (item : range)` in the text, which clang drops if the range has no type. */
+void overwrite_ranges(struct scanner *scanner, struct span text);

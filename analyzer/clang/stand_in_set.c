@@ -233,7 +233,7 @@ struct span stand_ins_overwritten_at(const struct stand_ins *set, struct span pl
         set && place.source ? g_hash_table_lookup(set->files, place.source->path) : NULL;
     for (guint i = file ? file->ranges->len : 0; i-- > 0;) {
         const struct span *range = file->ranges->pdata[i];
-        if (range->begin <= place.begin && place.begin < range->end)
+        if (range->begin < MAX(place.end, place.begin + 1) && place.begin < range->end)
             return (struct span){place.source, range->begin, range->end};
     }
     return (struct span){0};

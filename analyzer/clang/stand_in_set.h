@@ -47,7 +47,7 @@ unsigned stand_ins_revision(const struct stand_ins *set);
 void stand_ins_add_overlays(struct stand_ins *set, GHashTable *overlays);
 /* What the user wrote in a file that was overwritten, or NULL. `set` may be NULL in both. */
 const struct source *stand_ins_original(const struct stand_ins *set, const char *path);
-/* The overwritten text that a place lies in, or an empty span. */
+/* The last overwritten text that holds a place or a part of it, or an empty span. */
 struct span stand_ins_overwritten_at(const struct stand_ins *set, struct span place);
 
 /* One line for --verbose. */

@@ -309,4 +309,6 @@ void read_body(struct function *function)
         settle_absent_names(&body);
     }
     settle_open_arguments(&body);
+    if (body.reader->recovery)
+        doubt_absent_callees(&body);
 }

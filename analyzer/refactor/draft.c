@@ -30,6 +30,8 @@ struct draft *draft_new(struct drafter *drafter, struct finding *finding, const 
                             .language = drafter->program->unit->language,
                             .edits = array_in(arena, sizeof(struct edit)),
                             .removals = array_in(arena, sizeof(struct span))};
+    if (function && function->has_stand_ins)
+        draft_doubt(draft, "'%s' was read with stand-ins for code that is absent", function->title);
     return draft;
 }
 

@@ -81,3 +81,37 @@ int Sensor::sample() // points: 1
     last = sum;
     CO_END(&state);
 }
+
+// The compiler drops these loops whole, and says nothing.
+int over_a_range(co *c, Panel panel) // points: 2
+{
+    int shown = 0; // expect: local-across-await
+    CO_BEGIN(c);
+    for (const Widget &widget : panel.widgets) {
+        shown += widget.height;
+        CO_PAUSE(c);
+    }
+    for (auto w : all())
+        CO_PAUSE(c);
+    CO_END(c);
+}
+
+// As Arduino's -fpermissive allows.
+enum status { RUNNING, DONE };
+#define LEAVE(failed) do { return (failed) ? 2 : 1; } while (0)
+#define REST(c) do { (c)->at = __LINE__; return RUNNING; case __LINE__:; } while (0)
+
+status returns_a_number(co *c) // points: 1
+{
+    int tries = 0; // expect: local-across-await
+    CO_BEGIN(c);
+    tries++;
+    REST(c);
+    synchronized { Bus::kick(); }
+    if (Bus::is_busy())
+        LEAVE(Bus::error());
+    if (tries > 3)
+        return 1;
+    }
+    return DONE;
+}

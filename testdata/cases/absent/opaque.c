@@ -36,3 +36,32 @@ int bad_headers(struct co *c, sdk_table_t table) // points: 2
         CO_PAUSE(c);
     CO_END(c);
 }
+
+static void fetch(int *out, sdk_table_t table)
+{
+    *out = table[0];
+}
+
+int written_by_a_callee(struct co *c, sdk_table_t table) // points: 1
+{
+    int value;
+    CO_BEGIN(c);
+    value = sdk_read();
+    sdk_show(value);
+    CO_PAUSE(c);
+    fetch(&value, table);
+    sdk_show(value);
+    CO_END(c);
+}
+
+int only_configured(struct co *c) // points: 1
+{
+    int limit = 3;
+    int level = 0; // expect: local-across-await
+    CO_BEGIN(c);
+    sdk_configure(&limit);
+    sdk_get_level(&level);
+    CO_PAUSE(c);
+    sdk_show(limit, level);
+    CO_END(c);
+}
