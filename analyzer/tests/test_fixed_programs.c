@@ -5,11 +5,12 @@
 #include "support/awkward_program.h"
 #include "support/faults.h"
 #include "support/faulty_program.h"
+#include "support/seed.h"
 #include "support/suite.h"
 
 #include <string.h>
 
-enum { DEFAULT_SEED = 1, COROUTINES_PER_FLAVOUR = 40, COROUTINES_PER_STANDARD = 60 };
+enum { COROUTINES_PER_FLAVOUR = 40, COROUTINES_PER_STANDARD = 60 };
 
 static void run_as(const char *mode, const char *output)
 {
@@ -19,14 +20,6 @@ static void run_as(const char *mode, const char *output)
     ck_assert_msg(run.status == 0, "%.3000s", run.err);
     ck_assert_uint_gt(strlen(run.out), (size_t)2 * COROUTINES_PER_FLAVOUR);
     scratch_write(output, run.out);
-}
-
-static GRand *seeded_random(int variant)
-{
-    const char *seed = g_getenv("COROLINT_SEED");
-    const guint32 seeds[] = {seed ? (guint32)g_ascii_strtoull(seed, NULL, 10) : DEFAULT_SEED,
-                             (guint32)variant};
-    return g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
 }
 
 /* Initialisers with effects, and statics, are unsafe to move, but here they must come out right. */

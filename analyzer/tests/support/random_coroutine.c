@@ -2,6 +2,7 @@
 #include "support/random_coroutine.h"
 
 #include "support/random_writer.h"
+#include "support/seed.h"
 
 /* SafeC lets no jump enter a variable's scope. */
 static bool can_jump(unsigned from_scope, unsigned to_scope)
@@ -210,6 +211,10 @@ static void write_statement(struct writer *writer)
                                                      write_suspension,
                                                      write_suspension,
                                                      write_declaration_if_allowed};
+    if ((writer->features & (FEATURE_POINTERS | FEATURE_CALLEES)) && random_below(writer, 4) == 0) {
+        write_indirect_access(writer);
+        return;
+    }
     int first = writer->nest.depth < DEEPEST ? 0 : NESTING_KINDS;
     kinds[first + random_below(writer, (int)G_N_ELEMENTS(kinds) - first)](writer);
 }
@@ -219,6 +224,8 @@ static void write_function(struct writer *writer)
     for (int left = 1 + random_below(writer, 4); left > 0; left--)
         write_declaration(writer);
     writer->in_prologue = writer->nest.scope;
+    if (writer->features & FEATURE_POINTERS)
+        write_aliases(writer);
     /* Every poll runs the prologue, so nothing that it writes is the body's to lose. */
     g_array_set_size(writer->code, 0);
     START_LINE(writer, "%s", writer->dialect->begin);
@@ -240,12 +247,14 @@ static bool is_lost(const struct writer *writer, int variable)
             set_has(writer->in_scope_at_await & ~writer->in_prologue, variable));
 }
 
-void append_random_coroutine(GString *out, GRand *random, const struct dialect *dialect, int number)
+static void append_coroutine(GString *out, GRand *random, const struct dialect *dialect, unsigned features,
+                             int number)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(struct instruction));
     struct writer writer = {.random = random,
                             .dialect = dialect,
+                            .features = features,
                             .text = text,
                             .code = code,
                             .nest = {.on_break = NONE, .on_continue = NONE}};
@@ -258,4 +267,14 @@ void append_random_coroutine(GString *out, GRand *random, const struct dialect *
     append_filled(out, dialect->heading, number, "");
     g_string_append_printf(out, " { // points: %d", writer.point_count);
     append_filled(out, text->str, writer.point_count, "");
+}
+
+char *random_case(const struct dialect *dialect, unsigned features, int coroutine_count)
+{
+    g_autoptr(GRand) random = seeded_random((int)(dialect - dialects) + ((int)features * DIALECT_COUNT));
+    GString *text = g_string_new("// rules: local-across-await\n");
+    g_string_append_printf(text, "%s%s", dialect->preamble, features & FEATURE_CALLEES ? VISIBLE_WORLD : "");
+    for (int number = 0; number < coroutine_count; number++)
+        append_coroutine(text, random, dialect, features, number);
+    return g_string_free(text, FALSE);
 }

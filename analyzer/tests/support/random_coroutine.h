@@ -13,6 +13,27 @@
     "extern struct pair make_pair();\n" \
     "extern void emit_pair(struct pair value);\n"
 
+/* What coroutines with FEATURE_CALLEES call too. Only a body tells what it does with its pointer. */
+#define VISIBLE_WORLD \
+    "static void first(int *value) { *value = sample(); }\n" \
+    "static void second(int *value) { emit(*value); }\n" \
+    "static void third(int *value) { *value += sample(); }\n" \
+    "static void fourth(int *value) { emit(value != 0); }\n" \
+    "static void fifth(int *value) { first(value); second(value); }\n" \
+    "static void sixth(int *to, int *from) { *to = test(*from); }\n" \
+    "static void seventh(struct pair *both) { emit(both->x); first(&both->y); }\n" \
+    "static void eighth(int *value) { if (sample()) *value = sample(); }\n"
+
+/* Ways to reach a local other than by its name. They are for C only. */
+enum feature {
+    FEATURE_POINTERS = 1,
+    FEATURE_ARRAYS = 2,
+    FEATURE_CALLEES = 4,
+    FEATURE_OPTIONAL_WRITES =
+        8, /* a callee that writes on only some of its paths; it needs FEATURE_CALLEES */
+    USUAL_FEATURES = FEATURE_POINTERS | FEATURE_ARRAYS | FEATURE_CALLEES,
+};
+
 /* How a library spells things. $N stands for a number, and $V for a variable or value. */
 struct dialect {
     const char *file_name;
@@ -28,4 +49,9 @@ struct dialect {
     bool has_scope_test; /* SafeC's: declared after the dispatch and in scope at an await */
 };
 
-void append_random_coroutine(GString *out, GRand *random, const struct dialect *dialect, int number);
+/* The first C_DIALECT_COUNT are of C. */
+enum { C_DIALECT_COUNT = 5, DIALECT_COUNT = 6 };
+extern const struct dialect dialects[DIALECT_COUNT];
+
+/* A whole file. COROLINT_SEED in the environment picks other coroutines. */
+char *random_case(const struct dialect *dialect, unsigned features, int coroutine_count);

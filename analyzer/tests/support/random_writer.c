@@ -29,9 +29,16 @@ void append_filled(GString *out, const char *template, int number, const char *v
 struct operand operand_of(const struct writer *writer, int variable, enum part part)
 {
     static const char *const members[] = {".x", ".y", ""};
+    static const char *const elements[] = {"[0]", "[1]", ""};
     bool is_pair = set_has(writer->pairs, variable);
     struct operand operand = {variable, is_pair ? part : PART_X, ""};
-    g_snprintf(operand.name, sizeof operand.name, "v%d%s", variable, is_pair ? members[part] : "");
+    const char *selector =
+        set_has(writer->arrays, variable) ? elements[part] : members[is_pair ? part : PART_WHOLE];
+    if (set_has(writer->aliased, variable) && random_below(writer, 2))
+        g_snprintf(operand.name, sizeof operand.name,
+                   set_has(writer->arrays, variable) ? "p%d%s" : "(*p%d)%s", variable, selector);
+    else
+        g_snprintf(operand.name, sizeof operand.name, "v%d%s", variable, selector);
     return operand;
 }
 
@@ -95,9 +102,14 @@ void write_declaration(struct writer *writer)
     bool is_pair = random_below(writer, 3) == 0;
     bool has_value = random_below(writer, 2);
     const char *value = is_pair ? " = make_pair()" : " = sample()";
+    bool is_array = is_pair && (writer->features & FEATURE_ARRAYS) && random_below(writer, 3) > 0;
+    writer->arrays |= (unsigned)is_array << variable;
     writer->pairs |= (unsigned)is_pair << variable;
     writer->nest.scope |= 1U << variable;
-    START_LINE(writer, "%s v%d%s;", is_pair ? "struct pair" : "int", variable, has_value ? value : "");
+    if (is_array)
+        START_LINE(writer, "int v%d[2]%s;", variable, has_value ? " = {sample(), sample()}" : "");
+    else
+        START_LINE(writer, "%s v%d%s;", is_pair ? "struct pair" : "int", variable, has_value ? value : "");
     put_mark(writer, variable);
     add_access(writer, has_value ? OP_WRITE : OP_DECLARE, operand_of(writer, variable, PART_WHOLE));
 }
@@ -125,7 +137,11 @@ void write_whole_access(struct writer *writer)
 {
     struct operand operand = operand_of(writer, pick_variable(writer), PART_WHOLE);
     bool reads = random_below(writer, 2);
-    if (operand.part == PART_WHOLE)
+    if (set_has(writer->arrays, operand.variable) && reads)
+        START_LINE(writer, "emit(%s[sample() & 1]);", operand.name);
+    else if (set_has(writer->arrays, operand.variable))
+        START_LINE(writer, "for (int i = 0; i < 2; i++) %s[i] = sample();", operand.name);
+    else if (operand.part == PART_WHOLE)
         START_LINE(writer, reads ? "emit_pair(%s);" : "%s = make_pair();", operand.name);
     else
         START_LINE(writer, reads ? "emit(-%s);" : "%s = sample();", operand.name);

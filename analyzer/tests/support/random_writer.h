@@ -6,7 +6,7 @@
 
 enum { MOST_VARIABLES = 12, MOST_POINTS = 8, MOST_LABELS = 4, DEEPEST = 4, NAME_SIZE = 16, NONE = -1 };
 
-/* A variable has the cells 2v and 2v + 1. A scalar uses only the first. */
+/* A variable has the cells 2v and 2v + 1. A scalar uses only the first, and an array is a pair. */
 enum part { PART_X, PART_Y, PART_WHOLE };
 
 struct label {
@@ -28,7 +28,8 @@ struct writer {
     GString *text;
     GArray *code;
     struct nest nest;
-    unsigned pairs, in_prologue, in_scope_at_await;
+    unsigned features;
+    unsigned pairs, arrays, aliased, in_prologue, in_scope_at_await;
     int variable_count, point_count, label_count, next_id;
     struct label labels[MOST_LABELS];
 };
@@ -59,5 +60,9 @@ void write_declaration(struct writer *writer);
 void write_assignment(struct writer *writer);
 void write_use(struct writer *writer);
 void write_whole_access(struct writer *writer);
+/* Pointers that the prologue sets in every poll, and through which the body may reach its variables. */
+void write_aliases(struct writer *writer);
+/* Through a pointer of a block's own, or a callee. */
+void write_indirect_access(struct writer *writer);
 void write_yield(struct writer *writer);
 void write_suspension(struct writer *writer);
