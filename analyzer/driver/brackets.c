@@ -160,6 +160,8 @@ const struct bracketed *bracketed_new(struct arena *arena, const struct source *
     }
     g_array_set_size(words, words->len + MARGIN);
     struct word *all = &g_array_index(words, struct word, 0);
+    for (guint i = 0; i < words->len; i++)
+        all[i].open = all + MARGIN - 1;
     const struct bracketed *file =
         indexed(arena,
                 (struct bracketed){source, all + MARGIN, g_array_index(starts, guint, 0) - MARGIN,
@@ -168,7 +170,6 @@ const struct bracketed *bracketed_new(struct arena *arena, const struct source *
     pair_brackets(all + MARGIN, all + g_array_index(starts, guint, 0), NULL);
     for (guint i = 0; i < macros->len; i++) {
         struct word *hash = all + g_array_index(starts, guint, i);
-        hash->open = all;
         pair_brackets(hash + 1, all + g_array_index(starts, guint, i + 1), hash + 2);
     }
     return file;

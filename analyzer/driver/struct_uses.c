@@ -38,13 +38,17 @@ static bool is_base(const struct family *family, const struct word *type)
     return false;
 }
 
-/* The last name of the pointer type that ends at `last`, or NULL if there is no `*` or `&`. */
+static bool ends_pointer_type(const struct word *last)
+{
+    return is(last, "* &") || (is(last, "const volatile") && is(last - 1, "*"));
+}
+
+/* The last name of the pointer type that ends at `last`. */
 static const struct word *pointee(const struct word *last)
 {
-    const struct word *word = last;
-    while (is(word, "* & const volatile"))
-        word--;
-    return is(word + 1, "* &") || is(last, "* &") ? word : NULL;
+    while (is(last, "* & const volatile"))
+        last--;
+    return last;
 }
 
 /* `type` is the last name of a pointer's type. */
@@ -88,7 +92,7 @@ static const struct word *declaration_of(const struct word *name)
 static bool is_sized_for_it(struct struct_uses *uses, const struct word *value)
 {
     const struct word *end = end_of_item(value);
-    while (is(value, "(") && value->partner && past(value) != end && pointee(value->partner - 1))
+    while (is(value, "(") && value->partner && past(value) != end && ends_pointer_type(value->partner - 1))
         value = past(value);
     for (bool is_cast = spells(value, "_cast"); is_cast && value < end && !is(value, "(");)
         value++;
@@ -108,9 +112,8 @@ static bool is_sized_for_it(struct struct_uses *uses, const struct word *value)
     if (!declared)
         return is_name(last) && (is_selected(last) || is(last, "NULL nullptr") || value->routine == NULL ||
                                  is(value->routine - 1, "define"));
-    const struct word *type = pointee(declared - 1);
     add_inlet(uses, declared);
-    if (!type || !may_point_to_struct(&uses->family, type))
+    if (!ends_pointer_type(declared - 1) || !may_point_to_struct(&uses->family, pointee(declared - 1)))
         return false;
     return !is(declared + 1, "=") || end_of_item(declared) > value || is_sized_for_it(uses, declared + 2);
 }
@@ -215,9 +218,11 @@ static struct phrase phrase_around(const struct word *name, const struct relativ
             phrase.after = past(phrase.after);
         } else if (relative->is_type && is(phrase.after, "* & const")) {
             phrase.indirections += !is(phrase.after++, "const");
-        } else if (is_selected(phrase.first)) {
+        } else if (is_selected(phrase.first) && !is(before - 1, "{ , ( [")) {
             before -= is(before, ".") ? 1 : 2;
-            phrase.first = before->partner ? before->partner - is_name(before->partner - 1) : before;
+            phrase.first = before->partner && before->partner < before
+                               ? before->partner - is_name(before->partner - 1)
+                               : before;
         } else if (is(before, "struct class const") ||
                    (is(before, "* &") && !is_selected(phrase.after + 1) && !is_selected(phrase.after + 2) &&
                     (!is_name(before - 1) || is(before - 1, "sizeof return")))) {
@@ -232,30 +237,39 @@ static struct phrase phrase_around(const struct word *name, const struct relativ
     }
 }
 
+/* Uses that see the object as something other than its named members. */
+static void check_view(struct family *family, const struct word *name, const struct relative *relative,
+                       struct phrase phrase)
+{
+    const struct word *before = phrase.first - 1;
+    bool is_named_cast = is(before, "(") && is(before - 1, ">");
+    const struct word *type_end = before - (is_named_cast ? 2 : 1);
+    if ((is_named_cast || is(before, ")")) && ends_pointer_type(type_end) &&
+        !may_point_to_struct(family, pointee(type_end)))
+        family_doubt(family, name, "casts the state to another type");
+    if (is(before, "( ,") && is(phrase.first->open, "(") &&
+        is(phrase.first->open - 1, "memcpy memmove memcmp fread fwrite read write send recv sendto recvfrom"))
+        family_doubt(family, name, "takes the state for bytes");
+    if (!is(before, "="))
+        return;
+    bool is_bound = is(before - 1, "]") && before[-1].partner && is(before[-1].partner - 1, "auto &");
+    bool is_untyped = is_declared(before - 1) && is(before - 3, "void char");
+    if (is_bound || (is_untyped && relative->holder->inner))
+        family_doubt(family, name, "takes the state apart by position");
+}
+
 static void check_object(struct struct_uses *uses, const struct word *name, const struct relative *relative,
                          struct phrase phrase)
 {
     const struct word *before = phrase.first - 1;
-    const struct word *cast = is(before, ")") ? pointee(before - 1) : NULL;
-    cast = is(before, "(") && is(before - 1, ">") ? pointee(before - 2) : cast;
-    if (cast && !may_point_to_struct(&uses->family, cast))
-        family_doubt(&uses->family, name, "casts the state to another type");
-    const struct word *callee = is(before, "( ,") ? phrase.first->open - 1 : before;
-    if (is(callee, "memcpy memmove memcmp fread fwrite read write send recv sendto recvfrom") &&
-        is(callee + 1, "("))
-        family_doubt(&uses->family, name, "takes the state for bytes");
-    if (is(before, "=") && (is(before - 1, "]") ? before[-1].partner && is(before[-1].partner - 1, "auto &")
-                                                : is_declared(before - 1) && is(before - 3, "void char") &&
-                                                      relative->holder->inner))
-        family_doubt(&uses->family, name, "takes the state apart by position");
+    check_view(&uses->family, name, relative, phrase);
     for (const struct word *word = name; relative->is_pointer && word->routine == name; word++) {
         if (is(word, "return"))
             check_source(uses, word + 1);
     }
     bool is_assigned = is(phrase.after, "=") && !is(phrase.after + 1, "=");
     if (is_declared(name) && !relative->is_pointer)
-        check_initialiser(&uses->family, relative->holder,
-                          is_assigned || is(phrase.after, "{") ? phrase.after + is_assigned : phrase.after);
+        check_initialiser(&uses->family, relative->holder, phrase.after + is_assigned);
     else if (is_assigned && (phrase.indirections > 0 || is_declared(name)))
         check_source(uses, phrase.after + 1);
     else if ((is_assigned && !relative->is_in_frame) || is(before, "delete") ||
