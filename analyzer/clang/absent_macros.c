@@ -29,8 +29,9 @@ static bool is_of_family(const char *name, struct span macro_call)
 
 static char *first_argument(struct span call)
 {
+    struct span name = {0};
     struct span word = {0};
-    if (!next_word(&call, &word) || !next_word(&call, &word) || !word_is(word, "("))
+    if (!next_word(&call, &name) || !next_word(&call, &word) || !word_is(word, "("))
         return NULL;
     GString *text = g_string_new(NULL);
     while (next_word(&call, &word) && !word_is(word, ",") && call.begin < call.end)

@@ -88,7 +88,7 @@ static void note_missing_name(struct scanner *scanner, const struct compile_erro
         want(scanner, "$ths", STAND_IN_VALUE);
     const char *name = strchr(error->message, '\'');
     bool is_member = name && (strstr(name, "' in ") != NULL);
-    if (!begins_with_any(error->message, is_member ? about_members : about_names))
+    if (!name || !begins_with_any(error->message, is_member ? about_members : about_names))
         return;
     struct span spelled = spelled_text(reader, clang_getDiagnosticLocation(error->diagnostic));
     if (is_member && spelled.source)
