@@ -7,16 +7,18 @@
 
 #include <string.h>
 
-static bool speaks_of_waiting(const char *name)
+static const char *const waiting[] = {"yield",   "wait",  "sleep", "pause", "delay",
+                                      "suspend", "spawn", "until", NULL};
+static const char *const dying[] = {"unreachable", "fatal", "panic", "error_handler", "throw", NULL};
+/* With an argument these stop a timer or a connection, and not the program. */
+static const char *const stopping[] = {"abort", "halt", "reboot", "restart", "systemreset", NULL};
+
+static bool speaks_of(const char *name, const char *const *words)
 {
-    static const char *const verbs[] = {"yield",   "wait",  "sleep", "pause", "delay",
-                                        "suspend", "spawn", "until", NULL};
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (const char *const *verb = verbs; *verb; verb++) {
-        if (strstr(lower, *verb))
-            return true;
-    }
-    return false;
+    while (*words && !strstr(lower, *words))
+        words++;
+    return *words != NULL;
 }
 
 /* As PT_BEGIN and PT_YIELD_TIME are. */
@@ -55,17 +57,42 @@ static bool is_dispatch(const struct node *node)
 /* A name that speaks of waiting is not enough: an SDK has many, and they block. */
 static bool may_suspend(const struct node *root, const struct node *statement, const char *name)
 {
-    if (!speaks_of_waiting(name))
+    if (!speaks_of(name, waiting))
         return false;
     FOR_EACH_NODE(node, root) {
         struct span opening = node->expansion.source ? node->expansion : node->span;
         if (node == statement)
             break;
-        if (is_dispatch(node) && (is_of_family(name, opening) ||
-                                  (looks_like_macro(name) && shares_state(statement->span, opening))))
+        if (is_dispatch(node) &&
+            (is_of_family(name, opening) || (looks_like_macro(name) && !node_is_from_macro(statement) &&
+                                             shares_state(statement->span, opening))))
             return true;
     }
     return false;
+}
+
+static bool ends_branch(const struct node *statement)
+{
+    const struct node *next = statement->parent->kind == NODE_BLOCK ? node_next_sibling(statement) : NULL;
+    if (next)
+        return next->kind == NODE_BREAK || next->kind == NODE_CASE || next->kind == NODE_DEFAULT;
+    const struct node *control =
+        statement->parent->kind == NODE_BLOCK ? statement->parent->parent : statement->parent;
+    return control && (control->kind == NODE_IF || control->kind == NODE_SWITCH) &&
+           !node_is_from_macro(control);
+}
+
+/* Only its declaration would say that `else panic("...");` does not come back. Elsewhere too much would hang
+ * on a name. */
+static bool seems_fatal(const struct node *call)
+{
+    int64_t condition = 1;
+    if (call->kind != NODE_CALL || !ends_branch(call) || (call->function && call->function->never_returns))
+        return false;
+    if (speaks_of(call->name, (const char *const[]){"assert", NULL}))
+        return constant_value(call_argument(call, 0), &condition) && condition == 0;
+    return speaks_of(call->name, dying) ||
+           (call_argument_count(call) == 0 && speaks_of(call->name, stopping));
 }
 
 void settle_absent_statement(struct body *body, struct node *statement)
@@ -78,6 +105,11 @@ void settle_absent_statement(struct body *body, struct node *statement)
         return;
     if (is_word || looks_like_macro(name))
         statement->flags |= FLAG_MAY_JUMP;
+    if (seems_fatal(statement)) {
+        statement->function = ARENA_NEW(body->reader->arena, struct function);
+        *statement->function =
+            (struct function){.name = name, .title = name, .result = &unknown_type, .never_returns = true};
+    }
     if (body->function->is_damaged || !may_suspend(body->function->body, statement, name))
         return;
     struct problem *problem = unit_add_problem(

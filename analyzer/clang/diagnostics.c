@@ -267,6 +267,12 @@ static bool lies_in_directive(struct span place)
     return next_word(&line, &word) && word_is(word, "#") && !word_is(peek_word(line), "include");
 }
 
+/* Whether `.` or `->` stands before a name, and not `::`. */
+static bool follows_selection(struct span name)
+{
+    return name.source && name.begin > 0 && strchr(".>", name.source->text[name.begin - 1]);
+}
+
 static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
 {
     struct recovery *recovery = reader->recovery;
@@ -285,6 +291,10 @@ static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
     struct compile_error *error = ARENA_NEW(reader->arena, struct compile_error);
     *error = (struct compile_error){diagnostic, message, word_span(reader, location), .function = NULL};
     error->function = lies_in_directive(error->span) ? NULL : function_around(reader->unit, error->span);
+    error->is_about_member =
+        g_str_has_prefix(message, "member reference") ||
+        g_str_has_prefix(message, "incomplete definition of type") ||
+        (g_str_has_prefix(message, "no member named") && follows_selection(spelled_text(reader, location)));
     error->is_syntax = g_str_has_prefix(category, "Parse") || g_str_has_prefix(category, "Lexical");
     error->is_about_types = g_str_has_prefix(category, "Semantic");
     g_ptr_array_add(recovery->errors, error);

@@ -8,9 +8,6 @@
 #include <string.h>
 
 const struct type absent_type = {.kind = TYPE_UNKNOWN, .is_stand_in = true};
-/* It may be a hardware register. */
-static const struct type absent_global_type = {
-    .kind = TYPE_UNKNOWN, .is_stand_in = true, .is_volatile = true};
 
 static struct node *failed_node(struct body *body, enum node_kind kind, CXCursor cursor,
                                 struct node *const *children, uint32_t count)
@@ -43,7 +40,7 @@ static struct variable *absent_variable(struct reader *reader, const char *name)
     if (!variable) {
         variable = ARENA_NEW(reader->arena, struct variable);
         *variable = (struct variable){
-            .name = name, .type = &absent_global_type, .storage = STORAGE_GLOBAL, .is_invalid = true};
+            .name = name, .type = &absent_type, .storage = STORAGE_GLOBAL, .is_invalid = true};
         g_hash_table_insert(reader->recovery->absent_variables, (void *)name, variable);
     }
     return variable;

@@ -283,6 +283,11 @@ static bool is_accounted_for(const struct body *body, const struct compile_error
         if (holds_error(g_array_index(body->recovered, struct span, i), error))
             return true;
     }
+    /* An operand of sizeof is not read. */
+    FOR_EACH_NODE(node, body->function->body) {
+        if (node->kind == NODE_LITERAL && !node_is_from_macro(node) && holds_error(node->span, error))
+            return true;
+    }
     return false;
 }
 
@@ -315,7 +320,8 @@ void account_for_errors(struct body *body)
     struct function *function = body->function;
     struct recovery *recovery = body->reader->recovery;
     FOR_EACH(const struct compile_error *, error, recovery->errors) {
-        if (error->function != function || body->was_damaged || is_accounted_for(body, error))
+        if (error->function != function || body->was_damaged || error->is_about_member ||
+            is_accounted_for(body, error))
             continue;
         struct node *statement = statement_around(function->body, error);
         if (statement)

@@ -16,8 +16,9 @@ struct compile_error {
     struct span span;
     struct function *function; /* the innermost around it, or NULL */
     bool is_syntax;
-    bool is_about_types; /* or names, so that a stand-in may be its cause */
-    bool costs_jump;     /* clang dropped a jump with it */
+    bool is_about_types;  /* or names, so that a stand-in may be its cause */
+    bool is_about_member; /* clang keeps such an expression */
+    bool costs_jump;      /* clang dropped a jump with it */
 };
 
 struct recovery {

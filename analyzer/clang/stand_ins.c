@@ -152,14 +152,13 @@ static void blank_invalid_fields(struct scanner *scanner)
 
 static void overwrite_what_still_fails(struct scanner *scanner)
 {
-    /* A failed member is kept by itself, and a repeated number is a fault of the code. */
-    static const char *const needless[] = {"member reference", "no member named",
-                                           "incomplete definition of type", "duplicate case", NULL};
     blank_invalid_fields(scanner);
     FOR_EACH(const struct span *, text, scanner->reader->recovery->lost_jumps)
         overwrite_ranges(scanner, *text);
     FOR_EACH(const struct compile_error *, error, scanner->reader->recovery->errors) {
-        if (error->costs_jump && error->function && !begins_with_any(error->message, needless))
+        /* A repeated number is a fault of the code. */
+        if (error->costs_jump && error->function && !error->is_about_member &&
+            !g_str_has_prefix(error->message, "duplicate case"))
             overwrite_failing_expression(scanner, error);
     }
 }

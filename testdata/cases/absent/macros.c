@@ -77,3 +77,38 @@ int only_blocks(struct co *c) // points: 1
     RADIO_WAIT_READY(2);
     CO_END(c);
 }
+
+int fatal_branch(struct co *c, struct item *inner) // points: 2
+{
+    struct sdk_owner *owner = container_of(inner, struct sdk_owner, item);
+    int speed;
+    CO_BEGIN(c);
+    speed = sdk_speed();
+    sdk_show(speed);
+    owner->self = owner;
+    CO_PAUSE(c);
+    if (sizeof(owner->name) > 4)
+        speed = 1;
+    else if (sdk_is_fast())
+        speed = 2;
+    else
+        sdk_panic("no such mode");
+    sdk_show(speed);
+    CO_PAUSE(c);
+    CO_END(c);
+}
+
+// An unknown name has one value, whichever that is.
+int tested_twice(struct co *c) // points: 1
+{
+    int level;
+    CO_BEGIN(c);
+    level = sdk_level();
+    sdk_show(level);
+    CO_PAUSE(c);
+    if (SDK_HAS_SENSOR)
+        level = 1;
+    if (SDK_HAS_SENSOR)
+        sdk_show(level);
+    CO_END(c);
+}
