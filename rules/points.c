@@ -70,7 +70,7 @@ static void explain_missing_labels(struct lint *lint, struct function *function)
 {
     FOR_EACH(const struct problem *, problem, lint->program->unit->problems) {
         if (problem->function != function || problem->kind != PROBLEM_MISSING_LABEL ||
-            !problem->in_coroutine || !is_in_goto_table(function, problem->subject))
+            !function->shows_coroutine || !is_in_goto_table(function, problem->subject))
             continue;
         struct finding *finding = lint_report(lint, problem->span, first_word(lint, problem->span),
                                               "declares a point that is never awaited");

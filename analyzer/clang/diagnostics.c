@@ -3,17 +3,22 @@
 
 #include "base/each.h"
 #include "lex/words.h"
-#include "syntax/macro_names.h"
 #include "clang/known_names.h"
 
 #include <string.h>
 
 /* clang reports these after it has built the whole function, so nothing is missing from the tree. */
 static const char *const harmless_beginnings[] = {
-    "cannot jump from",          "indirect goto in function with no address-of-label",
-    "non-void function",         "void function",
-    "invalid output constraint", "invalid input constraint",
-    "unknown register name",     NULL,
+    "cannot jump from",
+    "indirect goto in function with no address-of-label",
+    "non-void function",
+    "void function",
+    /* Its #if is then off, and another configuration turns it on. */
+    "function-like macro",
+    "invalid output constraint",
+    "invalid input constraint",
+    "unknown register name",
+    NULL,
 };
 
 static const char stray_case[] = "'case' statement not in switch";
@@ -107,11 +112,6 @@ static struct span earlier_definition(struct reader *reader, CXDiagnostic diagno
     return (struct span){0};
 }
 
-static struct span whole_file(const struct source *source)
-{
-    return (struct span){source, 0, source ? source->length : 0};
-}
-
 /* The macro call that yields a label. Its number may be an argument, which clang then points at. */
 static struct span label_maker(struct reader *reader, CXSourceLocation location)
 {
@@ -142,9 +142,7 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
     enum problem_kind kind = point_problem_kind(reader, message, call);
     if (kind == PROBLEM_OTHER)
         return false;
-    g_autofree char *macro = span_text(peek_word(call));
-    bool in_coroutine = kind != PROBLEM_MISSING_LABEL || is_known_begin_name(macro) ||
-                        g_str_has_suffix(macro, "_BEGIN") || shows_coroutine_signs(reader, function->extent);
+    bool in_coroutine = kind != PROBLEM_MISSING_LABEL;
     struct problem *problem =
         unit_add_problem(reader->unit, call, in_coroutine,
                          "'%s' does not compile: %s; correct its resume points", function->title, message);
@@ -156,12 +154,12 @@ static bool add_point_problem(struct reader *reader, CXDiagnostic diagnostic, co
 }
 
 static void add_function_problem(struct reader *reader, struct function *function, struct span span,
-                                 const char *cause, bool in_coroutine)
+                                 const char *cause)
 {
     g_autoptr(GString) plain = g_string_new(cause);
     g_string_replace(plain, (char[]){STAND_IN_SCOPE_SIGN, '\0'}, "::", 0);
     struct problem *problem = unit_add_problem(
-        reader->unit, span, in_coroutine,
+        reader->unit, span, false,
         "'%s' does not compile: %s; correct the code, or give the file's compiler flags with -p or after --",
         function->title, plain->str);
     problem->function = function;
@@ -174,7 +172,7 @@ void add_damage(struct reader *reader, struct function *function, struct span sp
         if (problem->function == function && problem->kind == PROBLEM_OTHER)
             return;
     }
-    add_function_problem(reader, function, span, cause, shows_coroutine_signs(reader, function->extent));
+    add_function_problem(reader, function, span, cause);
 }
 
 /* The tree makes up for any other error when the body is read. */
@@ -192,20 +190,7 @@ static void add_function_error(struct errors *errors, const struct compile_error
     function->is_plain = !expansion_has(reader, function->extent, is_dispatch_word);
     /* Nothing was done about its errors, as it was not needed. */
     if (function->is_plain && !function->is_damaged && !reader->recovery->stand_ins)
-        add_function_problem(reader, function, error->span, error->message, false);
-}
-
-/* Whether a coroutine may have vanished with its whole function. */
-static bool has_signs_outside_functions(struct reader *reader, struct span text)
-{
-    FOR_EACH(const struct function *, function, reader->unit->functions) {
-        if (function->extent.source != text.source || function->extent.begin < text.begin)
-            continue;
-        if (calls_coroutine_macros(reader, (struct span){text.source, text.begin, function->extent.begin}))
-            return true;
-        text.begin = function->extent.end;
-    }
-    return calls_coroutine_macros(reader, text);
+        add_function_problem(reader, function, error->span, error->message);
 }
 
 static void add_missing_header(struct reader *reader, struct span span, const char *message)
@@ -215,12 +200,13 @@ static void add_missing_header(struct reader *reader, struct span span, const ch
         "the header '%s' was not found; install or generate it, or give its folder with -p or `-- -I DIR`",
         quoted_part(reader, message));
     problem->kind = PROBLEM_MISSING_HEADER;
+    problem->subject = quoted_part(reader, message);
 }
 
 /* The comment takes the rest of the file, where no other search for signs looks. */
 static void add_open_comment(struct reader *reader, struct span span)
 {
-    bool hides_coroutine = shows_coroutine_signs(reader, text_from(span.source, span.begin + 2));
+    bool hides_coroutine = text_shows_coroutine(reader, text_from(span.source, span.begin + 2));
     unit_add_problem(reader->unit, span, hides_coroutine, "this comment is never closed; end it with */");
 }
 
@@ -237,10 +223,9 @@ static void add_error(struct errors *errors, const struct compile_error *error)
         add_function_error(errors, error);
     } else if (!is_missing_header && !(error->is_about_types && reader->recovery->stand_ins) &&
                g_hash_table_add(errors->blamed, (void *)span.source)) {
-        bool is_own = span.source && !is_foreign(reader, clang_getDiagnosticLocation(error->diagnostic));
-        unit_add_problem(
-            reader->unit, span, is_own && has_signs_outside_functions(reader, whole_file(span.source)),
-            "%s; correct the code, or give the file's compiler flags with -p or after --", error->message);
+        unit_add_problem(reader->unit, span, false,
+                         "%s; correct the code, or give the file's compiler flags with -p or after --",
+                         error->message);
     }
 }
 
@@ -300,15 +285,6 @@ static void list_diagnostic(struct reader *reader, CXDiagnostic diagnostic)
     g_ptr_array_add(recovery->errors, error);
 }
 
-/* An error elsewhere, in a struct or a macro, can empty a function without any error inside it. */
-static void doubt_functions(struct reader *reader)
-{
-    FOR_EACH(struct function *, function, reader->unit->functions) {
-        function->is_in_doubt = !function->is_damaged && calls_coroutine_macros(reader, function->extent);
-        function->is_plain &= !function->is_in_doubt;
-    }
-}
-
 void read_diagnostics(struct reader *reader)
 {
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(reader->parsed);
@@ -318,6 +294,4 @@ void read_diagnostics(struct reader *reader)
     struct errors errors = {reader, blamed};
     FOR_EACH(const struct compile_error *, error, reader->recovery->errors)
         add_error(&errors, error);
-
-    doubt_functions(reader);
 }

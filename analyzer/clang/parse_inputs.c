@@ -11,14 +11,12 @@ struct tracing {
     struct disk *disk;
     GPtrArray *quoted_path, *angled_path;
     GHashTable *searched; /* names already sought along the whole path */
-    GHashTable *names;
     bool has_unknown_names;
 };
 
 /* Looks where clang did, which notes each place that lacks the header. */
 static void retrace(struct tracing *tracing, CXFile includer, const char *name, bool is_quoted)
 {
-    g_hash_table_add(tracing->names, g_strdup(name));
     if (is_quoted) {
         CXString path = clang_getFileName(includer);
         g_autofree char *folder = g_path_get_dirname(clang_getCString(path));
@@ -134,23 +132,21 @@ static void watch_searched_folders(struct tracing *tracing)
         disk_list(tracing->disk, folder);
 }
 
-GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk)
+void parse_note_inputs(const struct parse *parse, struct disk *disk)
 {
     if (!parse->parsed)
-        return NULL;
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        return;
     g_autoptr(GPtrArray) system_folders = flags_system_path(parse->flags);
     g_autoptr(GPtrArray) quoted_path = flags_search_path(parse->flags, true);
     g_autoptr(GPtrArray) angled_path = flags_search_path(parse->flags, false);
     g_ptr_array_extend(angled_path, system_folders, NULL, NULL);
     g_ptr_array_extend(quoted_path, system_folders, NULL, NULL);
     g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, names, false};
+    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, false};
     clang_getInclusions(parse->parsed, trace_file, &tracing);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), trace_directive, &tracing);
     if (tracing.has_unknown_names)
         watch_searched_folders(&tracing);
-    return tracing.has_unknown_names ? NULL : g_steal_pointer(&names);
 }
 
 struct sought {

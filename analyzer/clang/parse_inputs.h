@@ -3,7 +3,6 @@
 
 #include "clang/parse.h"
 
-/* Returns the set of header names that were sought, or NULL if a macro hides one. */
-GHashTable *parse_note_inputs(const struct parse *parse, struct disk *disk);
+void parse_note_inputs(const struct parse *parse, struct disk *disk);
 /* Whether the parse read this file. */
 bool parse_includes(const struct parse *parse, const char *path);

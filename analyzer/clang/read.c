@@ -2,7 +2,6 @@
 #include "clang/read.h"
 
 #include "flow/names.h"
-#include "syntax/macro_names.h"
 #include "clang/recovery.h"
 
 struct survey {
@@ -24,22 +23,11 @@ bool is_telling_call(const char *name)
     return is_marker_name(name) || g_str_has_suffix(name, "_poll");
 }
 
-/* A library's begin macro that is left as a call was never defined: its header is not included. */
 static void survey_call(const struct survey *survey, CXCursor call)
 {
     CXString spelling = clang_getCursorSpelling(call);
-    const char *name = clang_getCString(spelling);
-    struct function *function = survey->function;
-    if (is_telling_call(name))
-        function->is_plain = false;
-    if (is_known_begin_name(name) && !function->is_damaged && !survey->reader->recovery &&
-        clang_getCursorType(clang_getCursorReferenced(call)).kind == CXType_FunctionNoProto) {
-        struct problem *problem =
-            unit_add_problem(survey->reader->unit, cursor_span(survey->reader, call), true,
-                             "the macro '%s' is not defined; include its header", name);
-        problem->function = function;
-        function->is_damaged = true;
-    }
+    if (is_telling_call(clang_getCString(spelling)))
+        survey->function->is_plain = false;
     clang_disposeString(spelling);
 }
 
@@ -104,7 +92,18 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent G
     return CXChildVisit_Continue;
 }
 
-void c_read_unit(const struct parse *parse, struct unit *unit)
+static unsigned macro_traits(const struct unit *unit, const char *name)
+{
+    return parse_macro_traits(name, ((const struct reader *)unit->origin)->macros);
+}
+
+static const char *outside_macro(const struct unit *unit, const char *name)
+{
+    const struct reader *reader = unit->origin;
+    return outside_macro_value(reader->macros, name, reader->project.root);
+}
+
+void c_read_unit(const struct parse *parse, const struct project_view *project, struct unit *unit)
 {
     CXTranslationUnit parsed = parse->parsed;
     struct arena *arena = unit->arena;
@@ -120,11 +119,18 @@ void c_read_unit(const struct parse *parse, struct unit *unit)
         .variables = arena_table(arena, cursor_hash, cursor_equal),
         .functions = arena_table(arena, cursor_hash, cursor_equal),
         .record_cursors = arena_table(arena, g_str_hash, g_str_equal),
+        .project = *project,
+        .may_lack_code = parse->stand_ins || parse->errors + parse->undeclared_calls > 0,
     };
     reader->recovery = recovery_of(reader, parse->stand_ins);
+    reader->macros = parse_macros_new(arena, parsed, reader->recovery ? reader->recovery->header : NULL,
+                                      project->macro_traits, project->data);
     unit->origin = reader;
     unit->read_record = read_record;
+    unit->macro_traits = macro_traits;
+    unit->outside_macro = outside_macro;
     clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_functions, reader);
     if (reader->recovery)
         read_diagnostics(reader);
+    audit_coroutines(reader);
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "syntax/unit.h"
-#include "clang/library.h"
+#include "clang/macros.h"
+#include "clang/read.h"
 
 struct reader {
     CXTranslationUnit parsed;
@@ -15,10 +16,12 @@ struct reader {
     GHashTable *variables;       /* cursor -> variable */
     GHashTable *functions;       /* cursor -> function */
     GHashTable *record_cursors;  /* name -> cursor */
-    GHashTable *macros;          /* name -> struct macro; filled on first use */
     GHashTable *methods;         /* name -> the cursors of the project's methods; filled on first use */
+    struct project_view project;
+    struct parse_macros *macros;
     struct span last_macro_call;
     struct recovery *recovery; /* NULL if the parse has no errors */
+    bool may_lack_code;        /* there are errors, or calls that may be macros which were never defined */
 };
 
 /* The origin of a function. */
@@ -39,7 +42,8 @@ struct body {
     GPtrArray *open_arguments; /* see open_arguments.c */
 };
 
-/* read.c: whether a function that makes this call is worth reading */
+/* read.c */
+/* Whether a function that makes this call is worth reading. */
 bool is_telling_call(const char *name);
 
 /* cursors.c */
@@ -151,13 +155,12 @@ bool is_marker_name(const char *name);
 /* The ASYNC_* statement that a marker call of the reference header stands for, or else the call itself. */
 struct node *read_marker(struct reader *reader, struct node *call, CXCursor cursor);
 
-/* signs.c */
+/* audit.c */
 /* Whether the macro called at `call` makes a resume label and stores its value. */
 bool is_suspension_macro(struct reader *reader, struct span call);
-/* Whether text that did not compile looks like part of a coroutine. */
-bool shows_coroutine_signs(struct reader *reader, struct span text);
-/* The same by macros alone, for text that may have compiled: an ordinary state machine shows no sign. */
-bool calls_coroutine_macros(struct reader *reader, struct span text);
+bool text_shows_coroutine(struct reader *reader, struct span text);
+/* Lists the unit's headers and skipped ranges, and adds a problem for each coroutine that the tree lacks. */
+void audit_coroutines(struct reader *reader);
 
 /* diagnostics.c */
 void read_diagnostics(struct reader *reader);

@@ -3,6 +3,8 @@
 
 #include "lex/words.h"
 
+#include <string.h>
+
 struct spot {
     CXFile file;
     unsigned offset;
@@ -38,6 +40,9 @@ const struct source *source_of(struct reader *reader, CXFile file)
             stand_ins_original(reader->recovery ? reader->recovery->stand_ins : NULL, path);
         if (original)
             text = original->text;
+        const char *true_text = g_hash_table_lookup(reader->project.true_texts, path);
+        if (true_text && strlen(true_text) == length)
+            text = true_text;
         source = unit_adopt_source(reader->unit, source_new(path, text ? text : "", (uint32_t)length));
         g_hash_table_insert(reader->sources_by_path, source->path, (void *)source);
     }

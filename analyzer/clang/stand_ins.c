@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "lex/words.h"
-#include "clang/read.h"
 #include "clang/recovery.h"
 #include "clang/stand_in_scan.h"
 
@@ -192,11 +191,11 @@ static void scan_sources(struct reader *reader, struct stand_ins *set, const GPt
 }
 
 /* Whether the set has changed, so that another parse is worth its cost. */
-static bool improve(const struct parse *parse, struct stand_ins *set)
+static bool improve(const struct parse *parse, const struct project_view *project, struct stand_ins *set)
 {
     g_autoptr(Unit) unit =
         unit_new(parse->path, parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C);
-    c_read_unit(parse, unit);
+    c_read_unit(parse, project, unit);
     struct reader *reader = unit->origin;
     g_autoptr(GPtrArray) sources = reader->recovery ? sources_to_scan(reader) : NULL;
     unsigned revision = stand_ins_revision(set);
@@ -205,15 +204,15 @@ static bool improve(const struct parse *parse, struct stand_ins *set)
     return stand_ins_revision(set) != revision;
 }
 
-struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first, GHashTable *overlays,
-                                   GString *log)
+struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first,
+                                   const struct project_view *project, GHashTable *overlays, GString *log)
 {
     if (!first->parsed || first->errors == 0)
         return first;
     struct parse *parse = first;
     struct stand_ins *set = stand_ins_new(first->flags->dialect == DIALECT_CXX);
     unsigned parses = 0;
-    while (parses < LIMIT_STAND_IN_PARSES && improve(parse, set)) {
+    while (parses < LIMIT_STAND_IN_PARSES && improve(parse, project, set)) {
         struct parse *next = parser_parse_with(parser, parse, set, overlays);
         bool has_failed = !next->parsed;
         parse_free(has_failed ? next : parse);
@@ -231,10 +230,10 @@ struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first, G
     return parse;
 }
 
-bool parse_needs_stand_ins(const struct parse *parse)
+bool parse_needs_stand_ins(const struct parse *parse, const struct project_view *project)
 {
     struct stand_ins *set = stand_ins_new(parse->flags->dialect == DIALECT_CXX);
-    bool needs_them = parse->parsed && parse->errors > 0 && improve(parse, set);
+    bool needs_them = parse->parsed && parse->errors > 0 && improve(parse, project, set);
     stand_ins_unref(set);
     return needs_them;
 }

@@ -44,7 +44,7 @@ bool descend(struct body *body, CXCursor cursor)
     if (!function->is_damaged) {
         struct problem *problem =
             unit_add_problem(body->reader->unit, cursor_span(body->reader, cursor),
-                             shows_coroutine_signs(body->reader, function->extent),
+                             text_shows_coroutine(body->reader, function->extent),
                              "the code is nested more than %d levels deep, which is the limit; split '%s'",
                              LIMIT_NESTING, function->title);
         problem->function = function;

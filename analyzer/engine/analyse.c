@@ -1,7 +1,8 @@
 #include "engine/analyse.h"
 
-#include "engine/skipped.h"
+#include "base/each.h"
 #include "flow/carrying.h"
+#include "lex/coroutine_text.h"
 #include "refactor/offer.h"
 #include "rules/lint.h"
 
@@ -25,7 +26,11 @@ static void add_incomplete(struct report *report, const struct unit *unit, const
     if (problem->kind == PROBLEM_SETUP)
         return;
     const struct function *function = function_of(unit, problem);
-    if (function)
+    entry->is_included = !g_str_equal(entry->file, unit->path);
+    if (problem->text)
+        report_identify_incomplete(report, entry, problem->text->name ? problem->text->name : "a coroutine",
+                                   problem->text->extent);
+    else if (function)
         report_identify_incomplete(report, entry, function->title, function->extent);
     else if (span.source || unit->source)
         report_identify_incomplete(report, entry, NULL,
@@ -87,7 +92,7 @@ static void account_for_damage(struct lint *lint, struct function *function, con
         problem->in_coroutine |= problem->function == function && coroutine;
     if (tally.explained + tally.unexplained == 0)
         unit_add_problem(
-            unit, function->span, coroutine || function->is_in_doubt,
+            unit, function->span, coroutine != NULL,
             "'%s' uses something that does not compile; correct the file's other errors, or give its "
             "compiler flags with -p or after --",
             function->title);
@@ -128,12 +133,6 @@ static void analyse_function(struct lint *lint, struct function *function,
                          "'%s' resumes through setjmp and longjmp, which cannot be analysed; check it in its "
                          "library's switch or goto flavour",
                          function->title);
-    else if (coroutines->len == 0 && function->is_in_doubt)
-        unit_add_problem(
-            unit, function->span, true,
-            "'%s' looks like a coroutine, but errors elsewhere in the file hide its shape; correct them, "
-            "or give the file's compiler flags with -p or after --",
-            function->title);
 }
 
 void analyse_unit(struct unit *unit, const struct analysis_options *options, struct report *report)
@@ -152,9 +151,10 @@ void analyse_unit(struct unit *unit, const struct analysis_options *options, str
         if (function->is_checked && function->span.source)
             analyse_function(&lint, function, options);
     }
-    list_skipped(unit, report);
     FOR_EACH(const struct problem *, problem, unit->problems) {
         if (!g_hash_table_contains(explained, problem))
-            add_incomplete(report, unit, problem, problem->in_coroutine);
+            add_incomplete(report, unit, problem,
+                           problem->in_coroutine ||
+                               (problem->function && problem->function->shows_coroutine));
     }
 }

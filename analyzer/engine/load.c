@@ -2,15 +2,10 @@
 
 #include "base/each.h"
 #include "base/printable.h"
-#include "engine/load_header.h"
-#include "engine/load_warm.h"
-#include "flags/glance.h"
+#include "engine/load_c.h"
 #include "flags/paths.h"
-#include "flags/relevance.h"
-#include "lex/tokens.h"
+#include "project/questions.h"
 #include "safec/safec.h"
-#include "clang/read.h"
-#include "clang/stand_ins.h"
 
 #include <stdio.h>
 
@@ -18,22 +13,27 @@ struct loader {
     struct parser *parser;
     struct databases *databases;
     struct disk *disk;
+    struct indexes *indexes;
     struct projects *projects;
     struct safec_memory *safec; /* NULL if parses are kept: the disk may change */
-    struct trimmer *trimmer;
-    struct warm *warm; /* NULL unless parses are kept */
+    struct warm *warm;          /* NULL unless parses are kept */
     bool is_verbose;
+    gint *load_counter;
 };
 
 static void look_at_disk(struct loader *loader)
 {
-    g_clear_pointer(&loader->trimmer, trimmer_free);
     g_clear_pointer(&loader->projects, projects_free);
     g_clear_pointer(&loader->disk, disk_free);
     databases_look_again(loader->databases);
     loader->disk = disk_new();
-    loader->projects = projects_new(loader->disk);
-    loader->trimmer = trimmer_new(loader->projects);
+    loader->projects = projects_new(loader->disk, loader->indexes);
+}
+
+void loader_look_again(struct loader *loader)
+{
+    look_at_disk(loader);
+    indexes_expire(loader->indexes);
 }
 
 struct loader *loader_new(const struct loader_options *options, GError **error)
@@ -43,6 +43,7 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
         return NULL;
     struct loader *loader = g_new0(struct loader, 1);
     loader->databases = databases;
+    loader->indexes = indexes_new(options->index_store, options->index_threads);
     loader->parser = parser_new(options->keep_warm);
     loader->warm = options->keep_warm ? warm_new() : NULL;
     loader->safec = options->keep_warm ? NULL : safec_memory_new();
@@ -55,7 +56,7 @@ void loader_free(struct loader *loader)
 {
     g_clear_pointer(&loader->warm, warm_free);
     g_clear_pointer(&loader->safec, safec_memory_free);
-    trimmer_free(loader->trimmer);
+    indexes_free(loader->indexes);
     parser_free(loader->parser);
     projects_free(loader->projects);
     disk_free(loader->disk);
@@ -63,90 +64,33 @@ void loader_free(struct loader *loader)
     g_free(loader);
 }
 
-static struct parse *parse_anew(const struct loading *loading, const struct source *source,
-                                const struct flags *stated, enum knowledge knowledge)
+void loader_count_loads_in(struct loader *loader, gint *counter)
 {
-    if (!is_main_file_path(source->path) && knowledge != KNOWN_EXACTLY)
-        return parse_header(loading, source->path, stated, knowledge);
-    g_autoptr(Flags) flags = flags_copy(stated);
-    if (flags->dialect == DIALECT_UNKNOWN)
-        flags->dialect = dialect_of_path(source->path);
-    struct parse *parse = parse_with_repairs(loading, source->path, flags, knowledge);
-    /* Some projects #include their .c files. */
-    bool may_be_fragment = parse->errors > 0 && parse->missing_headers == 0 && knowledge != KNOWN_EXACTLY;
-    return may_be_fragment ? parse_through_includer(loading, parse) : parse;
+    loader->load_counter = counter;
 }
 
-/* NULL if `may_skip` and the text shows that there is nothing to check, or if there is no libclang. */
-static const struct parse *parse_source(struct loader *loader, const struct loading *loading,
-                                        const struct source *source, bool may_skip)
+struct projects *loader_projects(struct loader *loader, struct unit *unit, const struct load_request *request)
 {
-    /* A look at the text would take all that follows an open comment for part of it. */
-    may_skip = may_skip && !open_comment_of(source).source;
-    if (may_skip && is_header_path(source->path) && !may_define_functions(source)) {
-        loading_log(loading, "not parsed, as it defines no function");
-        return NULL;
-    }
-    enum knowledge knowledge = KNOWN_NOTHING;
-    g_autoptr(Flags) stated = stated_flags(loading, source->path, &knowledge);
-    if (may_skip && !loader->warm && likely_dialect(loading, source->path, stated) == DIALECT_CXX &&
-        !file_may_matter(loading->projects, source->path, stated)) {
-        loading_log(loading, "not parsed, as neither its code nor its macros can make a coroutine");
-        return NULL;
-    }
-    if (libclang_open()) {
-        unit_add_problem(loading->unit, (struct span){0}, true, "%s", libclang_open())->kind = PROBLEM_SETUP;
-        return NULL;
-    }
-    struct parse *parse = loader->warm ? warm_reparse(loader->warm, loading, source, stated) : NULL;
-    if (parse)
-        return parse;
-    parse = parse_with_stand_ins(loading->parser, parse_anew(loading, source, stated, knowledge),
-                                 loading->overlays, loading->log);
-    if (loader->warm)
-        warm_keep(loader->warm, loading, source, stated, parse);
-    else
-        arena_own(loading->unit->arena, parse, (GDestroyNotify)parse_free);
-    return parse;
+    disk_begin(loader->disk, unit, request->overlays);
+    indexes_set_overlays(loader->indexes, request->overlays);
+    return loader->projects;
 }
 
-/* The file through which a header is read answers for its own code, when it is checked itself. */
-static void confine_to_header(struct unit *unit, const char *includer)
+void loader_prepare(struct loader *loader, const struct load_request *request)
 {
-    FOR_EACH(struct function *, function, unit->functions)
-        function->is_checked &= g_str_equal(function->span.source->path, unit->path);
-    for (guint i = unit->problems->len; i-- > 0;) {
-        const struct problem *problem = unit->problems->pdata[i];
-        bool is_includers = problem->span.source && g_str_equal(problem->span.source->path, includer);
-        if (problem->function ? !problem->function->is_checked
-                              : is_includers && problem->kind != PROBLEM_MISSING_HEADER)
-            g_ptr_array_remove_index(unit->problems, i);
-    }
+    g_autofree char *path = real_path(request->path);
+    if (!has_safec_extension(path))
+        project_name_traits(project_relevance(loader_projects(loader, NULL, request), path), 0);
 }
 
-static void read_c_unit(struct loader *loader, const struct loading *loading, const struct source *source,
-                        bool may_skip)
+bool loader_answers_hold(struct loader *loader, const struct load_request *request, const GPtrArray *answers)
 {
-    struct unit *unit = loading->unit;
-    const struct parse *parse = parse_source(loader, loading, source, may_skip);
-    if (!parse)
-        return;
-    unit->language = parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
-    unit->is_c89 = flags_ask_for_c89(parse->flags);
-    g_autofree char *heading = g_strdup_printf("parsed %s as %s with: -D__COROLINT__", parse->path,
-                                               unit->language == LANGUAGE_CXX ? "C++" : "C");
-    if (parse->flags->kept->len > 0)
-        loading_log_flags(loading, heading, parse->flags->kept);
-    else
-        loading_log(loading, "%s", heading);
-    if (!parse->parsed) {
-        unit_add_problem(unit, (struct span){0}, true,
-                         "libclang could not parse the file; check the flags that --verbose shows");
-        return;
+    struct projects *projects = loader_projects(loader, NULL, request);
+    FOR_EACH(const char *, answer, answers) {
+        if (!answer_holds(projects, answer))
+            return false;
     }
-    c_read_unit(parse, unit);
-    if (!g_str_equal(parse->path, unit->path))
-        confine_to_header(unit, parse->path);
+    return true;
 }
 
 /* One write, so that the logs of parallel workers do not mix. */
@@ -162,29 +106,25 @@ static void print_log(const char *path, const GString *log)
     fputs(text->str, stderr);
 }
 
-static struct unit *load_c(struct loader *loader, const struct load_request *request,
-                           const struct source *source)
+static struct unit *load_c(struct loader *loader, const struct load_request *request, struct source *source)
 {
     /* A loader that stays warm outlives what it saw on the disk. */
-    if (loader->warm)
+    if (loader->warm && !request->configuration && !request->is_for_other_file)
         look_at_disk(loader);
     struct unit *unit = unit_new(request->path, LANGUAGE_C);
-    disk_begin(loader->disk, unit, request->overlays);
-    disk_depend_on_file(loader->disk, source->path);
+    unit->source = unit_adopt_source(unit, source);
     g_autoptr(GString) log = loader->is_verbose ? g_string_new(NULL) : NULL;
     struct loading loading = {
         .parser = loader->parser,
         .databases = loader->databases,
-        .projects = loader->projects,
-        .trimmer = loader->trimmer,
+        .projects = loader_projects(loader, unit, request),
         .disk = loader->disk,
         .unit = unit,
-        .given_flags = request->flags,
-        .configured_databases = request->databases,
-        .overlays = request->overlays,
+        .request = request,
         .log = log,
     };
-    read_c_unit(loader, &loading, source, !request->strict);
+    disk_depend_on_file(loader->disk, source->path);
+    read_c_file(&loading, request->is_for_other_file ? NULL : loader->warm);
     if (log)
         print_log(request->path, log);
     return unit;
@@ -192,12 +132,26 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
 
 static struct unit *load_safec(const struct loader *loader, const struct load_request *request)
 {
-    return safec_read_unit(
-        &(struct safec_request){request->path, request->flags, request->overlays, loader->safec});
+    const struct configuration *configuration = request->configuration;
+    if (!configuration)
+        return safec_read_unit(
+            &(struct safec_request){request->path, request->flags, request->overlays, loader->safec});
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const char *const *flag = request->flags; flag && *flag; flag++)
+        g_strv_builder_add(builder, *flag);
+    FOR_EACH(const char *, flag, configuration->flags)
+        g_strv_builder_add(builder, flag);
+    g_auto(GStrv) flags = g_strv_builder_end(builder);
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    add_texts(texts, request->overlays);
+    add_texts(texts, configuration->texts);
+    return safec_read_unit(&(struct safec_request){request->path, (const char *const *)flags, texts, NULL});
 }
 
 struct unit *loader_load(struct loader *loader, const struct load_request *request)
 {
+    if (loader->load_counter)
+        g_atomic_int_inc(loader->load_counter);
     if (has_safec_extension(request->path))
         return load_safec(loader, request);
     g_autoptr(GError) error = NULL;
@@ -209,15 +163,13 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
     }
     if (g_str_has_suffix(request->path, ".h") && safec_is_header(source))
         return load_safec(loader, request);
-    struct unit *unit = load_c(loader, request, source);
-    unit->source = unit_adopt_source(unit, g_steal_pointer(&source));
-    return unit;
+    return load_c(loader, request, g_steal_pointer(&source));
 }
 
 bool is_source_path(const char *path)
 {
     if (!g_str_has_suffix(path, ".sc"))
-        return has_safec_extension(path) || is_main_file_path(path) || is_header_path(path);
+        return has_safec_extension(path) || is_c_source_path(path);
     g_autoptr(Source) source = source_read(path, NULL, NULL);
     return !source || !safec_is_scala_script(source);
 }

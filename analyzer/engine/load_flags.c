@@ -2,10 +2,12 @@
 
 #include "base/each.h"
 #include "base/printable.h"
+#include "engine/load_includes.h"
 #include "flags/arguments.h"
 #include "flags/paths.h"
 #include "flags/switches.h"
 #include "flags/system_headers.h"
+#include "project/build_files.h"
 #include "clang/parse_inputs.h"
 
 #include <string.h>
@@ -17,6 +19,7 @@ struct repair {
     const struct loading *loading;
     struct parse *best;
     gsize best_log_length;
+    bool may_guess;
 };
 
 void loading_log(const struct loading *loading, const char *format, ...)
@@ -40,11 +43,50 @@ void loading_log_flags(const struct loading *loading, const char *heading, const
     loading_log(loading, "%s", line->str);
 }
 
+void add_texts(GHashTable *texts, GHashTable *more)
+{
+    if (!more)
+        return;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, more);
+    for (void *path, *text; g_hash_table_iter_next(&iterator, &path, &text);)
+        g_hash_table_insert(texts, path, text);
+}
+
+GHashTable *loading_overlays(const struct loading *loading)
+{
+    GHashTable *overlays = g_hash_table_new(g_str_hash, g_str_equal);
+    add_texts(overlays, loading->texts);
+    add_texts(overlays, loading->redirects);
+    return overlays;
+}
+
+/* The nearest build file has the first word, and a database or the user the last. */
+static void add_default_presets(const struct loading *loading, const char *path, struct flags *flags)
+{
+    g_autoptr(GPtrArray) presets = presets_for(loading->projects, path);
+    FOR_EACH(const struct preset *, preset, presets) {
+        for (guint i = 0; preset->is_default && i < preset->flags->len; i++) {
+            const char *flag = preset->flags->pdata[i];
+            g_autofree char *name = g_strndup(flag + 2, strcspn(flag + 2, "="));
+            if (!flags_settle_macro(flags, name) && flags_add(flags, flag, ""))
+                loading_log(loading, "added %s, from %s", flag, preset->file);
+        }
+    }
+}
+
 struct flags *stated_flags(const struct loading *loading, const char *path, enum knowledge *knowledge)
 {
     g_autoptr(GPtrArray) builds = databases_builds_of(loading->databases, loading->projects, path,
-                                                      loading->configured_databases, loading->unit);
-    struct build *build = builds->len > 0 ? builds->pdata[0] : NULL;
+                                                      loading->request->databases, loading->unit);
+    const struct configuration *configuration = loading->request->configuration;
+    struct build *build = builds->len > 0
+                              ? builds->pdata[MIN(configuration ? configuration->build : 0, builds->len - 1)]
+                              : NULL;
+    struct unit *unit = loading->unit;
+    for (guint i = unit->build_names->len; i < builds->len; i++)
+        g_ptr_array_add(unit->build_names,
+                        (void *)arena_string(unit->arena, ((struct build *)builds->pdata[i])->name));
     struct flags *flags = build ? flags_copy(build->flags) : flags_new();
     if (!build)
         loading_log(loading, "no compilation database has flags for it");
@@ -57,7 +99,7 @@ struct flags *stated_flags(const struct loading *loading, const char *path, enum
         g_ptr_array_extend_and_steal(flags->dropped, g_ptr_array_ref(build->flags->dropped));
 
     g_autofree char *folder = g_get_current_dir();
-    flags_add_arguments(flags, loading->given_flags, folder);
+    flags_add_arguments(flags, loading->request->flags, folder);
     FOR_EACH(const char *, response_file, flags->response_files) {
         if (disk_has(loading->disk, "/", response_file))
             disk_depend_on_file(loading->disk, response_file);
@@ -68,6 +110,8 @@ struct flags *stated_flags(const struct loading *loading, const char *path, enum
     *knowledge = folders->len > 0 ? KNOWN_IN_PART : KNOWN_NOTHING;
     if (build && build->origin == ORIGIN_OWN_ENTRY)
         *knowledge = KNOWN_EXACTLY;
+    else
+        add_default_presets(loading, path, flags);
     return flags;
 }
 
@@ -80,26 +124,12 @@ bool parse_is_better(const struct parse *parse, const struct parse *other)
     return parse->undeclared_calls < other->undeclared_calls;
 }
 
-static struct parse *parse_trimmed(const struct loading *loading, const char *path, const struct flags *flags)
-{
-    g_autoptr(Flags) trimmed = trimmer_trim(loading->trimmer, path, flags);
-    if (!trimmed)
-        return NULL;
-    g_autoptr(Parse) parse = parser_parse(loading->parser, path, trimmed, loading->overlays);
-    flags_free(parse->flags);
-    parse->flags = flags_copy(flags);
-    g_autoptr(GHashTable) names = parse_note_inputs(parse, loading->disk);
-    return names && trimmer_was_right(loading->trimmer, names) ? g_steal_pointer(&parse) : NULL;
-}
-
 static struct parse *parse_and_note(const struct loading *loading, const char *path,
                                     const struct flags *flags)
 {
-    struct parse *parse = parse_trimmed(loading, path, flags);
-    if (parse)
-        return parse;
-    parse = parser_parse(loading->parser, path, flags, loading->overlays);
-    G_GNUC_UNUSED g_autoptr(GHashTable) names = parse_note_inputs(parse, loading->disk);
+    g_autoptr(GHashTable) overlays = loading_overlays(loading);
+    struct parse *parse = parser_parse(loading->parser, path, flags, overlays);
+    parse_note_inputs(parse, loading->disk);
     return parse;
 }
 
@@ -185,11 +215,13 @@ static bool find_missing_headers(struct repair *repair)
 {
     const struct loading *loading = repair->loading;
     g_autoptr(Flags) flags = flags_copy(repair->best->flags);
-    struct guess guess = {loading->projects, repair->best->path, flags, loading->log};
+    struct guess guess = {loading->projects, repair->best->path, flags, loading->log, flags->kept->len};
     bool has_found = false;
     FOR_EACH(const struct obstacle *, obstacle, repair->best->obstacles) {
-        struct inclusion inclusion = {.name = obstacle->header, .is_quoted = obstacle->is_quoted};
-        has_found |= obstacle->header && guess_folder_of(&guess, obstacle->file, &inclusion);
+        struct inclusion inclusion = {obstacle->header, obstacle->is_quoted ? INCLUSION_QUOTED : 0};
+        has_found |=
+            obstacle->header && ((repair->may_guess && guess_folder_of(&guess, obstacle->file, &inclusion)) ||
+                                 redirect_header(loading, obstacle, flags));
     }
     return has_found && settle(repair, parse_and_note(loading, guess.path, flags), true);
 }
@@ -204,13 +236,13 @@ static bool get_past_errors(struct repair *repair)
 {
     const struct loading *loading = repair->loading;
     g_autoptr(Flags) flags = flags_copy(repair->best->flags);
-    struct guess guess = {loading->projects, repair->best->path, flags, loading->log};
+    struct guess guess = {loading->projects, repair->best->path, flags, loading->log, flags->kept->len};
     bool has_guessed = false;
     FOR_EACH(const struct obstacle *, obstacle, repair->best->obstacles)
         has_guessed |= !obstacle->header && guess_switch_past_error(&guess, obstacle->file, obstacle->offset);
     if (!has_guessed)
         return false;
-    struct repair trial = {loading, parse_and_note(loading, guess.path, flags), 0};
+    struct repair trial = {loading, parse_and_note(loading, guess.path, flags), 0, true};
     find_all_headers(&trial);
     return settle(repair, trial.best, parse_is_better(trial.best, repair->best));
 }
@@ -227,7 +259,6 @@ static void try_newer_standard(struct repair *repair)
 
 static void guess_flags(struct repair *repair)
 {
-    find_all_headers(repair);
     for (int retry = 0; retry < MOST_RETRIES && get_past_errors(repair); retry++)
         continue;
     const struct parse *best = repair->best;
@@ -235,32 +266,21 @@ static void guess_flags(struct repair *repair)
         try_newer_standard(repair);
 }
 
-/* Arduino's tools put this header ahead of every sketch. */
-static void add_sketch_header(const struct loading *loading, struct flags *flags)
-{
-    g_autoptr(GPtrArray) folders = flags_search_path(flags, false);
-    if (disk_search(loading->disk, folders, "Arduino.h"))
-        flags_add(flags, "-include", "Arduino.h");
-}
-
 struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
                                  enum knowledge knowledge)
 {
     g_autoptr(Flags) flags = flags_copy(stated);
-    if (g_str_has_suffix(path, ".ino"))
-        add_sketch_header(loading, flags);
-    struct guess guess = {loading->projects, path, flags, loading->log};
-    if (knowledge != KNOWN_EXACTLY)
-        guess_implementation_switch(&guess);
+    struct guess guess = {loading->projects, path, flags, loading->log, flags->kept->len};
     if (knowledge == KNOWN_NOTHING)
         guess_folders_ahead(&guess);
     struct repair repair = {loading, parse_and_note(loading, path, flags),
-                            loading->log ? loading->log->len : 0};
+                            loading->log ? loading->log->len : 0, knowledge != KNOWN_EXACTLY};
     if (repair.best->has_bad_flags)
         drop_refused_flags(&repair);
     if (repair.best->parsed && repair.best->missing_headers > 0)
         fall_back_on_host(&repair);
-    if (knowledge != KNOWN_EXACTLY)
+    find_all_headers(&repair);
+    if (repair.may_guess)
         guess_flags(&repair);
     return repair.best;
 }

@@ -3,9 +3,6 @@
 
 #include "engine/load_flags.h"
 
-/* What the flags say, or else the extension, or else the text. */
-enum dialect likely_dialect(const struct loading *loading, const char *path, const struct flags *flags);
-
 struct parse *parse_header(const struct loading *loading, const char *path, const struct flags *stated,
                            enum knowledge knowledge);
 /* Takes a file's own parse, and returns that or a better one of a file that includes it. */

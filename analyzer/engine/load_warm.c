@@ -1,6 +1,7 @@
 #include "engine/load_warm.h"
 
 #include "base/each.h"
+#include "engine/load_includes.h"
 #include "flags/paths.h"
 #include "lex/directives.h"
 #include "lex/words.h"
@@ -9,15 +10,16 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { MOST_KEPT = 8 };
+enum { MOST_KEPT = 12, MOST_KEPT_OF_ONE_FILE = 6 };
 /* libclang lays one more file system over the last at each reparse, and so gets slower without end. */
 enum { MOST_REPARSES = 50 };
 
 struct kept {
-    char *path;
+    char *path, *configuration;
     char *setting; /* the flags and the directives, which decide what else is read */
     guint text_hash;
     GPtrArray *inputs, *absent_inputs;
+    GHashTable *redirects;
     char *stamp; /* of those, as they were on the disk */
     unsigned obstacles;
     unsigned reparses;
@@ -37,6 +39,8 @@ static void kept_free(void *data)
     g_free(kept->stamp);
     g_free(kept->setting);
     g_free(kept->path);
+    g_free(kept->configuration);
+    g_hash_table_unref(kept->redirects);
     g_free(kept);
 }
 
@@ -98,10 +102,16 @@ static GPtrArray *copy_paths(const GPtrArray *paths)
     return copy;
 }
 
-static struct kept *take(struct warm *warm, const char *path)
+static const char *configuration_of(const struct loading *loading)
+{
+    return loading->request->configuration ? loading->request->configuration->name : "";
+}
+
+static struct kept *take(struct warm *warm, const struct loading *loading)
 {
     FOR_EACH(const struct kept *, kept, warm->kept) {
-        if (g_str_equal(kept->path, path))
+        if (g_str_equal(kept->path, loading->unit->path) &&
+            g_str_equal(kept->configuration, configuration_of(loading)))
             return g_ptr_array_steal_index(warm->kept, kept_at);
     }
     return NULL;
@@ -119,39 +129,64 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
         return false;
     if (parse->stand_ins || ++kept->reparses > MOST_REPARSES)
         return false;
-    parser_reparse(parse, loading->overlays);
-    if (!parse->parsed || parse->obstacles->len > kept->obstacles || parse_needs_stand_ins(parse))
+    g_autoptr(GHashTable) overlays = loading_overlays(loading);
+    add_texts(overlays, kept->redirects);
+    parser_reparse(parse, overlays);
+    if (!parse->parsed || parse->obstacles->len > kept->obstacles ||
+        parse_needs_stand_ins(parse, &loading->project))
         return false;
+    copy_redirects(loading->redirects, kept->redirects);
     g_ptr_array_extend(loading->unit->inputs, kept->inputs, NULL, NULL);
     g_ptr_array_extend(loading->unit->absent_inputs, kept->absent_inputs, NULL, NULL);
     return true;
 }
 
-struct parse *warm_reparse(struct warm *warm, const struct loading *loading, const struct source *source,
-                           const struct flags *stated)
+bool warm_has(struct warm *warm, const struct loading *loading, const struct flags *stated)
 {
-    struct kept *kept = take(warm, source->path);
+    struct kept *kept = take(warm, loading);
     if (!kept)
-        return NULL;
-    g_autofree char *setting = setting_of(source, stated);
-    g_autofree char *stamp = stamp_of(kept, loading->overlays);
-    if (!g_str_equal(setting, kept->setting) || !g_str_equal(stamp, kept->stamp) ||
-        !refresh(kept, loading, source)) {
+        return false;
+    g_autofree char *setting = setting_of(loading->unit->source, stated);
+    g_autofree char *stamp = stamp_of(kept, loading->request->overlays);
+    bool is_current = g_str_equal(setting, kept->setting) && g_str_equal(stamp, kept->stamp);
+    if (is_current)
+        g_ptr_array_add(warm->kept, kept);
+    else
         kept_free(kept);
-        return NULL;
-    }
-    g_ptr_array_add(warm->kept, kept);
-    return kept->parse;
+    return is_current;
 }
 
-void warm_keep(struct warm *warm, const struct loading *loading, const struct source *source,
-               const struct flags *stated, struct parse *parse)
+struct parse *warm_reparse(struct warm *warm, const struct loading *loading)
 {
-    if (warm->kept->len == MOST_KEPT)
-        g_ptr_array_remove_index(warm->kept, 0);
+    struct kept *kept = take(warm, loading);
+    if (kept && !refresh(kept, loading, loading->unit->source))
+        g_clear_pointer(&kept, kept_free);
+    if (kept)
+        g_ptr_array_add(warm->kept, kept);
+    return kept ? kept->parse : NULL;
+}
+
+bool warm_keep(struct warm *warm, const struct loading *loading, const struct flags *stated,
+               struct parse *parse)
+{
+    const struct source *source = loading->unit->source;
+    guint own = 0;
+    guint oldest = 0;
+    for (guint i = warm->kept->len; i-- > 0;) {
+        if (g_str_equal(((const struct kept *)warm->kept->pdata[i])->path, source->path))
+            own++;
+        else
+            oldest = i;
+    }
+    if (own >= MOST_KEPT_OF_ONE_FILE && loading->request->configuration)
+        return false;
+    if (warm->kept->len >= MOST_KEPT)
+        g_ptr_array_remove_index(warm->kept, oldest);
     struct kept *kept = g_new(struct kept, 1);
     *kept = (struct kept){
         .path = g_strdup(source->path),
+        .configuration = g_strdup(configuration_of(loading)),
+        .redirects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .setting = setting_of(source, stated),
         .text_hash = g_str_hash(source->text),
         .inputs = copy_paths(loading->unit->inputs),
@@ -159,6 +194,8 @@ void warm_keep(struct warm *warm, const struct loading *loading, const struct so
         .obstacles = parse->obstacles->len,
         .parse = parse,
     };
-    kept->stamp = stamp_of(kept, loading->overlays);
+    kept->stamp = stamp_of(kept, loading->request->overlays);
     g_ptr_array_add(warm->kept, kept);
+    copy_redirects(kept->redirects, loading->redirects);
+    return true;
 }

@@ -26,7 +26,6 @@ struct disk {
     struct unit *unit;
     GHashTable *overlays;
     unsigned load;
-    bool is_noting;
     const GPtrArray *noted_folders;
 };
 
@@ -50,14 +49,8 @@ void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays)
 {
     disk->unit = unit;
     disk->overlays = overlays;
-    disk->is_noting = true;
     disk->load++;
     disk->noted_folders = NULL;
-}
-
-void disk_set_noting(struct disk *disk, bool is_noting)
-{
-    disk->is_noting = is_noting;
 }
 
 static struct entry *entry_for(struct disk *disk, const char *path)
@@ -74,7 +67,7 @@ static struct entry *entry_for(struct disk *disk, const char *path)
 
 static void note(struct disk *disk, GPtrArray *list, const struct entry *entry, unsigned *noted)
 {
-    if (*noted == disk->load || !disk->is_noting)
+    if (*noted == disk->load)
         return;
     *noted = disk->load;
     size_t size = strlen(entry->path) + 1;
@@ -102,7 +95,8 @@ bool disk_has(struct disk *disk, const char *folder, const char *name)
     struct entry *entry = examine(disk, g_string_append(path, name)->str);
     if (entry->presence == PRESENCE_YES)
         return true;
-    note(disk, disk->unit->absent_inputs, entry->missing_root, &entry->missing_root->noted_as_absent);
+    if (disk->unit)
+        note(disk, disk->unit->absent_inputs, entry->missing_root, &entry->missing_root->noted_as_absent);
     return false;
 }
 
@@ -144,6 +138,12 @@ const GPtrArray *disk_list(struct disk *disk, const char *folder)
 {
     struct entry *entry = entry_for(disk, folder);
     note(disk, disk->unit->listed_folders, entry, &entry->noted_as_listed);
+    return disk_list_unnoted(disk, folder);
+}
+
+const GPtrArray *disk_list_unnoted(struct disk *disk, const char *folder)
+{
+    struct entry *entry = entry_for(disk, folder);
     if (entry->names)
         return entry->names;
     entry->names = arena_list(disk->arena);
@@ -160,10 +160,13 @@ const GPtrArray *disk_list(struct disk *disk, const char *folder)
     return entry->names;
 }
 
+void disk_depend_on_answer(struct disk *disk, const char *answer)
+{
+    g_ptr_array_add(disk->unit->answers, (void *)arena_string(disk->unit->arena, answer));
+}
+
 void disk_depend_on_file(struct disk *disk, const char *path)
 {
-    if (!disk->is_noting)
-        return;
     /* The path as spelled counts too, since a link on it may come to lead elsewhere. */
     struct entry *spelled = entry_for(disk, path);
     struct entry *real = real_entry(disk, path);

@@ -8,11 +8,9 @@ struct disk;
 struct disk *disk_new(void);
 void disk_free(struct disk *disk);
 
-/* From here on, dependencies go to `unit`, and `overlays` (may be NULL) stand in for saved files. */
+/* From here on, dependencies go to `unit` (may be NULL), and `overlays` (may be NULL) stand in for saved
+ * files. */
 void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays);
-
-/* Looks that cannot change the result are made with noting off. */
-void disk_set_noting(struct disk *disk, bool is_noting);
 
 /* Paths are absolute. One that does not exist becomes an absent input, or its first missing folder does. */
 bool disk_has(struct disk *disk, const char *folder, const char *name);
@@ -22,6 +20,8 @@ const char *disk_search(struct disk *disk, const GPtrArray *folders, const char 
 struct source *disk_read(struct disk *disk, const char *path, GError **error);
 /* The sorted names in a folder; those of folders end in a slash. Lives as long as the disk. */
 const GPtrArray *disk_list(struct disk *disk, const char *folder);
+const GPtrArray *disk_list_unnoted(struct disk *disk, const char *folder);
 
+void disk_depend_on_answer(struct disk *disk, const char *answer);
 void disk_depend_on_file(struct disk *disk, const char *path);
 void disk_depend_on_listings(struct disk *disk, const GPtrArray *folders);

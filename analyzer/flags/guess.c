@@ -5,14 +5,9 @@
 #include "base/printable.h"
 #include "flags/paths.h"
 #include "flags/ports.h"
+#include "project/questions.h"
 
 #include <string.h>
-
-/* A project's own copies of these are for another target. */
-static const char *const standard_headers[] = {
-    "assert.h", "ctype.h",  "errno.h",   "fcntl.h",  "float.h",   "inttypes.h", "limits.h", "locale.h",
-    "math.h",   "setjmp.h", "signal.h",  "stdarg.h", "stdbool.h", "stddef.h",   "stdint.h", "stdio.h",
-    "stdlib.h", "string.h", "strings.h", "time.h",   "unistd.h",  "wchar.h",    NULL};
 
 /* What makes one folder better than another, weightiest first. */
 enum merit { NOT_FOREIGN, NEAR_FILE, NEAR_INCLUDER, IS_HOST, NEAR_CHOSEN, SHALLOW, MERIT_COUNT };
@@ -20,6 +15,7 @@ enum merit { NOT_FOREIGN, NEAR_FILE, NEAR_INCLUDER, IS_HOST, NEAR_CHOSEN, SHALLO
 struct walk {
     const struct guess *guess;
     const char *root;
+    struct index *index;
     GHashTable *visited;
     GPtrArray *quoted_path, *angled_path;
 };
@@ -108,7 +104,7 @@ static bool add_folder(struct walk *walk, const char *includer, const struct inc
 {
     const struct guess *guess = walk->guess;
     g_autofree char *folder = best_folder(walk, includer, inclusion->name);
-    const char *option = inclusion->is_quoted ? "-iquote" : "-I";
+    const char *option = (inclusion->flags & INCLUSION_QUOTED) ? "-iquote" : "-I";
     if (!folder || !flags_add(guess->flags, option, folder))
         return false;
     if (guess->log)
@@ -122,9 +118,10 @@ static char *resolve(const struct walk *walk, const char *includer, const struct
     struct disk *disk = projects_disk(walk->guess->projects);
     g_autofree char *home = g_path_get_dirname(includer);
     const char *folder = home;
-    if (!inclusion->is_quoted || !disk_has(disk, home, inclusion->name))
+    if (!(inclusion->flags & INCLUSION_QUOTED) || !disk_has(disk, home, inclusion->name))
         folder =
-            disk_search(disk, inclusion->is_quoted ? walk->quoted_path : walk->angled_path, inclusion->name);
+            disk_search(disk, (inclusion->flags & INCLUSION_QUOTED) ? walk->quoted_path : walk->angled_path,
+                        inclusion->name);
     return folder ? g_canonicalize_filename(inclusion->name, folder) : NULL;
 }
 
@@ -164,14 +161,16 @@ static bool leads_to_host_port(const struct walk *walk, const char *name)
 
 static char *find_ahead(struct walk *walk, const char *includer, const struct inclusion *inclusion)
 {
-    if (inclusion->is_optional)
+    if (inclusion->flags & INCLUSION_BY_MACRO)
+        return NULL;
+    if (inclusion->flags & INCLUSION_OPTIONAL)
         return add_optional_header(walk, inclusion->name);
     char *found = resolve(walk, includer, inclusion);
-    if (inclusion->is_conditional && found)
+    if ((inclusion->flags & INCLUSION_CONDITIONAL) && found)
         g_clear_pointer(&found, g_free);
     /* Whether the system has a <name> is for the compiler to say. */
-    else if (!found && inclusion->is_quoted && !g_strv_contains(standard_headers, inclusion->name) &&
-             (!inclusion->is_conditional || leads_to_host_port(walk, inclusion->name)) &&
+    else if (!found && (inclusion->flags & INCLUSION_QUOTED) && !is_standard_header(inclusion->name) &&
+             (!(inclusion->flags & INCLUSION_CONDITIONAL) || leads_to_host_port(walk, inclusion->name)) &&
              add_folder(walk, includer, inclusion))
         found = resolve(walk, includer, inclusion);
     return found;
@@ -182,9 +181,11 @@ static void follow(struct walk *walk, const char *path, unsigned depth)
     if (!path || !g_hash_table_add(walk->visited, g_strdup(path)) || depth > LIMIT_INCLUDE_DEPTH ||
         !is_inside(path, walk->root))
         return;
-    const GPtrArray *inclusions = project_inclusions(walk->guess->projects, path);
-    FOR_EACH(const struct inclusion *, inclusion, inclusions) {
-        g_autofree char *found = find_ahead(walk, path, inclusion);
+    struct projects *projects = walk->guess->projects;
+    disk_depend_on_file(projects_disk(projects), path);
+    struct outline rest = index_file(walk->index, path)->outline;
+    for (struct inclusion inclusion; outline_next_inclusion(&rest, &inclusion);) {
+        g_autofree char *found = find_ahead(walk, path, &inclusion);
         follow(walk, found, depth + 1);
     }
 }
@@ -194,6 +195,7 @@ static struct walk begin_walk(const struct guess *guess)
     struct walk walk = {
         .guess = guess,
         .root = project_root(guess->projects, guess->path),
+        .index = project_index(guess->projects, guess->path),
         .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     update_paths(&walk);
@@ -223,5 +225,5 @@ bool guess_folder_of(const struct guess *guess, const char *includer, const stru
     g_autofree char *found = resolve(&walk, includer, inclusion);
     follow(&walk, found, 0);
     end_walk(&walk);
-    return is_added;
+    return is_added || (known && guess->flags->kept->len > guess->parsed_flags);
 }

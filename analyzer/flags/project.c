@@ -29,13 +29,12 @@ struct projects {
     struct arena *arena;
     struct disk *disk;
     const char *working_folder;
-    GHashTable *trees;      /* root -> tree */
-    GHashTable *inclusions; /* path -> list */
-    GHashTable *macros;     /* path -> list */
-    GHashTable *names;      /* path -> list */
+    GHashTable *trees; /* root -> tree */
+    struct indexes *indexes;
+    GHashTable *build_files;
 };
 
-struct projects *projects_new(struct disk *disk)
+struct projects *projects_new(struct disk *disk, struct indexes *indexes)
 {
     struct arena *arena = arena_new();
     struct projects *projects = ARENA_NEW(arena, struct projects);
@@ -44,9 +43,8 @@ struct projects *projects_new(struct disk *disk)
         .disk = disk,
         .working_folder = arena_own(arena, real_path("."), g_free),
         .trees = arena_table(arena, g_str_hash, g_str_equal),
-        .names = arena_table(arena, g_str_hash, g_str_equal),
-        .macros = arena_table(arena, g_str_hash, g_str_equal),
-        .inclusions = arena_table(arena, g_str_hash, g_str_equal),
+        .indexes = indexes,
+        .build_files = arena_table(arena, g_str_hash, g_str_equal),
     };
     return projects;
 }
@@ -59,6 +57,21 @@ void projects_free(struct projects *projects)
 struct disk *projects_disk(const struct projects *projects)
 {
     return projects->disk;
+}
+
+struct indexes *projects_indexes(const struct projects *projects)
+{
+    return projects->indexes;
+}
+
+struct arena *projects_arena(const struct projects *projects)
+{
+    return projects->arena;
+}
+
+GHashTable *projects_build_files(const struct projects *projects)
+{
+    return projects->build_files;
 }
 
 static bool has_any(struct disk *disk, const char *folder, const char *const *names)
@@ -113,7 +126,7 @@ static void add_file(struct projects *projects, struct tree *tree, const char *p
         g_hash_table_insert(tree->by_name, (void *)name, namesakes);
     }
     g_ptr_array_add(namesakes, (void *)path);
-    if (is_main_file_path(path) || is_header_path(path))
+    if (is_c_source_path(path))
         g_ptr_array_add(tree->sources, (void *)path);
     tree->file_count++;
 }
@@ -123,9 +136,10 @@ static void walk(struct projects *projects, struct tree *tree, bool descends)
 {
     for (guint i = 0; i < tree->folders->len; i++) {
         const char *folder = tree->folders->pdata[i];
-        const GPtrArray *names = disk_list(projects->disk, folder);
+        const GPtrArray *names = disk_list_unnoted(projects->disk, folder);
         FOR_EACH(const char *, name, names) {
-            g_autofree char *path = g_canonicalize_filename(name, folder);
+            g_autofree char *path =
+                g_strdup_printf("%s/%.*s", folder[1] ? folder : "", (int)strcspn(name, "/"), name);
             if (!g_str_has_suffix(name, "/"))
                 add_file(projects, tree, arena_string(projects->arena, path));
             else if (descends && tree->file_count < MOST_FILES && !g_str_equal(name, "node_modules/"))
@@ -146,7 +160,6 @@ static const struct tree *tree_at(struct projects *projects, const char *root)
         g_hash_table_insert(projects->trees, tree->folders->pdata[0], tree);
         walk(projects, tree, !is_shared_folder(root));
     }
-    disk_depend_on_listings(projects->disk, tree->folders);
     return tree;
 }
 
@@ -157,37 +170,7 @@ const GPtrArray *project_sources(struct projects *projects, const char *root)
 
 const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name)
 {
-    return g_hash_table_lookup(tree_at(projects, root)->by_name, name);
-}
-
-typedef void scanner(struct arena *arena, const struct source *source, GPtrArray *list);
-
-static const GPtrArray *scan_once(struct projects *projects, GHashTable *lists, scanner *scan,
-                                  const char *path)
-{
-    disk_depend_on_file(projects->disk, path);
-    GPtrArray *list = g_hash_table_lookup(lists, path);
-    if (list)
-        return list;
-    list = arena_list(projects->arena);
-    g_hash_table_insert(lists, (void *)arena_string(projects->arena, path), list);
-    g_autoptr(Source) source = disk_read(projects->disk, path, NULL);
-    if (source)
-        scan(projects->arena, source, list);
-    return list;
-}
-
-const GPtrArray *project_inclusions(struct projects *projects, const char *path)
-{
-    return scan_once(projects, projects->inclusions, outline_inclusions, path);
-}
-
-const GPtrArray *project_macros(struct projects *projects, const char *path)
-{
-    return scan_once(projects, projects->macros, outline_macros, path);
-}
-
-const GPtrArray *project_names(struct projects *projects, const char *path)
-{
-    return scan_once(projects, projects->names, outline_names, path);
+    const struct tree *tree = tree_at(projects, root);
+    disk_depend_on_listings(projects->disk, tree->folders);
+    return g_hash_table_lookup(tree->by_name, name);
 }

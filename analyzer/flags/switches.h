@@ -5,5 +5,3 @@
 
 /* Defines a macro that steers past the #error at `offset` of `header`. Returns whether it did. */
 bool guess_switch_past_error(const struct guess *guess, const char *header, uint32_t offset);
-/* A library in one file keeps its code under `#ifdef NAME_IMPLEMENTATION`. */
-void guess_implementation_switch(const struct guess *guess);

@@ -61,6 +61,14 @@ const struct library known_libraries[] = {
     {0},
 };
 
+const char *const other_opening_macros[] = {"ASYNC_BEGIN", "crBegin",   "crBeginState",    "scrBegin",
+                                            "ccrBegin",    "beedef",    "cco_async",       "async_begin",
+                                            "pt_begin",    "pt_resume", "CORO_BEGIN_CODE", NULL};
+const char *const other_suspending_macros[] = {"AWAIT", "AWAIT_INTO", "ASYNC_YIELD", NULL};
+const char *const executor_names[] = {
+    "async_block_on",        "async_spawn",        "async_poll",   "async_drop", "block_on", "nova_rt_alloc",
+    "nova_rt_task_block_on", "nova_rt_task_spawn", "POLL_PENDING", "POLL_READY", NULL};
+
 static bool ends_in_path(const char *name, const char *ending)
 {
     if (strlen(name) < strlen(ending))
@@ -93,16 +101,11 @@ const struct library *library_of_macro(const char *name)
 bool is_library_opening_macro(const char *name)
 {
     const struct library *library = library_of_macro(name);
-    return library && g_strv_contains(library->opening, name);
+    return g_strv_contains(library ? library->opening : other_opening_macros, name);
 }
 
 bool is_library_suspending_macro(const char *name)
 {
     const struct library *library = library_of_macro(name);
-    return library && g_strv_contains(library->suspending, name);
-}
-
-bool library_suspends_with(const struct library *library, const char *name)
-{
-    return g_strv_contains(library->suspending, name) || g_strv_contains(library->suspending_words, name);
+    return g_strv_contains(library ? library->suspending : other_suspending_macros, name);
 }

@@ -18,6 +18,11 @@ struct library {
 /* Ends with an entry that has no name. */
 extern const struct library known_libraries[];
 
+/* The macros of libraries that have no stand-in, and the names by which code polls or spawns a future. */
+extern const char *const other_opening_macros[];
+extern const char *const other_suspending_macros[];
+extern const char *const executor_names[];
+
 /* The library that an absent header belongs to, or NULL. Letter case and leading folders do not count. */
 const struct library *library_of_include(const char *name);
 /* The library with this opening or suspending macro, or NULL. Its suspending words do not count. */
@@ -25,5 +30,3 @@ const struct library *library_of_macro(const char *name);
 
 bool is_library_opening_macro(const char *name);
 bool is_library_suspending_macro(const char *name);
-/* Whether the name suspends a coroutine of this library. Its suspending words count. */
-bool library_suspends_with(const struct library *library, const char *name);

@@ -87,42 +87,11 @@ void merger_free(struct merger *merger)
     g_free(merger);
 }
 
-static struct location copy_location(struct report *report, struct location location)
-{
-    location.file = arena_string(report->arena, location.file);
-    return location;
-}
-
-static struct finding *copy_finding(struct report *report, const struct finding *finding)
-{
-    struct finding *copy =
-        report_add_finding(report, finding->rule, copy_location(report, finding->location));
-    copy->severity = finding->severity;
-    copy->may_have_fix = finding->may_have_fix;
-    copy->function = arena_string(report->arena, finding->function);
-    copy->subject = arena_string(report->arena, finding->subject);
-    copy->parts = arena_string(report->arena, finding->parts);
-    copy->message = arena_string(report->arena, finding->message);
-    copy->label = arena_string(report->arena, finding->label);
-    copy->help = arena_string(report->arena, finding->help);
-    copy->explained_hash = arena_string(report->arena, finding->explained_hash);
-    copy->explained_error = arena_string(report->arena, finding->explained_error);
-    for (guint i = 0; i < finding->notes->len; i++) {
-        const struct note *note = &g_array_index(finding->notes, struct note, i);
-        struct note kept = {copy_location(report, note->location),
-                            arena_string(report->arena, note->message)};
-        g_array_append_val(copy->notes, kept);
-    }
-    FOR_EACH(const struct fix *, fix, finding->fixes)
-        report_copy_fix(report, copy, fix);
-    return copy;
-}
-
 static void add_finding(struct merger *merger, const struct finding *finding)
 {
     struct finding *kept = g_tree_lookup(merger->findings, finding);
     if (!kept) {
-        kept = copy_finding(merger->report, finding);
+        kept = report_copy_finding(merger->report, finding);
         g_tree_insert(merger->findings, kept, kept);
     } else if (!kept->explained_error) {
         kept->explained_hash = arena_string(merger->report->arena, finding->explained_hash);
@@ -148,6 +117,7 @@ static void add_incomplete(struct merger *merger, const struct incomplete *entry
         g_tree_insert(merger->incomplete, kept, kept);
     }
     kept->in_coroutine |= entry->in_coroutine;
+    kept->is_included &= entry->is_included;
 }
 
 void merger_add(struct merger *merger, const struct report *part)
@@ -162,21 +132,19 @@ void merger_add(struct merger *merger, const struct report *part)
         report_add_skipped(merger->report, *entry);
 }
 
-/* What is off in a header alone may be on in a file that includes it. */
-static bool was_read_elsewhere(const struct merger *merger, const struct skipped *entry)
-{
-    const struct coroutine_entry first = {.file = entry->file, .line = entry->first_line, .name = ""};
-    GTreeNode *node = g_tree_lower_bound(merger->coroutines, &first);
-    const struct coroutine_entry *next = node ? g_tree_node_value(node) : NULL;
-    return next && g_str_equal(next->file, entry->file) && next->line <= entry->line;
-}
-
 struct report *merger_finish(struct merger *merger)
 {
-    GPtrArray *skipped = merger->report->skipped;
-    for (guint i = skipped->len; i-- > 0;) {
-        if (was_read_elsewhere(merger, skipped->pdata[i]))
-            g_ptr_array_remove_index_fast(skipped, i);
+    /* A header's coroutine that one includer could not read counts as read if another check read it. */
+    g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH(const struct coroutine_entry *, entry, merger->report->coroutines)
+        g_hash_table_add(read, g_strconcat(entry->name, entry->file, NULL));
+    GPtrArray *unread = merger->report->incomplete;
+    for (guint i = unread->len; i-- > 0;) {
+        const struct incomplete *entry = unread->pdata[i];
+        g_autofree char *key =
+            entry->is_included && entry->name ? g_strconcat(entry->name, entry->file, NULL) : NULL;
+        if (key && g_hash_table_contains(read, key))
+            g_ptr_array_remove_index_fast(unread, i);
     }
     report_sort(merger->report);
     return g_steal_pointer(&merger->report);

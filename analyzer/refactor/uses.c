@@ -206,13 +206,15 @@ static bool is_member_name(struct span previous)
 static enum reading guess_reading(struct draft *draft, struct function *function,
                                   const struct variable *variable, struct span previous, struct span word)
 {
-    if (is_member_name(previous) || word_is_among(previous, "struct union enum goto break continue") ||
-        local_named(draft, function, variable->name, word) != variable)
+    if (is_member_name(previous) || word_is_among(previous, "struct union enum goto break continue"))
         return READING_OTHER;
     if (word_is(word_after(word), ":") && word_is_among(previous, "; { }"))
         return READING_OTHER;
     bool may_declare = word_is_name(previous) && !is_in_directive(previous) &&
                        !word_is_among(previous, "sizeof return else do typeof __typeof__ try defer");
+    /* Another #if branch may declare it too, and then the uses that follow are that one's as well. */
+    if (!may_declare && local_named(draft, function, variable->name, word) != variable)
+        return READING_OTHER;
     return may_declare || is_in_directive(word) ? READING_UNSURE : READING_USE;
 }
 

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/arena.h"
+#include "base/each.h"
 
 #include <string.h>
 
@@ -88,6 +89,55 @@ struct coroutine_entry *report_add_coroutine(struct report *report, const char *
     return entry;
 }
 
+static struct location copy_location(struct report *report, struct location location)
+{
+    location.file = arena_string(report->arena, location.file);
+    return location;
+}
+
+struct finding *report_copy_finding(struct report *report, const struct finding *finding)
+{
+    struct finding *copy =
+        report_add_finding(report, finding->rule, copy_location(report, finding->location));
+    copy->severity = finding->severity;
+    copy->may_have_fix = finding->may_have_fix;
+    copy->function = arena_string(report->arena, finding->function);
+    copy->subject = arena_string(report->arena, finding->subject);
+    copy->parts = arena_string(report->arena, finding->parts);
+    copy->message = arena_string(report->arena, finding->message);
+    copy->label = arena_string(report->arena, finding->label);
+    copy->help = arena_string(report->arena, finding->help);
+    copy->explained_hash = arena_string(report->arena, finding->explained_hash);
+    copy->explained_error = arena_string(report->arena, finding->explained_error);
+    for (guint i = 0; i < finding->notes->len; i++) {
+        const struct note *note = &g_array_index(finding->notes, struct note, i);
+        struct note kept = {copy_location(report, note->location),
+                            arena_string(report->arena, note->message)};
+        g_array_append_val(copy->notes, kept);
+    }
+    FOR_EACH(const struct fix *, fix, finding->fixes)
+        report_copy_fix(report, copy, fix);
+    return copy;
+}
+
+void report_add_new_suspensions(struct report *report, struct coroutine_entry *entry,
+                                const struct coroutine_entry *other)
+{
+    for (guint i = 0; i < other->suspensions->len; i++) {
+        const struct suspension_entry *added = &g_array_index(other->suspensions, struct suspension_entry, i);
+        bool is_known = false;
+        for (guint k = 0; k < entry->suspensions->len; k++)
+            is_known |= g_array_index(entry->suspensions, struct suspension_entry, k).location.begin.line ==
+                        added->location.begin.line;
+        if (is_known)
+            continue;
+        struct suspension_entry copy = {copy_location(report, added->location), arena_list(report->arena)};
+        FOR_EACH(const char *, name, added->live_names)
+            g_ptr_array_add(copy.live_names, (void *)arena_string(report->arena, name));
+        g_array_append_val(entry->suspensions, copy);
+    }
+}
+
 struct incomplete *report_add_incomplete(struct report *report, const char *file, uint32_t line,
                                          const char *reason, bool in_coroutine)
 {
@@ -155,6 +205,7 @@ struct incomplete *report_copy_incomplete(struct report *report, const struct in
     struct incomplete *copy =
         report_add_incomplete(report, entry->file, entry->line, entry->reason, entry->in_coroutine);
     copy->name = arena_string(report->arena, entry->name);
+    copy->is_included = entry->is_included;
     copy->hash = arena_string(report->arena, entry->hash);
     return copy;
 }

@@ -89,14 +89,14 @@ struct incomplete {
     bool in_coroutine; /* it fails the run even without --strict */
     const char *name;  /* of the unread coroutine; NULL if the entry is about the whole file */
     const char *hash;  /* of that coroutine's or file's text; NULL if the run failed, and not the code */
+    bool is_included;  /* it lies in a file that the checked one includes, and whose own check may read it */
     bool is_old; /* the baseline or the revision has it unread with the same text, so it does not fail */
 };
 
-/* A coroutine under an #if that is off. */
+/* A coroutine, or a suspension of one, that the user's -D or -U turns off. */
 struct skipped {
     const char *file;
-    uint32_t line;       /* of its begin macro */
-    uint32_t first_line; /* its name stands no earlier */
+    uint32_t line;
 };
 
 typedef struct report {
@@ -117,6 +117,10 @@ struct location report_locate(struct report *report, struct span span);
 struct finding *report_add_finding(struct report *report, const char *rule, struct location location);
 struct fix *report_add_fix(struct report *report, struct finding *finding, const char *title, bool is_unsafe);
 /* Adds a fix whose strings may lie anywhere. */
+struct finding *report_copy_finding(struct report *report, const struct finding *finding);
+/* Copies those of the other's suspensions that the entry lacks. */
+void report_add_new_suspensions(struct report *report, struct coroutine_entry *entry,
+                                const struct coroutine_entry *other);
 void report_copy_fix(struct report *report, struct finding *finding, const struct fix *fix);
 struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
                                              const char *name, uint32_t points);

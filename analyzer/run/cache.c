@@ -21,7 +21,7 @@ static const char *const header_path_variables[] = {
 };
 
 struct cache {
-    char *folder;
+    char *folder, *index_store;
     GChecksum *setting; /* what all keys share */
     struct timespec opened;
     struct survey *survey;
@@ -52,6 +52,7 @@ struct cache *cache_open(const struct loader_options *options)
     /* An empty HOME gives a relative path, which would put the cache among the user's sources. */
     if (!g_path_is_absolute(g_get_user_cache_dir()) || !add_build(setting, "/proc/self/exe"))
         return NULL;
+    g_autoptr(GChecksum) build = g_checksum_copy(setting);
     add_build(setting, LIBCLANG_LIBRARY);
     add_build(setting, LIBCLANG_REAL_LIBRARY);
     add_text(setting, COROLINT_VERSION);
@@ -64,6 +65,8 @@ struct cache *cache_open(const struct loader_options *options)
 
     struct cache *cache = g_new0(struct cache, 1);
     cache->folder = g_build_filename(g_get_user_cache_dir(), "corolint", "reports", NULL);
+    cache->index_store =
+        g_strdup_printf("%s/corolint/indexes/%.16s", g_get_user_cache_dir(), g_checksum_get_string(build));
     cache->setting = g_steal_pointer(&setting);
     cache->opened = file_clock_now();
     cache->survey = survey_new();
@@ -78,10 +81,18 @@ void cache_close(struct cache *cache)
         g_autofree char *folder = g_strdup_printf("%s/%x", cache->folder, shard);
         cache_trim(folder, LIMIT_CACHE_BYTES / SHARDS);
     }
+    g_autofree char *indexes = g_path_get_dirname(cache->index_store);
+    cache_trim(indexes, LIMIT_INDEX_CACHE_BYTES);
+    g_free(cache->index_store);
     survey_free(cache->survey);
     g_checksum_free(cache->setting);
     g_free(cache->folder);
     g_free(cache);
+}
+
+const char *cache_index_store(const struct cache *cache)
+{
+    return cache->index_store;
 }
 
 void cache_look_again(struct cache *cache)
@@ -170,7 +181,7 @@ static bool reads_overlay(const struct job *job, GVariant *packed_dependencies)
     return job->load.overlays && dependencies_include_any(dependencies, job->load.overlays);
 }
 
-GVariant *cache_find_report(struct cache *cache, const struct job *job)
+GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job)
 {
     g_autofree char *key = key_of(cache, job);
     g_autoptr(GVariant) entry = read_entry(cache, key);
@@ -183,6 +194,9 @@ GVariant *cache_find_report(struct cache *cache, const struct job *job)
     if (reads_overlay(job, packed_dependencies))
         return NULL;
     g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    g_autoptr(GPtrArray) answers = dependencies_answers(dependencies);
+    if (!loader_answers_hold(loader, &job->load, answers))
+        return NULL;
     g_autofree char *status = survey_status_print(cache->survey, dependencies);
     if (strcmp(status, old_status) == 0)
         return g_steal_pointer(&report);

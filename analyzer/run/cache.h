@@ -9,11 +9,14 @@ typedef struct cache Cache;
 struct cache *cache_open(const struct loader_options *options);
 void cache_close(struct cache *cache);
 
+/* Where loaders may keep their indexes. */
+const char *cache_index_store(const struct cache *cache);
+
 /* Forgets what it has seen of the disk. */
 void cache_look_again(struct cache *cache);
 
 /* Reports and results are packed as in run/wire.h. */
-GVariant *cache_find_report(struct cache *cache, const struct job *job);
+GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job);
 void cache_store_result(struct cache *cache, const struct job *job, GVariant *result);
 
 /* Removes the entries used longest ago from a folder, until the rest take no more than that many bytes. */

@@ -9,7 +9,13 @@
 
 #include <glib/gstdio.h>
 
-enum role { ROLE_FILE = 'f', ROLE_ABSENT = 'a', ROLE_FOLDER = 'd', ROLE_DATABASE_ROOT = 'r' };
+enum role {
+    ROLE_FILE = 'f',
+    ROLE_ABSENT = 'a',
+    ROLE_FOLDER = 'd',
+    ROLE_DATABASE_ROOT = 'r',
+    ROLE_ANSWER = 'q'
+};
 
 /* FAT rounds times down by up to this. */
 enum { COARSEST_TIME_STEP_SECONDS = 2 };
@@ -46,18 +52,38 @@ GBytes *dependencies_of(const struct unit *unit)
     add_paths(list, ROLE_FILE, unit->inputs);
     add_paths(list, ROLE_ABSENT, unit->absent_inputs);
     add_paths(list, ROLE_FOLDER, unit->listed_folders);
+    add_paths(list, ROLE_ANSWER, unit->answers);
     if (unit->database_root)
         g_string_append_printf(list, "%c%s%c", ROLE_DATABASE_ROOT, unit->database_root, '\0');
     return g_string_free_to_bytes(list);
 }
 
 /* The entry after `entry`, or the first after NULL. */
-static const char *next_entry(GBytes *dependencies, const char *entry)
+static const char *next_of_any_role(GBytes *dependencies, const char *entry)
 {
     gsize size;
     const char *list = g_bytes_get_data(dependencies, &size);
     const char *next = entry ? entry + strlen(entry) + 1 : list;
     return size > 0 && list[size - 1] == '\0' && next < list + size && *next ? next : NULL;
+}
+
+/* The same among those that are paths. */
+static const char *next_entry(GBytes *dependencies, const char *entry)
+{
+    do
+        entry = next_of_any_role(dependencies, entry);
+    while (entry && entry[0] == ROLE_ANSWER);
+    return entry;
+}
+
+GPtrArray *dependencies_answers(GBytes *dependencies)
+{
+    GPtrArray *answers = g_ptr_array_new();
+    for (const char *entry = NULL; (entry = next_of_any_role(dependencies, entry));) {
+        if (entry[0] == ROLE_ANSWER)
+            g_ptr_array_add(answers, (void *)(entry + 1));
+    }
+    return answers;
 }
 
 /* A header or SafeC file that is not on the disk would be in the folder's listing. */

@@ -8,6 +8,9 @@
 /* A list of paths, each after a letter for its role and before a NUL. */
 GBytes *dependencies_of(const struct unit *unit);
 
+/* The answers of the project's index among them, which no fingerprint covers. They point into the list. */
+GPtrArray *dependencies_answers(GBytes *dependencies);
+
 /* Whether one of them is a key of the table. */
 bool dependencies_include_any(GBytes *dependencies, GHashTable *paths);
 /* The list (may be NULL) without one file, and with more that may or may not exist. */

@@ -23,7 +23,7 @@ struct slot {
 };
 
 struct runner {
-    struct loader *loader; /* never used here: each worker starts from a copy */
+    struct loader *loader; /* here it only indexes: each worker starts from a copy */
     struct cache *cache;   /* may be NULL */
     struct worker_limits limits;
     bool show_progress;
@@ -81,7 +81,10 @@ struct runner *runner_new(const struct runner_options *options, GError **error)
     /* A cached file is not loaded, so nothing would be said of its flags. */
     if (options->use_cache && !options->loader.verbose)
         runner->cache = cache_open(&options->loader);
-    runner->loader = loader_new(&options->loader, error);
+    struct loader_options loader = options->loader;
+    loader.index_store = runner->cache ? cache_index_store(runner->cache) : NULL;
+    loader.index_threads = slot_count;
+    runner->loader = loader_new(&loader, error);
     if (!runner->loader)
         g_clear_pointer(&runner, runner_free);
     return runner;
@@ -124,6 +127,8 @@ static void fail(struct batch *batch, struct slot *slot, uint32_t line, const ch
 
 static void submit(struct batch *batch, struct slot *slot)
 {
+    if (slot->worker.pid == 0)
+        loader_prepare(batch->runner->loader, &batch->jobs[slot->index].load);
     if (slot->worker.pid != 0 || worker_start(&slot->worker, batch->runner->loader)) {
         worker_submit(&slot->worker, slot->job);
         return;
@@ -138,7 +143,8 @@ static void start_next_job(struct batch *batch, struct slot *slot)
     slot->index = batch->started++;
     slot->has_sound_macros = false;
     const struct job *job = &batch->jobs[slot->index];
-    GVariant *report = batch->runner->cache ? cache_find_report(batch->runner->cache, job) : NULL;
+    GVariant *report =
+        batch->runner->cache ? cache_find_report(batch->runner->cache, batch->runner->loader, job) : NULL;
     if (report) {
         finish(batch, slot, report);
         return;
@@ -276,6 +282,8 @@ static void run_batch(struct batch *batch)
     batch->interrupts = interrupts_hold();
     if (runner->cache)
         cache_look_again(runner->cache);
+    if (runner->cache || runner->slots[0].worker.pid == 0)
+        loader_look_again(runner->loader);
     while (batch->delivered < batch->count) {
         struct slot *slot = batch->started < batch->count ? free_slot(runner) : NULL;
         if (slot)

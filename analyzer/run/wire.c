@@ -223,21 +223,23 @@ GVariant *wire_pack_report(const struct report *report)
         g_variant_builder_add_value(&coroutines, pack_coroutine(coroutine));
     GVariantBuilder incomplete = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_INCOMPLETE_TYPE));
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
-        g_variant_builder_add(&incomplete, "(^ayu^ayb@ay@ay)", entry->file, entry->line, entry->reason,
-                              entry->in_coroutine, pack_text(entry->name), pack_text(entry->hash));
+        g_variant_builder_add(&incomplete, "(^ayu^aybb@ay@ay)", entry->file, entry->line, entry->reason,
+                              entry->in_coroutine, entry->is_included, pack_text(entry->name),
+                              pack_text(entry->hash));
     GVariantBuilder skipped = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_SKIPPED_TYPE));
     FOR_EACH(const struct skipped *, entry, report->skipped)
-        g_variant_builder_add(&skipped, "(^ayuu)", entry->file, entry->line, entry->first_line);
+        g_variant_builder_add(&skipped, "(^ayu)", entry->file, entry->line);
     return g_variant_new("(a*a*a*a*)", &findings, &coroutines, &incomplete, &skipped);
 }
 
 static void unpack_incomplete(GVariant *packed, struct report *report)
 {
     struct incomplete entry;
-    gboolean in_coroutine;
-    g_variant_get(packed, "(^&ayu^&ayb^&ay^&ay)", &entry.file, &entry.line, &entry.reason, &in_coroutine,
-                  &entry.name, &entry.hash);
+    gboolean in_coroutine, is_included;
+    g_variant_get(packed, "(^&ayu^&aybb^&ay^&ay)", &entry.file, &entry.line, &entry.reason, &in_coroutine,
+                  &is_included, &entry.name, &entry.hash);
     entry.in_coroutine = in_coroutine;
+    entry.is_included = is_included;
     entry.name = *entry.name ? entry.name : NULL;
     entry.hash = *entry.hash ? entry.hash : NULL;
     report_copy_incomplete(report, &entry);
@@ -257,8 +259,7 @@ struct report *wire_unpack_report(GVariant *packed)
         unpack_coroutine(coroutine, report);
     for (GVariant *entry; g_variant_iter_loop(incomplete, "*", &entry);)
         unpack_incomplete(entry, report);
-    for (struct skipped entry;
-         g_variant_iter_next(skipped, "(^&ayuu)", &entry.file, &entry.line, &entry.first_line);)
+    for (struct skipped entry; g_variant_iter_next(skipped, "(^&ayu)", &entry.file, &entry.line);)
         report_add_skipped(report, entry);
     return report;
 }

@@ -10,8 +10,8 @@
 #define WIRE_FINDING_TYPE "(ayu" WIRE_LOCATION_TYPE "amaya" WIRE_NOTE_TYPE "a" WIRE_FIX_TYPE "b)"
 #define WIRE_SUSPENSION_TYPE "(" WIRE_LOCATION_TYPE "aay)"
 #define WIRE_COROUTINE_TYPE "(ayuayua" WIRE_SUSPENSION_TYPE ")"
-#define WIRE_INCOMPLETE_TYPE "(ayuaybayay)"
-#define WIRE_SKIPPED_TYPE "(ayuu)"
+#define WIRE_INCOMPLETE_TYPE "(ayuaybbayay)"
+#define WIRE_SKIPPED_TYPE "(ayu)"
 #define WIRE_REPORT_TYPE \
     "(a" WIRE_FINDING_TYPE "a" WIRE_COROUTINE_TYPE "a" WIRE_INCOMPLETE_TYPE "a" WIRE_SKIPPED_TYPE ")"
 /* A report, and the dependencies of run/dependencies.h. */

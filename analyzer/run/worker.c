@@ -1,12 +1,14 @@
 #include "run/worker.h"
 
 #include "base/arena.h"
+#include "engine/check.h"
 #include "run/dependencies.h"
 #include "run/wire.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -18,9 +20,8 @@ static GVariant *analyse_job(struct loader *loader, GVariant *packed)
 {
     struct arena *arena = arena_new();
     struct job job = wire_unpack_job(packed, arena);
-    struct unit *unit = loader_load(loader, &job.load);
     g_autoptr(Report) report = report_new();
-    analyse_unit(unit, &job.analysis, report);
+    struct unit *unit = check_file(loader, &job.load, &job.analysis, report);
     g_autoptr(GBytes) dependencies = dependencies_of(unit);
     GVariant *result = g_variant_new("(**)", wire_pack_report(report),
                                      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, dependencies, TRUE));
@@ -61,18 +62,23 @@ bool worker_start(struct worker *worker, struct loader *loader)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     pid_t parent = getpid();
-    pid_t pid = fork();
+    gint *loads = mmap(NULL, sizeof *loads, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t pid = loads == MAP_FAILED ? -1 : fork();
     if (pid == 0) {
         close(ends[0]);
         /* Above the standard streams, in case the program was started with one of them closed. */
         int socket = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         close(ends[1]);
         isolate(parent);
+        loader_count_loads_in(loader, loads);
         serve(socket, loader);
     }
     int cause = errno;
     if (pid > 0)
-        *worker = (struct worker){.pid = pid, .socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+        *worker = (struct worker){
+            .pid = pid, .socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1), .loads = loads};
+    else if (loads != MAP_FAILED)
+        munmap(loads, sizeof *loads);
     close(ends[0]);
     close(ends[1]);
     errno = cause;
@@ -121,6 +127,10 @@ char *worker_overrun(struct worker *worker, const struct worker_limits *limits)
     gint64 used = processor_time(worker);
     worker->stalled_looks = used == worker->time_at_last_look ? worker->stalled_looks + 1 : 0;
     worker->time_at_last_look = used;
+    gint loads = g_atomic_int_get(worker->loads);
+    if (loads != worker->loads_at_last_look)
+        worker->time_at_submit = used;
+    worker->loads_at_last_look = loads;
     if (worker_resident_mib(worker) > limits->memory_mib)
         return g_strdup_printf("reading the file takes more than the limit of %u MiB of memory; look for a "
                                "macro or an #include that expands without end, or exclude the file",
@@ -145,6 +155,7 @@ int worker_kill(struct worker *worker)
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
         continue;
     close(worker->socket);
+    munmap(worker->loads, sizeof *worker->loads);
     *worker = (struct worker){0};
     return status;
 }

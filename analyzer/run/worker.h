@@ -9,9 +9,11 @@ struct worker {
     pid_t pid; /* 0 while there is no process */
     int socket;
     unsigned jobs_done;
-    gint64 time_at_submit; /* processor time, in microseconds */
+    gint64 time_at_submit; /* processor time in microseconds, or that at the start of its present load */
     gint64 time_at_last_look;
     unsigned stalled_looks;
+    gint *loads; /* shared with the process, which counts in it */
+    gint loads_at_last_look;
 };
 
 /* How often worker_overrun() expects to be called. */

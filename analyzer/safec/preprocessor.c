@@ -244,9 +244,16 @@ static void follow_directive(struct preprocessor *preprocessor, struct visit *vi
 static void add_text(struct preprocessor *preprocessor, const struct visit *visit, uint32_t first,
                      uint32_t end)
 {
-    if (first == end || visit->is_muted || !is_active(visit))
+    if (first == end || visit->is_muted)
         return;
     const struct token *tokens = first_token(visit->file->tokens);
+    struct unit *unit = preprocessor->reading->unit;
+    if (!is_active(visit)) {
+        struct span skipped = span_join(tokens[first].span, tokens[end - 1].span);
+        if (skipped.source == unit->source && !visit->is_repeated)
+            g_array_append_val(unit->skipped, skipped);
+        return;
+    }
     struct run run = {.at = tokens + first, .end = tokens + end};
     if (!visit->is_repeated || sc_spend(&preprocessor->macros, end - first, run.at->span))
         g_array_append_val(preprocessor->waiting, run);
@@ -256,6 +263,8 @@ static void visit_file(struct preprocessor *preprocessor, struct file *file)
 {
     unsigned root = preprocessor->reading->root;
     g_autoptr(GArray) conditionals = g_array_new(FALSE, FALSE, sizeof(struct conditional));
+    if (root == 1 && !file->first_root && file != preprocessor->reading->prelude)
+        g_ptr_array_add(preprocessor->reading->unit->headers, file->source->path);
     file->first_root = file->first_root ? file->first_root : root;
     struct visit visit = {file, conditionals, file->last_root == root, file->first_root != root};
     file->last_root = root;

@@ -15,12 +15,47 @@ struct unit *unit_new(const char *path, enum language language)
     unit->inputs = arena_list(arena);
     unit->absent_inputs = arena_list(arena);
     unit->listed_folders = arena_list(arena);
+    unit->answers = arena_list(arena);
+    unit->skipped =
+        arena_own(arena, g_array_new(FALSE, FALSE, sizeof(struct span)), (GDestroyNotify)g_array_unref);
+    unit->headers = arena_list(arena);
+    unit->flags = arena_list(arena);
+    unit->build_names = arena_list(arena);
     return unit;
 }
 
 void unit_free(struct unit *unit)
 {
     arena_free(unit->arena);
+}
+
+static void add_new_strings(struct arena *arena, GPtrArray *list, const GPtrArray *more)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(char *, text, list)
+        g_hash_table_add(known, text);
+    FOR_EACH(char *, text, more) {
+        if (g_hash_table_add(known, text))
+            g_ptr_array_add(list, (void *)arena_string(arena, text));
+    }
+}
+
+void unit_depend_on(struct unit *unit, const struct unit *other)
+{
+    add_new_strings(unit->arena, unit->inputs, other->inputs);
+    add_new_strings(unit->arena, unit->absent_inputs, other->absent_inputs);
+    add_new_strings(unit->arena, unit->listed_folders, other->listed_folders);
+    add_new_strings(unit->arena, unit->answers, other->answers);
+}
+
+bool offset_is_skipped(const GArray *skipped, uint32_t offset)
+{
+    for (guint i = 0; i < skipped->len; i++) {
+        struct span range = g_array_index(skipped, struct span, i);
+        if (range.begin <= offset && offset < range.end)
+            return true;
+    }
+    return false;
 }
 
 const struct source *unit_adopt_source(struct unit *unit, struct source *source)

@@ -20,8 +20,8 @@ struct function {
     bool is_checked; /* defined in the file or a project header that it includes, so findings may lie in it */
     bool is_plain;   /* the front end saw nothing in it that a coroutine needs, so its body can stay unread */
     bool is_damaged; /* an error may have removed statements from its body */
-    bool has_stand_ins; /* its body was read with stand-ins for absent declarations, or has opaque steps */
-    bool is_in_doubt;   /* its text looks like a coroutine, in a file with errors elsewhere */
+    bool has_stand_ins;   /* its body was read with stand-ins for absent declarations, or has opaque steps */
+    bool shows_coroutine; /* its text opens or suspends a coroutine, so to leave it unread fails the run */
 
     /* Read `body` through function_body(), which calls `read_body` once if it is set. */
     struct node *body;
@@ -62,6 +62,7 @@ struct problem {
     bool in_coroutine; /* it is, or shows signs of being, part of a coroutine */
     struct span related;
     const char *subject;
+    const struct coroutine_text *text; /* the coroutine that it costs, if no function need hold that */
 };
 
 typedef struct unit {
@@ -76,10 +77,21 @@ typedef struct unit {
     struct record *(*read_record)(struct unit *unit, const char *name);
     void *origin; /* the front end's own */
 
+    /* What choosing other configurations starts from. */
+    GArray *skipped;        /* struct span: what the preprocessor passed over in the file's own text */
+    GPtrArray *headers;     /* the paths of the project's files that were read, in order */
+    GPtrArray *flags;       /* those of the parse */
+    GPtrArray *build_names; /* of the databases' entries for the file */
+    const void *start;      /* the loader's own */
+    /* Both are NULL in SafeC. The second gives the body of a macro from outside the project, or NULL. */
+    unsigned (*macro_traits)(const struct unit *unit, const char *name);
+    const char *(*outside_macro)(const struct unit *unit, const char *name);
+
     /* What the result depends on, as real paths. */
     GPtrArray *inputs;        /* files read */
     GPtrArray *absent_inputs; /* files looked for and not found */
     GPtrArray *listed_folders;
+    GPtrArray *answers;        /* of the project's index */
     const char *database_root; /* the folder that was searched for compilation databases, or NULL */
 
     /* SafeC: a manifest that governs the file and leaves `compat_preprocessor` off, or empty. */
@@ -91,6 +103,10 @@ typedef struct unit {
 struct unit *unit_new(const char *path, enum language language);
 void unit_free(struct unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+/* Makes the unit depend on all that the other does. */
+void unit_depend_on(struct unit *unit, const struct unit *other);
+bool offset_is_skipped(const GArray *skipped, uint32_t offset);
 
 /* Hands the source to the unit, which frees it. */
 const struct source *unit_adopt_source(struct unit *unit, struct source *source);

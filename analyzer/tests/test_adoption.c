@@ -33,8 +33,10 @@ static void expect(int status, const char *part, const char *command)
 
 static const char bad[] = COROUTINE("", LOST_LOCAL);
 static const char good[] = COROUTINE(LOST_LOCAL, "");
-static const char bad_with_flag[] = COROUTINE("#ifndef LATE\n" LOST_LOCAL "#endif\n", //
-                                              "#ifdef LATE\n" LOST_LOCAL "#endif\n");
+/* No branch lies in the coroutine, so only the flag brings the fault to light. */
+static const char bad_with_flag[] = "#ifdef LATE\n#define EARLY_PART\n#define LATE_PART " LOST_LOCAL
+                                    "#else\n#define LATE_PART\n#define EARLY_PART " LOST_LOCAL
+                                    "#endif\n" COROUTINE("EARLY_PART\n", "LATE_PART\n");
 static const char bad_safec[] = "#include <std/async/async.h>\n"
                                 "struct Job { int st; };\n"
                                 "struct Poll<int> Job::poll(&Context cx) {\n"

@@ -42,7 +42,7 @@ static void assert_builds(const char *file, const char *const *named, const char
     struct unit *unit = unit_new(path, LANGUAGE_C);
     struct disk *disk = disk_new();
     disk_begin(disk, unit, NULL);
-    struct projects *projects = projects_new(disk);
+    struct projects *projects = projects_new(disk, NULL);
     struct databases *databases = databases_new(named, NULL);
     g_autoptr(GPtrArray) builds = databases_builds_of(databases, projects, path, NULL, unit);
     g_autoptr(GString) text = g_string_new(NULL);

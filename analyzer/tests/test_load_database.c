@@ -180,7 +180,7 @@ START_TEST(says_which_flags_it_used_and_why)
     scratch_write("b.c", "#include \"lib.h\"\n");
     scratch_write("lib/lib.h", "");
     write_command("cc -DKEPT -fconserve-stack -DBELL=\\u0007");
-    g_auto(Outcome) run = RUN_COROLINT("--no-cache", "--verbose", "b.c");
+    g_auto(Outcome) run = RUN_COROLINT("--strict", "--verbose", "b.c");
     ck_assert_int_eq(run.status, 0);
     ASSERT_CONTAINS(run.err, "/a.c, the nearest entry of ");
     ASSERT_CONTAINS(run.err, "not needed for parsing: -fconserve-stack");

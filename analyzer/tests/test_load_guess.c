@@ -117,20 +117,12 @@ START_TEST(takes_an_optional_header_by_its_name)
     ASSERT_READS("", "apps/two/b.c", NO_FLAGS);
 }
 
-START_TEST(reads_the_code_of_a_one_file_library)
-{
-    scratch_write("tiny.h", "#ifdef TINY_IMPLEMENTATION\nvoid code(void) {}\n#endif\n"
-                            "#ifdef TINY_EXTRAS\nvoid extra(void) {}\n#endif\n");
-    ASSERT_READS("code", "tiny.h", NO_FLAGS);
-    ASSERT_READS("", "tiny.h", FLAGS("-UTINY_IMPLEMENTATION"));
-}
-
 START_TEST(moves_to_a_newer_standard_unless_one_is_given)
 {
     scratch_write("a.c", "bool modern(int *p) { return p == nullptr; }\n");
     scratch_write("b.cpp", "template <class T> concept Any = true;\nvoid modern() {}\n");
     ASSERT_READS("modern", "a.c", NO_FLAGS);
-    ASSERT_READS("modern", "b.cpp", .strict = true);
+    ASSERT_READS("modern", "b.cpp", NO_FLAGS);
     ASSERT_CONTAINS(problem_reasons(LOAD("a.c", FLAGS("-std=c11"))), "'bool'");
 }
 
@@ -157,7 +149,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, picks_one_of_the_choices_before_an_error);
     tcase_add_test(tests, invents_no_value);
     tcase_add_test(tests, takes_an_optional_header_by_its_name);
-    tcase_add_test(tests, reads_the_code_of_a_one_file_library);
     tcase_add_test(tests, moves_to_a_newer_standard_unless_one_is_given);
     tcase_add_test(tests, finds_the_bundled_headers);
     Suite *suite = suite_create("load_guess");

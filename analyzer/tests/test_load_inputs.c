@@ -38,34 +38,7 @@ START_TEST(depends_on_the_tree_once_it_is_searched)
         ck_assert(lists_path(LOAD("a.c", NO_FLAGS)->listed_folders, "lib/deep"));
 }
 
-START_TEST(a_skipped_file_depends_on_its_macros)
-{
-    scratch_write("a.cpp", "#include \"macros.h\"\nvoid f() { NAP(); }\n");
-    scratch_write("macros.h", "#define NAP()\n");
-    struct unit *unit = LOAD("a.cpp", NO_FLAGS);
-    ck_assert_str_eq(checked_functions(unit), "");
-    ck_assert(lists_path(unit->inputs, "macros.h"));
-}
-
-/* Each names early.h in a way that a look at the text does not foresee. */
-static const char *const a_long_path_finds_the_same_headers_cases[] = {
-    "#define QUOTE(x) #x\n#include QUOTE(early.h)\n",
-    "#if __has_include(<early.h>)\nvoid early(void) {}\n#endif\n",
-    "#define NAME <early.h>\n#if __has_include(NAME)\nvoid early(void) {}\n#endif\n",
-    "#include <relay.h>\n",
-};
-
-START_TEST(a_long_path_finds_the_same_headers)
-{
-    scratch_write("a/relay.h", "#include_next <early.h>\n");
-    scratch_write("b/early.h", "void early(void) {}\n");
-    scratch_write("c/unused.h", "");
-    scratch_write("a.c", a_long_path_finds_the_same_headers_cases[_i]);
-    ASSERT_READS("early", "a.c", LONG_PATH);
-    ASSERT_READS("early", "a.c", LONG_PATH);
-}
-
-START_TEST(a_folder_left_off_a_long_path_is_still_watched)
+START_TEST(each_folder_before_the_header_is_watched)
 {
     scratch_write("c/unused.h", "");
     scratch_write("g/late.h", "");
@@ -134,10 +107,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, lists_what_was_read_and_what_was_not_there);
     tcase_add_test(tests, depends_on_the_tree_once_it_is_searched);
-    tcase_add_test(tests, a_skipped_file_depends_on_its_macros);
-    tcase_add_loop_test(tests, a_long_path_finds_the_same_headers, 0,
-                        G_N_ELEMENTS(a_long_path_finds_the_same_headers_cases));
-    tcase_add_test(tests, a_folder_left_off_a_long_path_is_still_watched);
+    tcase_add_test(tests, each_folder_before_the_header_is_watched);
     tcase_add_test(tests, a_warm_loader_follows_edits);
     tcase_add_test(tests, a_warm_loader_follows_the_disk);
     tcase_add_test(tests, a_warm_loader_keeps_only_recent_files);

@@ -203,7 +203,8 @@ START_TEST(a_changed_config_is_noticed_unprompted)
 END_TEST
 
 #define OPTIONAL_FAULT \
-    "#include \"option.h\"\n" THREAD_MACROS "#ifdef FAULTY\n" LOSING("sum", "total") "#endif\n"
+    "#include \"option.h\"\n" \
+    "#ifdef FAULTY\n#define PAUSE(at) YIELD(at)\n#else\n#define PAUSE(at)\n#endif\n" PAUSING("PAUSE(at);")
 
 START_TEST(changed_flags_and_headers_are_noticed)
 {

@@ -118,7 +118,6 @@ START_TEST(ordinary_words_count_only_inside_their_library)
     ck_assert(is_library_opening_macro("task_open") && !is_library_opening_macro("PT_YIELD"));
     ck_assert(is_library_suspending_macro("PT_YIELD") && !is_library_suspending_macro("sem_wait"));
     ck_assert_ptr_null(library_of_macro("fork"));
-    ck_assert(library_suspends_with(library_of_macro("task_open"), "sem_wait"));
 }
 END_TEST
 

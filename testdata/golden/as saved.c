@@ -1,6 +1,6 @@
 ﻿// run:
 // run: --format gcc
-#include "thread.inc"
+#include "thread.def"
 
 int blink(int *at, int *out)
 {

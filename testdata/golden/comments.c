@@ -1,6 +1,6 @@
 // run:
 // run: --diff --unsafe-fixes
-#include "thread.inc"
+#include "thread.def"
 
 int retry(int *at, int *out)
 {

@@ -1,6 +1,6 @@
 // run:
 // run: --disable duplicate-point
-#include "thread.inc"
+#include "thread.def"
 
 int hurry(int *at)
 {

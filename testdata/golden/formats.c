@@ -4,7 +4,7 @@
 // run: --format sarif
 // run: --format github
 // run: --format gitlab
-#include "thread.inc"
+#include "thread.def"
 
 int read_sensor(void);
 

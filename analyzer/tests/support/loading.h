@@ -11,7 +11,8 @@ void loading_restart(struct loader_options options);
 
 /* The unit lives until the next load. */
 struct unit *load_with(struct load_request request);
-#define LOAD(file, ...) load_with((struct load_request){.path = (file), __VA_ARGS__})
+/* Parses the file even if it holds no coroutine. */
+#define LOAD(file, ...) load_with((struct load_request){.path = (file), .strict = true, __VA_ARGS__})
 #define FLAGS(...) .flags = ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_FLAGS .flags = NULL
 

@@ -28,7 +28,7 @@ struct Poll<int> Job::numbers(&Context cx) {
     ASYNC_BEGIN(self.st, 4); // expect: missing-point
     ASYNC_YIELD(1);
     PAUSE(FIRST) // expect: duplicate-point
-#ifdef SAFEC_FEATURE_UNHEARD_OF
+#if 0
     ASYNC_YIELD(2); } } junk (
 #endif
     ASYNC_YIELD(3);

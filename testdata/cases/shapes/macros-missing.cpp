@@ -3,7 +3,7 @@
 #include "absent-tasks.h" // expect-incomplete (harmless)
 
 int blink(void *task) { // expect-incomplete
-    TASK_START(task); // expect-incomplete (harmless)
+    TASK_START(task);
     TASK_SLEEP(task, 4);
     TASK_STOP(task);
 }

@@ -1,0 +1,218 @@
+#include "lex/outline.h"
+
+#include "base/each.h"
+#include "lex/words.h"
+
+#include <string.h>
+
+enum { HEADER_WORDS = sizeof(struct outline_record) / sizeof(guint64), FIRST_FLAG_LETTER = 'A' };
+
+struct outlining {
+    GArray *records;
+    GString *inclusions;
+    GArray *names;     /* of the record in hand */
+    GArray *top_names; /* of all that stands outside functions */
+    unsigned top_traits;
+};
+
+/* FNV-1a. */
+static name_key key_of_bytes(const char *bytes, size_t length)
+{
+    guint64 hash = G_GUINT64_CONSTANT(0xcbf29ce484222325);
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (guchar)bytes[i]) * G_GUINT64_CONSTANT(0x100000001b3);
+    return (hash ^ (hash >> 32)) & ~(guint64)USE_BITS;
+}
+
+name_key key_of_name(const char *name)
+{
+    return key_of_bytes(name, strlen(name));
+}
+
+static name_key key_of_word(struct span word)
+{
+    return word.source ? key_of_bytes(word.source->text + word.begin, word.end - word.begin) : 0;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    name_key a = *(const name_key *)left;
+    name_key b = *(const name_key *)right;
+    return (a > b) - (a < b);
+}
+
+/* Takes the names, each once. */
+static void add_record(struct outlining *outlining, struct outline_record record, GArray *names)
+{
+    g_array_sort(names, compare_keys);
+    name_key *keys = (name_key *)(void *)names->data;
+    for (guint i = 0; i < names->len; i++) {
+        if (record.count == 0 || keys[i] != keys[record.count - 1])
+            keys[record.count++] = keys[i];
+    }
+    g_array_append_vals(outlining->records, &record, HEADER_WORDS);
+    g_array_append_vals(outlining->records, keys, record.count);
+    g_array_set_size(names, 0);
+}
+
+static void add_inclusion(struct outlining *outlining, const char *name, unsigned flags)
+{
+    g_string_append_c(outlining->inclusions, (char)(FIRST_FLAG_LETTER + flags));
+    g_string_append_len(outlining->inclusions, name, (gssize)strlen(name) + 1);
+}
+
+static void outline_include(struct outlining *outlining, const struct directive *line)
+{
+    const struct branch *branch = real_branch(line->branch);
+    struct span word = peek_word(line->rest);
+    bool is_quoted = false;
+    bool is_optional = branch && word_is(branch->opening.name, "ifdef") &&
+                       words_match(word, peek_word(branch->opening.rest));
+    g_autofree char *name = is_optional ? span_text(word) : header_name_in(line->rest, &is_quoted);
+    if (name)
+        add_inclusion(outlining, name,
+                      (is_quoted ? INCLUSION_QUOTED : 0) | (is_optional ? INCLUSION_OPTIONAL : 0) |
+                          (branch ? INCLUSION_CONDITIONAL : 0));
+}
+
+static void outline_macro(struct outlining *outlining, const struct directive *line, GArray *words)
+{
+    struct macro_definition macro = macro_definition_in(line->rest);
+    struct passage body = macro_passage(macro.body, words);
+    bool is_quoted = false;
+    g_autofree char *header =
+        strchr("\"<", passage_byte(&body, 0)) ? header_name_in(macro.body, &is_quoted) : NULL;
+    if (header && strstr(header, ".h"))
+        add_inclusion(outlining, header, INCLUSION_BY_MACRO | (is_quoted ? INCLUSION_QUOTED : 0));
+    for (guint i = 0; i < body.count; i++) {
+        bool is_name = word_is_name(body.words[i]);
+        struct span parameters = macro.parameters;
+        for (struct span parameter; is_name && next_word(&parameters, &parameter);)
+            is_name = !words_match(parameter, body.words[i]);
+        name_key key = is_name ? key_of_word(body.words[i]) : 0;
+        if (is_name)
+            g_array_append_val(outlining->names, key);
+    }
+    add_record(
+        outlining,
+        (struct outline_record){key_of_word(macro.name), RECORD_MACRO, (uint16_t)traits_of_macro(&body), 0},
+        outlining->names);
+}
+
+static void add_uses(const struct passage *passage, guint from, guint to, GArray *names)
+{
+    for (guint i = from; i < to; i++) {
+        if (!word_is_name(passage->words[i]))
+            continue;
+        name_key use = (passage_starts_statement(passage, i) ? USE_STARTS_STATEMENT : 0) |
+                       (passage_byte(passage, i + 1) == '(' ? USE_IS_CALL : 0);
+        /* A status such as POLL_READY may be all that tells a poll function. */
+        bool may_be_status = g_ascii_isupper(passage_byte(passage, i)) && i > passage->body &&
+                             strchr(";:", passage_byte(passage, i + 1));
+        if (use || may_be_status) {
+            use |= key_of_word(passage->words[i]);
+            g_array_append_val(names, use);
+        }
+    }
+}
+
+static void outline_passage(const struct passage *passage, void *data)
+{
+    struct outlining *outlining = data;
+    struct span name = passage->body < passage->count ? passage_name(passage) : (struct span){0};
+    if (!name.source) {
+        add_uses(passage, 0, passage->count, outlining->top_names);
+        outlining->top_traits |= passage->body < passage->count ? traits_of_code(passage, NULL) : 0;
+        return;
+    }
+    bool is_static = false;
+    for (guint i = 0; i < passage->body; i++)
+        is_static |= passage_word_is(passage, i, "static");
+    for (guint i = 0; i < passage->body && !is_static; i++) {
+        bool is_followed = passage_byte(passage, i + 1) == '(' ||
+                           (passage_byte(passage, i + 1) == ')' && passage_byte(passage, i + 2) == '(');
+        if (is_followed && word_is_name(passage->words[i]) && passage->words[i].begin != name.begin)
+            add_record(outlining,
+                       (struct outline_record){key_of_word(passage->words[i]), RECORD_POSSIBLE_NAME, 0, 0},
+                       outlining->names);
+    }
+    add_uses(passage, 0, passage->count, outlining->names);
+    add_record(outlining,
+               (struct outline_record){key_of_word(name), is_static ? RECORD_STATIC_CODE : RECORD_CODE,
+                                       (uint16_t)traits_of_code(passage, NULL), 0},
+               outlining->names);
+}
+
+GVariant *outline_of(const struct source *source)
+{
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(name_key));
+    g_autoptr(GArray) top_names = g_array_new(FALSE, FALSE, sizeof(name_key));
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
+    g_autoptr(GString) inclusions = g_string_new(NULL);
+    /* A comment that is never closed may hide anything. */
+    struct outlining outlining = {records, inclusions, names, top_names,
+                                  open_comment_of(source).source ? TRAIT_MAY_DISPATCH : 0};
+    struct arena *arena = arena_new();
+    const struct directive_tree *tree = directive_tree_of(arena, source);
+    FOR_EACH(const struct directive *, line, tree->directives) {
+        if (line->branch && line->branch->is_dead)
+            continue;
+        if (word_is(line->name, "define"))
+            outline_macro(&outlining, line, words);
+        else if (directive_includes(line))
+            outline_include(&outlining, line);
+        else if (word_is(line->name, "error") && real_branch(line->branch))
+            add_record(&outlining, (struct outline_record){0, RECORD_ERROR, 0, 0}, names);
+    }
+    visit_passages(source, tree, outline_passage, &outlining);
+    arena_free(arena);
+    add_record(&outlining, (struct outline_record){0, RECORD_STATIC_CODE, (uint16_t)outlining.top_traits, 0},
+               top_names);
+    GVariant *parts[] = {
+        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, records->data, records->len, sizeof(guint64)),
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, inclusions->str, inclusions->len, 1)};
+    return g_variant_ref_sink(g_variant_new_tuple(parts, G_N_ELEMENTS(parts)));
+}
+
+struct outline outline_open(GVariant *packed)
+{
+    /* A tuple's children are views into its bytes only once it has been serialised. */
+    g_variant_get_data(packed);
+    g_autoptr(GVariant) records = g_variant_get_child_value(packed, 0);
+    g_autoptr(GVariant) inclusions = g_variant_get_child_value(packed, 1);
+    gsize words = 0;
+    gsize bytes = 0;
+    const guint64 *first = g_variant_get_fixed_array(records, &words, sizeof(guint64));
+    const char *text = g_variant_get_fixed_array(inclusions, &bytes, 1);
+    bool is_ended = bytes > 0 && text[bytes - 1] == '\0';
+    return (struct outline){first, first ? first + words : NULL, text, is_ended ? text + bytes : text};
+}
+
+bool outline_has_record(struct outline outline, name_key name, unsigned kinds)
+{
+    for (const struct outline_record *record; (record = outline_next_record(&outline));) {
+        if (record->name == name && (kinds & (1U << record->kind)))
+            return true;
+    }
+    return false;
+}
+
+const struct outline_record *outline_next_record(struct outline *rest)
+{
+    const struct outline_record *record = (const void *)rest->records;
+    ptrdiff_t left = rest->records_end - rest->records - HEADER_WORDS;
+    if (left < 0 || left < record->count)
+        return NULL;
+    rest->records += HEADER_WORDS + record->count;
+    return record;
+}
+
+bool outline_next_inclusion(struct outline *rest, struct inclusion *inclusion)
+{
+    if (rest->inclusions == rest->inclusions_end || !*rest->inclusions)
+        return false;
+    *inclusion = (struct inclusion){rest->inclusions + 1, (unsigned)(*rest->inclusions - FIRST_FLAG_LETTER)};
+    rest->inclusions += strlen(rest->inclusions) + 1;
+    return true;
+}

@@ -1,0 +1,165 @@
+#include "lex/passages.h"
+
+#include "lex/words.h"
+
+#include <string.h>
+
+struct splitter {
+    passage_visitor *visit;
+    void *data;
+    GArray *words;
+    guint body;
+    int depth;      /* of braces in a body */
+    GArray *depths; /* that depth at each open #if: its branches may each open the same brace */
+    guint next_branch;
+    guint scopes, brackets; /* open ones, outside bodies */
+};
+
+char passage_byte(const struct passage *passage, guint index)
+{
+    return index < passage->count ? passage->words[index].source->text[passage->words[index].begin] : '\0';
+}
+
+bool passage_word_is(const struct passage *passage, guint index, const char *text)
+{
+    return passage_byte(passage, index) == text[0] && word_is(passage->words[index], text);
+}
+
+bool passage_starts_statement(const struct passage *passage, guint index)
+{
+    char before = passage_byte(passage, index - 1);
+    if (before == ':')
+        return passage_byte(passage, index - 2) != ':';
+    return before == '\0' || strchr(";{})", before) || passage_word_is(passage, index - 1, "else") ||
+           passage_word_is(passage, index - 1, "do");
+}
+
+struct span passage_extent(const struct passage *passage)
+{
+    return span_join(passage->words[0], passage->words[passage->count - 1]);
+}
+
+static bool is_in_capitals(struct span word)
+{
+    for (uint32_t at = word.begin; at < word.end; at++) {
+        if (g_ascii_islower(word.source->text[at]))
+            return false;
+    }
+    return true;
+}
+
+struct span passage_name(const struct passage *passage)
+{
+    struct span name = {0};
+    int depth = 0;
+    for (guint i = 0; i < passage->body; i++) {
+        char sign = passage_byte(passage, i);
+        struct span before = i > 0 ? passage->words[i - 1] : (struct span){0};
+        if (sign == '(' && depth == 0 && word_is_name(before)) {
+            bool wraps_name = i + 1 < passage->body && word_is_name(passage->words[i + 1]) &&
+                              (is_in_capitals(before) || passage_byte(passage, i - 1) == '_');
+            if (!wraps_name)
+                return before;
+            if (!name.source || passage_byte(passage, i - 1) != '_')
+                name = passage_word_is(passage, i + 1, "void") ? before : passage->words[i + 1];
+        }
+        depth += (sign == '(') - (sign == ')');
+    }
+    return name;
+}
+
+static struct passage passage_so_far(const struct splitter *splitter)
+{
+    guint count = splitter->words->len;
+    return (struct passage){(const struct span *)(void *)splitter->words->data, count,
+                            MIN(splitter->body, count), splitter->scopes > 0};
+}
+
+static void end_passage(struct splitter *splitter)
+{
+    struct passage passage = passage_so_far(splitter);
+    if (passage.count > 0)
+        splitter->visit(&passage, splitter->data);
+    g_array_set_size(splitter->words, 0);
+    splitter->body = G_MAXUINT;
+    splitter->brackets = 0;
+}
+
+/* Whether the words so far open a namespace, a class or `extern "C"`, in which definitions may stand. */
+static bool opens_scope(const struct splitter *splitter)
+{
+    static const char *const keywords[] = {"namespace", "class", "struct", "union"};
+    struct passage head = passage_so_far(splitter);
+    if (passage_byte(&head, head.count - 1) == '"')
+        return true;
+    guint keyword = head.count;
+    for (guint i = 0; i < head.count; i++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(keywords); k++)
+            keyword = passage_word_is(&head, i, keywords[k]) ? i : keyword;
+    }
+    /* After the keyword, a bracket is a parameter list unless the name or the bases still follow it. */
+    bool is_function = false;
+    for (guint i = keyword + 1; i < head.count; i++) {
+        char sign = passage_byte(&head, i);
+        if (sign == ':' && passage_byte(&head, i + 1) != ':' && passage_byte(&head, i - 1) != ':')
+            return passage_byte(&head, i - 1) != ')' && !is_function;
+        is_function |=
+            sign == '=' || (sign == '(' && i > keyword + 2) || (sign == ')' && i + 1 == head.count);
+    }
+    return keyword < head.count && !is_function;
+}
+
+static void add_word(struct splitter *splitter, struct span word)
+{
+    char sign = word.source->text[word.begin];
+    if (splitter->depth == 0 && (sign == '}' || (sign == '{' && opens_scope(splitter)))) {
+        end_passage(splitter);
+        splitter->scopes += sign == '{' ? 1 : 0 - (splitter->scopes > 0);
+        return;
+    }
+    if (sign == '{' && splitter->depth == 0)
+        splitter->body = MIN(splitter->body, splitter->words->len);
+    g_array_append_val(splitter->words, word);
+    splitter->depth += (sign == '{') - (sign == '}');
+    splitter->brackets += sign == '(' ? 1 : 0 - (sign == ')' && splitter->brackets > 0);
+    if (splitter->depth == 0 && ((sign == ';' && splitter->brackets == 0) || sign == '}'))
+        end_passage(splitter);
+}
+
+static void follow_directive(struct splitter *splitter, const struct directive_tree *tree, struct span *text,
+                             struct span hash)
+{
+    struct directive line = take_directive(text, hash);
+    GArray *depths = splitter->depths;
+    if (word_is(line.name, "endif"))
+        g_array_set_size(depths, depths->len - (depths->len > 0));
+    const struct branch *branch = NULL;
+    while (splitter->next_branch < tree->branches->len &&
+           ((const struct branch *)tree->branches->pdata[splitter->next_branch])->opening.whole.begin <=
+               hash.begin)
+        branch = tree->branches->pdata[splitter->next_branch++];
+    if (!branch || branch->opening.whole.begin != hash.begin)
+        return;
+    if (!branch->previous)
+        g_array_append_val(depths, splitter->depth);
+    if (branch->is_dead)
+        text->begin = branch->body.end;
+    else if (depths->len > 0)
+        splitter->depth = g_array_index(depths, int, depths->len - 1);
+}
+
+void visit_passages(const struct source *source, const struct directive_tree *tree, passage_visitor *visit,
+                    void *data)
+{
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
+    g_autoptr(GArray) depths = g_array_new(FALSE, FALSE, sizeof(int));
+    struct splitter splitter = {visit, data, words, G_MAXUINT, 0, depths, 0, 0, 0};
+    struct span text = text_from(source, 0);
+    for (struct span word; next_word(&text, &word);) {
+        if (source->text[word.begin] == '#')
+            follow_directive(&splitter, tree, &text, word);
+        else
+            add_word(&splitter, word);
+    }
+    end_passage(&splitter);
+}

@@ -1,0 +1,186 @@
+#include "project/questions.h"
+
+#include "base/each.h"
+#include "base/sort.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A noted answer is its digest, the question's letter, the length of the project's root, that root and the
+ * subject. */
+enum { DIGEST_DIGITS = 16, ROOT_LENGTH_DIGITS = 4 };
+
+struct project_entry {
+    struct index *index;
+    struct relevance *relevance;
+    unsigned disk_time, overlay_time; /* when it last caught up with each */
+};
+
+struct indexes {
+    char *store;
+    unsigned threads;
+    GHashTable *by_root;
+    GHashTable *overlays;
+    unsigned disk_time, overlay_time;
+};
+
+static void project_entry_free(void *data)
+{
+    struct project_entry *entry = data;
+    relevance_free(entry->relevance);
+    index_free(entry->index);
+    g_free(entry);
+}
+
+struct indexes *indexes_new(const char *store, unsigned threads)
+{
+    struct indexes *indexes = g_new(struct indexes, 1);
+    *indexes = (struct indexes){g_strdup(store),
+                                threads,
+                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, project_entry_free),
+                                NULL,
+                                1,
+                                1};
+    return indexes;
+}
+
+void indexes_free(struct indexes *indexes)
+{
+    g_hash_table_unref(indexes->by_root);
+    g_free(indexes->store);
+    g_free(indexes);
+}
+
+void indexes_expire(struct indexes *indexes)
+{
+    indexes->disk_time++;
+    indexes->overlay_time++;
+}
+
+void indexes_set_overlays(struct indexes *indexes, GHashTable *overlays)
+{
+    indexes->overlays = overlays;
+    indexes->overlay_time++;
+}
+
+static struct project_entry *entry_at(struct projects *projects, const char *root)
+{
+    struct indexes *indexes = projects_indexes(projects);
+    struct project_entry *entry = g_hash_table_lookup(indexes->by_root, root);
+    if (!entry) {
+        g_autofree char *store =
+            indexes->store ? g_strdup_printf("%s-%016" PRIx64, indexes->store, (uint64_t)key_of_name(root))
+                           : NULL;
+        entry = g_new0(struct project_entry, 1);
+        entry->index = index_new(root, store);
+        entry->relevance = relevance_new(entry->index);
+        g_hash_table_insert(indexes->by_root, g_strdup(root), entry);
+    }
+    if (entry->disk_time != indexes->disk_time)
+        index_update(entry->index, project_sources(projects, root), indexes->threads);
+    if (entry->overlay_time != indexes->overlay_time)
+        index_set_overlays(entry->index, indexes->overlays);
+    entry->disk_time = indexes->disk_time;
+    entry->overlay_time = indexes->overlay_time;
+    return entry;
+}
+
+struct index *project_index(struct projects *projects, const char *path)
+{
+    return entry_at(projects, project_root(projects, path))->index;
+}
+
+struct relevance *project_relevance(struct projects *projects, const char *path)
+{
+    return entry_at(projects, project_root(projects, path))->relevance;
+}
+
+/* Frees the list of files. */
+static void add_paths(GPtrArray *answer, GPtrArray *files)
+{
+    FOR_EACH(const struct indexed_file *, file, files)
+        g_ptr_array_add(answer, g_strdup(file->path));
+    g_ptr_array_unref(files);
+}
+
+static void add_traits(GPtrArray *answer, const struct project_entry *entry, const char *path)
+{
+    struct outline rest = index_file(entry->index, path)->outline;
+    for (const struct outline_record *record; (record = outline_next_record(&rest));) {
+        for (uint32_t i = 0; i < record->count; i++) {
+            unsigned traits = project_name_traits(entry->relevance, record->names[i]);
+            if (traits)
+                g_ptr_array_add(answer,
+                                g_strdup_printf("%" PRIx64 " %x", (uint64_t)record->names[i], traits));
+        }
+    }
+}
+
+static void add_relevance(GPtrArray *answer, const struct project_entry *entry, const char *path)
+{
+    const struct indexed_file *file = index_file(entry->index, path);
+    g_autoptr(GPtrArray) reach =
+        file_is_relevant(entry->relevance, file) ? NULL : files_in_reach(entry->relevance, file);
+    if (!reach || files_are_relevant(entry->relevance, reach, NULL)) {
+        g_ptr_array_add(answer, g_strdup(path));
+        return;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH(const struct indexed_file *, reached, reach) {
+        const GPtrArray *names = outside_inclusions(entry->relevance, reached);
+        FOR_EACH(char *, name, names) {
+            if (g_hash_table_add(seen, name))
+                g_ptr_array_add(answer, g_strdup(name));
+        }
+    }
+}
+
+static GPtrArray *answer_of(const struct project_entry *entry, enum question question, const char *subject)
+{
+    GPtrArray *answer = g_ptr_array_new_with_free_func(g_free);
+    if (question == ASK_FUNCTION_DEFINERS)
+        add_paths(answer,
+                  index_definers(entry->index, subject, 1U << RECORD_CODE | 1U << RECORD_POSSIBLE_NAME));
+    else if (question == ASK_MACRO_DEFINERS)
+        add_paths(answer, index_definers(entry->index, subject, 1U << RECORD_MACRO));
+    else if (question == ASK_INCLUDERS)
+        add_paths(answer, includers_of_file(entry->relevance, index_file(entry->index, subject)));
+    else if (question == ASK_HEADERS)
+        add_paths(answer, index_headers_for(entry->index, "/", &(struct inclusion){subject, 0}));
+    else if (question == ASK_TRAITS)
+        add_traits(answer, entry, subject);
+    else if (question == ASK_RELEVANCE)
+        add_relevance(answer, entry, subject);
+    sort_strings(answer);
+    return answer;
+}
+
+static char *describe(const char *root, enum question question, const char *subject, const GPtrArray *answer)
+{
+    uint64_t digest = 0;
+    FOR_EACH(const char *, part, answer)
+        digest = digest * G_MAXINT32 + key_of_name(part);
+    return g_strdup_printf("%0*" PRIx64 "%c%0*zx%s%s", DIGEST_DIGITS, digest, question, ROOT_LENGTH_DIGITS,
+                           strlen(root), root, subject);
+}
+
+GPtrArray *ask_index(struct projects *projects, const char *path, enum question question, const char *subject)
+{
+    const char *root = project_root(projects, path);
+    GPtrArray *answer = answer_of(entry_at(projects, root), question, subject);
+    g_autofree char *noted = describe(root, question, subject, answer);
+    disk_depend_on_answer(projects_disk(projects), noted);
+    return answer;
+}
+
+bool answer_holds(struct projects *projects, const char *noted)
+{
+    enum question question = (enum question)noted[DIGEST_DIGITS];
+    const char *rest = noted + DIGEST_DIGITS + 1;
+    g_autofree char *digits = g_strndup(rest, ROOT_LENGTH_DIGITS);
+    g_autofree char *root = g_strndup(rest + ROOT_LENGTH_DIGITS, g_ascii_strtoull(digits, NULL, 16));
+    const char *subject = rest + ROOT_LENGTH_DIGITS + strlen(root);
+    g_autoptr(GPtrArray) answer = answer_of(entry_at(projects, root), question, subject);
+    g_autofree char *now = describe(root, question, subject, answer);
+    return g_str_equal(now, noted);
+}

@@ -1,0 +1,40 @@
+/*
+ * What the loader asks of a project's index. An answer can depend on any file, so a unit notes the question
+ * and a digest of the answer: its cached result stands for as long as the index answers the same.
+ */
+#pragma once
+
+#include "flags/project.h"
+#include "project/relevance.h"
+
+/* The index of each project that a run has met. */
+struct indexes;
+
+/* Indexes are kept between runs under `store`, a path to which a suffix is added. It may be NULL. */
+struct indexes *indexes_new(const char *store, unsigned threads);
+void indexes_free(struct indexes *indexes);
+/* Each index looks at the disk again before it next answers. */
+void indexes_expire(struct indexes *indexes);
+/* The unsaved texts (may be NULL) that count from now on. They must live until the next call. */
+void indexes_set_overlays(struct indexes *indexes, GHashTable *overlays);
+
+/* The index of the project that holds the file, brought up to date. */
+struct index *project_index(struct projects *projects, const char *path);
+struct relevance *project_relevance(struct projects *projects, const char *path);
+
+enum question {
+    ASK_FUNCTION_DEFINERS = 'f', /* the files that may define a function of this name for other files */
+    ASK_MACRO_DEFINERS = 'm',    /* the files that define a macro of this name */
+    ASK_INCLUDERS = 'i',         /* the files that may include this file */
+    ASK_HEADERS = 'h',           /* the files that this name may mean in an #include, however it is spelled */
+    ASK_TRAITS = 't',            /* the names in this file that have traits, and those traits */
+    /* This file itself if it or a header in its reach is relevant. Otherwise the names of the headers outside
+     * the project that they include. */
+    ASK_RELEVANCE = 'r',
+};
+
+/* The answer of the project that holds `path`, as a sorted list that owns its strings. */
+GPtrArray *ask_index(struct projects *projects, const char *path, enum question question,
+                     const char *subject);
+/* Whether one of a unit's `answers` is still true. */
+bool answer_holds(struct projects *projects, const char *noted);
