@@ -1,58 +1,50 @@
 /* Code that keeps the executor's thread from the other coroutines. */
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/loops.h"
 
 static void check_calls(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        const struct chain *chain =
-            step->is_reachable ? chain_from(lint->program, coroutine->graph, step, MEANS_BLOCKING) : NULL;
-        if (!chain)
+        const struct effect *blocking =
+            step->is_reachable ? find_effect(step, TOPIC_BLOCK, EFFECT_BLOCK) : NULL;
+        if (!blocking)
             continue;
-        struct finding *finding = lint_report(lint, step->node->span, callee_name(lint, step->node),
+        struct finding *finding = lint_report(lint, step->span, callee_name(step),
                                               "blocks the thread, and every coroutine that runs on it");
-        note_chain(lint, finding, chain, "blocks");
+        const struct witness *last = blocking->clause->witness;
+        note_calls(lint, finding, last, "blocks");
+        while (last && last->next)
+            last = last->next;
         lint_help(lint, finding,
-                  call_means(NULL, MEANS_RUNNING, chain_end(chain))
+                  name_effects(lint->program->models, last ? last->callee : step->name) & EFFECT_RUN
                       ? "await the future instead"
                       : "suspend until it is time to go on, or move the work to another thread");
     }
 }
 
-static bool may_not_return(struct lint *lint, const struct graph *graph, const struct step *step)
-{
-    return chain_from(lint->program, graph, step, MEANS_NEVER_RETURNING) ||
-           chain_from(lint->program, graph, step, MEANS_UNWINDING);
-}
-
 /* A callee out of sight is taken for a coroutine if it is called as this one is. */
-static bool polls_coroutine(struct lint *lint, const struct coroutine *own, const struct step *step)
+static bool polls_coroutine(const struct coroutine *own, const struct step *call)
 {
-    const struct node *call = step->node;
-    if (step->kind != STEP_CALL || visible_callee(call))
-        return step->kind == STEP_CALL && first_coroutine_of(lint->program, visible_callee(call));
+    if (call->kind != STEP_CALL || callee_summary(call, (struct question){.topic = TOPIC_DRIVE}))
+        return find_effect(call, TOPIC_DRIVE, EFFECT_DRIVE | EFFECT_POLL);
     const struct place *state = own->state && own->state->kind == PLACE_MEMBER ? own->state->parent : NULL;
-    for (uint32_t i = 0; state && state->type->name && i < call_argument_count(call); i++) {
-        const struct type *target = call_argument(call, i)->type->target;
-        if (target && g_strcmp0(target->name, state->type->name) == 0 &&
-            place_pointed_to(own->graph->places, call_argument(call, i)) != state)
+    for (uint32_t i = 0; state && state->type->name && i < call->argument_count; i++) {
+        const struct type *target = call->arguments[i]->type->target;
+        if (target && g_strcmp0(target->name, state->type->name) == 0 && argument_target(call, i) != state)
             return true;
     }
-    return !call->name && call->type == own->function->result;
+    return !call->name && call->result == own->function->result;
 }
 
 /* The steps of the loop at `head`, if every path from there stays in it for ever; else NULL. */
-static GHashTable *trap_at(struct lint *lint, const struct coroutine *coroutine, const struct step *head)
+static GHashTable *trap_at(const struct coroutine *coroutine, const struct step *head)
 {
-    const struct graph *graph = coroutine->graph;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     g_ptr_array_add(steps, (void *)head);
-    const struct step *end = step_after_loop(graph, head->node);
-    bool is_label = head->node->kind == NODE_LABEL;
     FOR_EACH(const struct step *, step, steps) {
-        bool is_outside = is_label ? step->index < head->index : !node_is_within(step->node, head->node);
-        if (step->kind == STEP_SUSPEND || !step->edges || is_outside || step == end)
+        if (step->kind == STEP_SUSPEND || step->may_jump || !step->edges || !is_within_loop(step, head))
             return NULL;
         FOR_EACH_EDGE(edge, step) {
             if (g_hash_table_add(seen, edge->to))
@@ -60,50 +52,27 @@ static GHashTable *trap_at(struct lint *lint, const struct coroutine *coroutine,
         }
     }
     FOR_EACH(const struct step *, step, steps) {
-        if ((step->node->flags & FLAG_MAY_JUMP) || may_not_return(lint, graph, step) ||
-            polls_coroutine(lint, coroutine, step))
+        if (polls_coroutine(coroutine, step) || find_effect(step, TOPIC_HALT, topic_effects(TOPIC_HALT)))
             return NULL;
     }
     return g_hash_table_contains(seen, head) ? g_steal_pointer(&seen) : NULL;
 }
 
-static bool is_jumped_back_to(const struct step *label)
-{
-    FOR_EACH_INCOMING(edge, label) {
-        if (edge->from->kind == STEP_JUMP && edge->from->index > label->index)
-            return true;
-    }
-    return false;
-}
-
-static const struct step *head_of_loop(const struct graph *graph, const struct node *node)
-{
-    if (node->kind == NODE_LABEL && !node_is_from_macro(node)) {
-        const struct step *label = step_at(graph, node);
-        return label && is_jumped_back_to(label) ? label : NULL;
-    }
-    /* An empty loop in a macro is how an assertion halts a small device. */
-    const struct node *lap = node_child(node, 1);
-    bool is_halt = node_is_from_macro(node) && (!lap || lap->count == 0);
-    return node_is_loop(node) && !is_halt ? step_at(graph, node) : NULL;
-}
-
 static void check_loops(struct lint *lint, const struct coroutine *coroutine)
 {
     g_autoptr(GHashTable) reported = NULL;
-    const struct node *body = function_body(coroutine->function);
-    FOR_EACH_NODE(loop, body) {
-        const struct step *head = head_of_loop(coroutine->graph, loop);
-        if (!head || !head->is_reachable ||
-            (loop->kind == NODE_LABEL && reported && g_hash_table_contains(reported, head)))
+    FOR_EACH(const struct step *, head, coroutine->graph->steps) {
+        if (!head->is_reachable || !is_head_of_loop(head) ||
+            (reported && g_hash_table_contains(reported, head)))
             continue;
-        GHashTable *trap = trap_at(lint, coroutine, head);
+        GHashTable *trap = trap_at(coroutine, head);
         if (!trap)
             continue;
         g_clear_pointer(&reported, g_hash_table_unref);
         reported = trap;
-        struct finding *finding = lint_report(lint, head_of(loop), first_word(lint, head_of(loop)),
-                                              "loops for ever without suspending, so nothing else can run");
+        struct finding *finding =
+            lint_report(lint, head_of(head->node), first_word(lint, head_of(head->node)),
+                        "loops for ever without suspending, so nothing else can run");
         lint_help(lint, finding, "yield or await in the loop, or give it a way out");
     }
 }
@@ -118,8 +87,9 @@ const struct rule rule_blocking_call = {
     .summary = "A coroutine makes a call that blocks the thread.",
     .why =
         "Coroutines take turns on one thread, so a sleep or a join stops them all, and a nested `block_on` aborts or "
-        "deadlocks. The rule follows calls through the functions whose bodies it can see, and shows the chain. Add "
-        "names under `blocking_calls` in the config. Taking a lock is left to `lock-across-await`.",
+        "deadlocks. The rule follows calls through the project's files and through function pointers whose targets "
+        "are known, and shows the chain. A busy-wait of under a millisecond is fine. Add names under `blocking_calls` "
+        "or `models` in the config. Taking a lock is left to `lock-across-await`.",
     .ignore_when = "The coroutine has the thread to itself, or the wait is too short to matter.",
     .example =
         {LANGUAGE_C,

@@ -1,71 +1,49 @@
 /* An address that is kept beyond the poll in which its memory lives. */
-#include "flow/access.h"
-#include "flow/awaited_child.h"
-#include "flow/carrying.h"
-#include "flow/letting_go.h"
-#include "flow/summary.h"
+#include "analysis/futures.h"
+#include "analysis/lost_values.h"
+#include "analysis/stack_loans.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
 struct search {
-    struct program *program;
-    const struct coroutine *coroutine;
-    const struct keeping *keeping;
+    const struct escape *escape;
+    GPtrArray *copies; /* the escapes by which the address gets from this holder to others */
     const struct step *suspension;
     const struct step *use; /* NULL where other code uses it during the suspension */
 };
 
 /* To ask whether a pointer is null is not to follow it. */
-static bool is_only_tested(const struct node *read)
+static bool is_only_tested(const struct step *load)
 {
-    const struct node *user = read->parent;
-    while (user && user->kind == NODE_CAST)
-        user = user->parent;
-    if (!user || read->type->kind == TYPE_RECORD)
-        return false;
-    return user->kind == NODE_IF || node_is_loop(user) || user->operation == OPERATION_NOT ||
-           (user->kind == NODE_CONDITIONAL && read->index == 0) ||
-           (user->operation >= OPERATION_EQUAL && user->operation <= OPERATION_OR);
+    return load->user && load->user->kind == STEP_BRANCH && load->place->type->kind != TYPE_RECORD;
 }
 
-static bool call_uses(const struct search *search, const struct step *call)
+static bool uses_holder(const struct place *holder, const struct step *step)
 {
-    const struct place *holder = search->keeping->holder;
-    unsigned effects = call_effects_on(search->program, search->coroutine->graph, call, holder);
-    bool is_given_holder = false;
-    for (uint32_t i = 0; i < call_argument_count(call->node); i++) {
-        const struct place *target =
-            place_pointed_to(search->coroutine->graph->places, call_argument(call->node, i));
-        is_given_holder |= places_overlap(target, holder) && target->kind != PLACE_TARGET;
+    if (step->kind == STEP_CALL) {
+        effect_set kinds = call_effects_on(step, holder);
+        bool is_given_holder = false;
+        for (uint32_t i = 0; i < step->argument_count; i++)
+            is_given_holder |= places_overlap(argument_target(step, i), holder) &&
+                               argument_target(step, i)->kind != PLACE_TARGET;
+        return (kinds & EFFECT_READ) || ((kinds & EFFECT_USE) && is_given_holder);
     }
-    struct function *callee = holder->root->storage == STORAGE_GLOBAL ? visible_callee(call->node) : NULL;
-    return (effects & EFFECT_READS) || ((effects & EFFECT_UNKNOWN) && is_given_holder) ||
-           (callee && node_mentions(function_body(callee), holder->root));
-}
-
-static bool uses_holder(const struct search *search, const struct step *step)
-{
-    const struct place *holder = search->keeping->holder;
-    if (step->kind == STEP_CALL)
-        return call_uses(search, step);
     if (!places_overlap(step->place, holder))
         return false;
     /* Of a struct that holds a pointer somewhere, a number is harmless to read. */
     bool is_plain_member = step->place->depth > holder->depth && step->place->type->kind == TYPE_SCALAR;
-    return step->kind == STEP_POLL ||
-           (step->kind == STEP_READ && !is_plain_member && !is_only_tested(step->node));
+    return step->kind == STEP_POLL || (step->kind == STEP_LOAD && !is_plain_member && !is_only_tested(step));
 }
 
 /* A future such as channel.recv() works on the holder that it was made from. */
-static bool polls_future_of_holder(const struct search *search, const struct path *path)
+static bool polls_future_of(const struct place *holder, const struct path *path)
 {
     const struct step *poll = path->step;
     for (; poll->kind == STEP_POLL && path; path = path->previous) {
-        const struct node *call = path->step->node;
-        if (path->step->kind == STEP_CALL && call_means(NULL, MEANS_BORROWING_RECEIVER, call) &&
-            places_overlap(place_of_result(search->coroutine->graph, call), poll->place))
-            return place_pointed_to(search->coroutine->graph->places, call_argument(call, 0)) ==
-                   search->keeping->holder;
+        if (path->step->kind != STEP_STORE || !places_overlap(path->step->place, poll->place))
+            continue;
+        g_autoptr(GPtrArray) targets = targets_given_to(path->step, poll->place);
+        return g_ptr_array_find(targets, holder, NULL);
     }
     return false;
 }
@@ -73,88 +51,101 @@ static bool polls_future_of_holder(const struct search *search, const struct pat
 static enum verdict find_use(struct path *path, void *data)
 {
     struct search *search = data;
-    const struct keeping *keeping = search->keeping;
+    const struct escape *escape = search->escape;
+    const struct place *holder = escape->holder;
     const struct step *step = path->step;
-    if (step->kind == STEP_SUSPEND && keeping->is_linked) {
+    if (step->kind == STEP_SUSPEND && escape->is_linked) {
         search->suspension = step;
-        return END_WALK;
+        return confirm(path);
     }
+    if (!path->has_resumed)
+        add_copies(escape, step, search->copies);
     /* A child that walks along the buffer writes the pointer, and still needs it. */
-    bool is_still_needed =
-        step->kind == STEP_CALL && point_around(search->coroutine, step->node) &&
-        is_read_by_resumed_child(search->program, search->coroutine->graph, step->node, keeping->holder);
-    bool ends = !is_still_needed && ends_keeping(search->program, search->coroutine->graph, keeping, step);
-    bool is_global = keeping->holder && keeping->holder->root->storage == STORAGE_GLOBAL;
-    if (keeping->holder && path->has_resumed && step != keeping->step && !(ends && is_global) &&
-        (uses_holder(search, step) || polls_future_of_holder(search, path))) {
+    bool is_still_needed = step->wait && (call_effects_on(step, holder) & EFFECT_REREAD);
+    if (holder && path->has_resumed && step != escape->step &&
+        (uses_holder(holder, step) || polls_future_of(holder, path))) {
         search->suspension = first_suspension(path);
         search->use = step;
-        return END_WALK;
+        return confirm(path);
     }
-    return ends || step == keeping->step ? END_PATH : WALK_ON;
+    return step == escape->step || (!is_still_needed && ends_escape(escape, step)) ? END_PATH : WALK_ON;
 }
 
-static bool is_renewed_by_every_poll(const struct search *search)
+static bool is_renewed_by_every_poll(const struct escape *escape)
 {
-    FOR_EACH(const struct step *, step, search->coroutine->graph->steps) {
-        if (!step->is_in_prologue)
+    FOR_EACH(const struct step *, step, escape->step->graph->steps) {
+        if (!step->is_in_prologue || escape->is_linked)
             break;
-        if (!search->keeping->is_linked &&
-            ends_keeping(search->program, search->coroutine->graph, search->keeping, step))
+        if (step == escape->step || ends_escape(escape, step))
             return true;
     }
     return false;
 }
 
-/* Where only a callee's name says that it keeps a local that is lost anyway, that one finding will do. */
-static bool is_reported_as_lost(struct lint *lint, const struct coroutine *coroutine,
-                                const struct keeping *keeping)
+/* Follows the address from its first holder to those that it is copied to. */
+static bool is_used_after_resume(const struct escape *first, struct search *search)
 {
-    const struct node *call = keeping->step->node;
-    struct carried_value value;
-    return call->kind == NODE_CALL && !visible_callee(call) && keeping->lent &&
-           keeping->lent->root->storage == STORAGE_LOCAL &&
-           find_carried_value(lint->program, coroutine, keeping->lent->root, &value);
+    g_autoptr(GPtrArray) escapes = search->copies = g_ptr_array_new();
+    g_ptr_array_add(escapes, (void *)first);
+    FOR_EACH(const struct escape *, escape, escapes) {
+        search->escape = escape;
+        if ((escape->holder || escape->is_linked) && !is_renewed_by_every_poll(escape) &&
+            walk_after(escape->step, (struct walk){.visit = find_use, .data = search}))
+            return true;
+    }
+    return false;
 }
 
-static void report(struct lint *lint, const struct search *search)
+static struct finding *report(struct lint *lint, const struct escape *escape, const char *when)
 {
-    const struct keeping *keeping = search->keeping;
-    const struct place *lent = keeping->lent;
+    const struct place *lent = escape->lent;
     bool is_named = lent && !lent->root->from_macro;
-    const char *subject = is_named ? lent->root->name : typed_text(lint, keeping->origin->span);
-    bool is_in_arena = keeping->origin->kind == NODE_NEW || keeping->origin->type->region;
+    const char *subject = is_named ? lent->root->name : typed_text(lint, escape->origin->span);
     const char *keeper =
-        keeping->step->kind == STEP_CALL || !keeping->holder
-            ? arena_printf(lint->program->arena, "by '%s'", callee_name(lint, keeping->step->node))
-            : arena_printf(lint->program->arena, "in '%s'", place_name(lint, keeping->holder));
+        escape->step->kind == STEP_CALL || !escape->holder
+            ? arena_printf(lint->program->arena, "by '%s'", callee_name(escape->step))
+            : arena_printf(lint->program->arena, "in '%s'", place_name(lint, escape->holder));
     struct finding *finding = lint_report(
-        lint, keeping->step->node->span, subject, "%s, but its address is kept %s across a suspension",
-        is_in_arena ? "lives in an arena that other code may reset" : "lives on the stack", keeper);
+        lint, escape->step->span, subject, "%s, but its address is kept %s %s",
+        escape->origin->type->region || (escape->origin->kind == VALUE_UNNAMED && escape->origin->name)
+            ? "lives in an arena that other code may reset"
+            : "lives on the stack",
+        keeper, when);
     if (is_named)
         lint_note(lint, finding, lent->root->span, "'%s' is declared here", subject);
-    note_suspension(lint, finding, search->suspension->point);
-    if (search->use)
-        lint_note(lint, finding, search->use->node->span,
-                  "the address is used here, when the memory may be gone");
+    note_calls(lint, finding, escape->witness, "keeps it");
     lint_help(lint, finding, "keep the data itself in the coroutine's state, and point to it there");
+    return finding;
 }
 
-static void check(struct lint *lint, const struct coroutine *coroutine)
+static void check_coroutine(struct lint *lint, const struct coroutine *coroutine)
 {
     if (coroutine->suspensions->len == 0)
         return;
-    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
-    const GPtrArray *keepings = find_keepings(lint->program, coroutine->graph, NULL);
-    FOR_EACH(const struct keeping *, keeping, keepings) {
-        struct search search = {lint->program, coroutine, keeping, NULL, NULL};
-        if ((!keeping->holder && !keeping->is_linked) || g_hash_table_contains(reported, keeping->step) ||
-            is_renewed_by_every_poll(&search) || is_reported_as_lost(lint, coroutine, keeping) ||
-            !walk_after((struct walk){coroutine->graph, find_use, &search, 0, NULL}, keeping->step))
+    const struct step *reported = NULL;
+    const GPtrArray *escapes = find_escapes(coroutine->graph, NULL, NULL);
+    FOR_EACH(const struct escape *, escape, escapes) {
+        struct search search = {0};
+        /* Where a callee keeps a local that is lost anyway, that one finding will do. */
+        bool is_lost = escape->step->kind == STEP_CALL && escape->is_linked && escape->lent &&
+                       escape->lent->root->storage == STORAGE_LOCAL &&
+                       find_lost_value(coroutine, escape->lent->root);
+        if (escape->step == reported || is_lost || !is_used_after_resume(escape, &search))
             continue;
-        g_hash_table_add(reported, (void *)keeping->step);
-        report(lint, &search);
+        reported = escape->step;
+        struct finding *finding = report(lint, escape, "across a suspension");
+        note_suspension(lint, finding, search.suspension->point);
+        if (search.use)
+            lint_note(lint, finding, search.use->span,
+                      "the address is used here, when the memory may be gone");
     }
+}
+
+static void check_function(struct lint *lint, struct function *function)
+{
+    g_autoptr(GPtrArray) loans = find_stack_loans(lint->program, function);
+    FOR_EACH(const struct escape *, loan, loans)
+        report(lint, loan, "for a coroutine that goes on after this function has returned");
 }
 
 const struct rule rule_borrow_across_await = {
@@ -168,7 +159,9 @@ const struct rule rule_borrow_across_await = {
         "code may reset the arena between two polls.\n\n"
         "It reports when the holder is used or awaited after a resume. An object that a callee has linked into a "
         "list, such as a timer, is reported if it is still there at a suspension. Pointers into the state, to "
-        "statics and to string literals are fine.",
+        "statics and to string literals are fine.\n\n"
+        "A plain function is reported if it returns while a coroutine or a task still has the address of one of its "
+        "locals, or if it returns a future that points into the function's own copy of it.",
     .ignore_when =
         "The callee copies what it is given after all, or nothing resets the arena while the coroutine lives.",
     .example = {LANGUAGE_C,
@@ -186,5 +179,6 @@ const struct rule rule_borrow_across_await = {
                                                                          "    ASYNC_YIELD(1);\n"
                                                                          "    ASYNC_RETURN(*self->answer);\n"
                                                                          "    ASYNC_END;\n")},
-    .check_coroutine = check,
+    .check_coroutine = check_coroutine,
+    .check_function = check_function,
 };

@@ -1,311 +1,173 @@
 /* What the code that owns a future may not do with it once it has started. */
-#include "flow/forwarding.h"
+#include "analysis/futures.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
-#include <string.h>
-
-struct search {
-    struct lint *lint;
-    const struct graph *graph;
-    const struct step *start;
-    const struct place *future;
-    enum handling handling; /* at the start */
-};
-
-static struct future_use use_at(const struct search *search, const struct step *step)
-{
-    return future_use_at(search->lint->program, search->graph, step);
-}
-
-static bool is_remade(const struct search *search, const struct step *step)
-{
-    return may_remake(search->lint->program, search->graph, step, search->future);
-}
-
-static void note_helpers(const struct search *search, struct finding *finding, const struct step *step)
-{
-    struct future_use use = use_at(search, step);
-    note_chain(search->lint, finding, &(struct chain){step->node, use.within},
-               use.handling == HANDLING_SPAWNS ? "spawns it" : "polls it");
-}
-
-/* Whether a value is the outcome of the starting poll, directly or through the variable that took it. */
-static bool is_outcome(const struct search *search, const struct node *value)
-{
-    value = strip_casts(value);
-    if (value && value->kind == NODE_ADDRESS)
-        value = value->children[0];
-    const struct place *result = place_of_result(search->graph, search->start->node);
-    return value == search->start->node || (result && place_of(search->graph->places, value) == result);
-}
-
-enum readiness { READINESS_UNKNOWN, READINESS_READY, READINESS_PENDING };
-
-static bool compares_outcome(const struct search *search, const struct node *test, int64_t *status)
-{
-    for (uint32_t i = 0;
-         (test->operation == OPERATION_EQUAL || test->operation == OPERATION_NOT_EQUAL) && i < 2; i++) {
-        if (is_outcome(search, test->children[i]) && constant_value(test->children[1 - i], status))
-            return true;
-    }
-    return false;
-}
-
-static enum readiness readiness_shown(const struct search *search, const struct edge *edge)
-{
-    const struct node *test = edge->from->value;
-    if (search->start->kind == STEP_POLL)
-        return READINESS_UNKNOWN;
-    if (edge->kind == EDGE_CASE && is_outcome(search, test))
-        return edge->label->value != 0 ? READINESS_READY : READINESS_PENDING;
-    if (edge->kind != EDGE_TRUE && edge->kind != EDGE_FALSE)
-        return READINESS_UNKNOWN;
-    bool is_ready = edge->kind == EDGE_TRUE;
-    int64_t status = 0;
-    if (test->kind == NODE_CALL && test->name && is_outcome(search, call_argument(test, 0)) &&
-        (g_str_equal(test->name, "is_ready") || g_str_equal(test->name, "is_pending")))
-        is_ready = is_ready == g_str_equal(test->name, "is_ready");
-    else if (compares_outcome(search, test, &status))
-        is_ready = (is_ready == (test->operation == OPERATION_EQUAL)) == (status != 0);
-    else if (!is_outcome(search, test))
-        return READINESS_UNKNOWN;
-    return is_ready ? READINESS_READY : READINESS_PENDING;
-}
-
-/* Code that looks at the future's state, or asks it, is taken to know whether it may poll. */
-static bool asks_whether_done(const struct search *search, const struct step *step)
-{
-    if (step->kind != STEP_BRANCH || !step->value)
-        return false;
-    const struct node *test = step->value;
-    if (test->kind == NODE_CALL && test != search->start->node && call_argument_count(test) == 1)
-        return place_pointed_to(search->graph->places, call_argument(test, 0)) == search->future;
-    const struct place *tested = place_tested_at(search->graph, step);
-    return place_is_part_of(tested, search->future) &&
-           !is_beside_state(search->lint->program, search->future, tested);
-}
-
-/* `if (!(done & 1) && poll(...)) done |= 1;`: facts cannot follow single bits. */
-static bool sets_guarding_bit(const struct search *search, const struct step *step)
-{
-    if (step->kind != STEP_WRITE || step->node->operation != OPERATION_OTHER || !step->place)
-        return false;
-    FOR_EACH(const struct step *, test, search->graph->steps) {
-        if (test->kind == STEP_BRANCH && test->value && test->index < search->start->index &&
-            node_mentions(test->value, step->place->root))
-            return true;
-    }
-    return false;
-}
-
 /* An await after an await is left to stale-future, also with a drop between them. */
-static bool is_awaited_again(const struct search *search, const struct step *step)
+static bool is_awaited_again(const struct tracked *tracked, const struct path *path)
 {
-    for (guint i = 0; step->kind == STEP_POLL && i <= search->start->index; i++) {
-        const struct step *earlier = search->graph->steps->pdata[search->start->index - i];
-        if (earlier->kind == STEP_POLL && earlier->place == search->future)
+    const struct step *start = tracked->start;
+    for (guint i = 0;
+         path->step->kind == STEP_POLL && path->step->place == tracked->object && i <= start->index; i++) {
+        const struct step *earlier = start->graph->steps->pdata[start->index - i];
+        if (earlier->kind == STEP_POLL && earlier->place == tracked->object)
             return true;
-        if (search->handling != HANDLING_DROPS || is_remade(search, earlier))
+        if (!(tracked->cause->kinds & EFFECT_DROP) || may_remake(earlier, tracked->object))
             return false;
     }
     return false;
 }
 
-static enum verdict find_poll_after_done(struct path *path, void *data)
+enum { RUNNING, DONE };
+
+static const struct transition polled_once[] = {
+    {ANY_STATE, is_found_ready, DONE}, {ANY_STATE, is_found_pending, RUNNING},
+    {ANY_STATE, is_remade, STOP},      {ANY_STATE, is_asked_whether_done, STOP},
+    {ANY_STATE, is_dropped, STOP},     {DONE, is_noted_in_a_bit, STOP},
+    {DONE, is_awaited_again, STOP},    {DONE, is_handled, FAULT},
+    {RUNNING, is_handled, STOP},       {0},
+};
+
+static const struct transition pinned_by_poll[] = {
+    {ANY_STATE, is_found_ready, STOP},
+    {ANY_STATE, is_moved, FAULT},
+    {ANY_STATE, is_remade, STOP},
+    {ANY_STATE, is_handled, STOP},
+    {0},
+};
+
+static const struct transition pinned_as_task[] = {
+    {ANY_STATE, is_moved, FAULT},
+    {ANY_STATE, may_finish_tasks, STOP},
+    {ANY_STATE, is_remade, STOP},
+    {ANY_STATE, is_handled, STOP},
+    {0},
+};
+
+static bool is_remade_in_place(const struct tracked *tracked, const struct path *path)
 {
-    const struct search *search = data;
-    struct lint *lint = search->lint;
-    enum readiness readiness = readiness_shown(search, path->via);
-    if (readiness != READINESS_UNKNOWN)
-        path->mark = readiness == READINESS_READY;
-    struct future_use use = use_at(search, path->step);
-    if (is_remade(search, path->step) || asks_whether_done(search, path->step) ||
-        (path->mark && sets_guarding_bit(search, path->step)) ||
-        (use.future == search->future && use.handling == HANDLING_DROPS))
-        return END_PATH;
-    if (use.future != search->future)
-        return WALK_ON;
-    if (path->mark && !is_awaited_again(search, path->step)) {
-        bool was_dropped = search->handling == HANDLING_DROPS;
-        struct finding *finding =
-            lint_report(lint, path->step->node->span, place_name(lint, search->future),
-                        "is polled after it has %s", was_dropped ? "been dropped" : "finished");
-        if (search->start != path->step)
-            lint_note(lint, finding, search->start->node->span,
-                      was_dropped ? "it is dropped here" : "it finishes here");
-        note_helpers(search, finding, path->step);
-        lint_help(lint, finding, "keep the result of the first run, or make the future anew");
-    }
-    return END_PATH;
+    return is_remade(tracked, path) && !is_overwritten(tracked, path);
 }
 
-static bool is_taken_by(const struct node *read, enum meaning meaning)
+enum { QUEUED, OVERWRITTEN, MAY_HAVE_RUN };
+
+static const struct transition spawned_once[] = {
+    {MAY_HAVE_RUN, is_overwritten, STOP},
+    {QUEUED, is_overwritten, OVERWRITTEN},
+    {ANY_STATE, is_remade_in_place, STOP},
+    {ANY_STATE, may_finish_tasks, STOP},
+    {OVERWRITTEN, may_run_executor, STOP},
+    {QUEUED, may_run_executor, MAY_HAVE_RUN},
+    {ANY_STATE, is_dropped, STOP},
+    {ANY_STATE, is_handled, FAULT},
+    {0},
+};
+
+static void note_helpers(struct lint *lint, struct finding *finding, const struct effect *handling)
 {
-    const struct node *user = read->parent;
-    return call_means(NULL, meaning, user) ||
-           (meaning == MEANS_DROPPING && g_strcmp0(user->name, "forget") == 0);
+    note_calls(lint, finding, handling->clause->witness,
+               handling->kinds & EFFECT_SPAWN ? "spawns it" : "polls it");
 }
 
-static bool moves_future(const struct search *search, const struct step *step)
+static void report_poll(struct lint *lint, const struct effect *start, const struct step *step)
 {
-    const struct node *node = step->node;
-    if (step->kind == STEP_READ)
-        return place_is_part_of(search->future, step->place) && !is_taken_by(node, MEANS_DROPPING) &&
-               !is_taken_by(node, MEANS_RUNNING);
-    if (step->kind != STEP_CALL || !node->name)
-        return false;
-    bool copies = g_str_equal(node->name, "memcpy") || g_str_equal(node->name, "memmove");
-    bool is_dropped_at_once = node->parent->kind == NODE_ADDRESS || is_taken_by(node, MEANS_DROPPING);
-    bool replaces = call_means(NULL, MEANS_REPLACING, node) && !is_dropped_at_once;
-    for (uint32_t i = copies; i < 2 && (copies || replaces); i++) {
-        if (place_is_part_of(search->future, place_pointed_to(search->graph->places, call_argument(node, i))))
-            return true;
-    }
-    return false;
+    bool was_dropped = start->kinds & EFFECT_DROP;
+    struct finding *finding =
+        lint_report(lint, step->span, place_name(lint, start->place), "is polled after it has %s",
+                    was_dropped ? "been dropped" : "finished");
+    if (start->step != step)
+        lint_note(lint, finding, start->step->span, was_dropped ? "it is dropped here" : "it finishes here");
+    note_helpers(lint, finding, handling_of(step, start->place));
+    lint_help(lint, finding, "keep the result of the first run, or make the future anew");
 }
 
-/* Once the executor has run, or a join has been awaited, a task may have finished. */
-static bool may_finish_tasks(const struct search *search, const struct step *step)
+static void report_move(struct lint *lint, const struct effect *start, const struct step *step)
 {
-    if (step->kind == STEP_POLL) {
-        g_autofree char *type =
-            step->place && step->place->type->name ? g_ascii_strdown(step->place->type->name, -1) : NULL;
-        return !type || strstr(type, "join") || strstr(type, "select") || strstr(type, "timeout");
-    }
-    enum handling handling = use_at(search, step).handling;
-    return handling == HANDLING_RUNS || handling == HANDLING_POLLS ||
-           (step->kind == STEP_CALL && call_means(NULL, MEANS_AWAITING_TASK, step->node)) ||
-           chain_from(search->lint->program, search->graph, step, MEANS_RUNNING);
+    struct finding *finding =
+        lint_report(lint, step->span, place_name(lint, start->place), "is moved after its first poll");
+    lint_note(lint, finding, start->step->span, "from here on, pointers into it may be held");
+    note_helpers(lint, finding, start);
+    lint_help(lint, finding, "put the future in its final place before it is polled, and pass its address");
 }
 
-static enum verdict find_move(struct path *path, void *data)
+static void report_second_start(struct lint *lint, const struct effect *start, const struct step *step)
 {
-    const struct search *search = data;
-    struct lint *lint = search->lint;
-    const struct step *step = path->step;
-    if (readiness_shown(search, path->via) == READINESS_READY)
-        return END_PATH;
-    if (moves_future(search, step)) {
-        struct finding *finding = lint_report(lint, step->node->span, place_name(lint, search->future),
-                                              "is moved after its first poll");
-        lint_note(lint, finding, search->start->node->span, "from here on, pointers into it may be held");
-        note_helpers(search, finding, search->start);
-        lint_help(lint, finding,
-                  "put the future in its final place before it is polled, and pass its address");
-        return END_PATH;
-    }
-    bool may_be_over = search->handling == HANDLING_SPAWNS && may_finish_tasks(search, step);
-    return may_be_over || is_remade(search, step) || use_at(search, step).future == search->future ? END_PATH
-                                                                                                   : WALK_ON;
+    const struct effect *handling = handling_of(step, start->place);
+    struct finding *finding =
+        lint_report(lint, step->span, place_name(lint, start->place), "is %s while it is already a task",
+                    handling->kinds & EFFECT_SPAWN ? "spawned again" : "polled");
+    if (start->step != step)
+        lint_note(lint, finding, start->step->span, "it becomes a task here");
+    note_helpers(lint, finding, handling);
+    lint_help(lint, finding, "join the task, or give each task a future of its own");
 }
 
-/* A new value in the same storage does not take the old task off the executor's queue. */
-static bool overwrites_task(const struct search *search, const struct step *step)
-{
-    return (step->kind == STEP_WRITE || step->kind == STEP_DECLARE) && step->place == search->future &&
-           call_argument_count(search->start->node) > 1 && search->future->type->kind == TYPE_RECORD;
-}
+/* A protocol, and the steps at which a future enters it. */
+struct check {
+    effect_set starts;
+    bool starts_at_awaits;
+    const struct transition *protocol;
+    int state;
+    void (*report)(struct lint *lint, const struct effect *start, const struct step *step);
+};
 
-static bool is_given_executor(const struct search *search, const struct step *step)
+static void run_check(struct lint *lint, struct function *function, struct check check)
 {
-    struct places *places = search->graph->places;
-    const struct place *executor = place_pointed_to(places, call_argument(search->start->node, 0));
-    for (uint32_t i = 0; step->kind == STEP_CALL && i < call_argument_count(step->node); i++) {
-        if (places_overlap(place_pointed_to(places, call_argument(step->node, i)), executor))
-            return true;
-    }
-    return false;
-}
-
-static enum verdict find_second_start(struct path *path, void *data)
-{
-    enum { OVERWRITTEN = 1 << 1, MAY_HAVE_RUN = 1 << 2 };
-    const struct search *search = data;
-    struct lint *lint = search->lint;
-    struct future_use use = use_at(search, path->step);
-    if (overwrites_task(search, path->step))
-        path->mark |= OVERWRITTEN;
-    else if (use.future != search->future &&
-             (is_remade(search, path->step) || may_finish_tasks(search, path->step)))
-        return END_PATH;
-    if (path->step->kind == STEP_SUSPEND ||
-        (use.handling == HANDLING_NONE && is_given_executor(search, path->step)))
-        path->mark |= MAY_HAVE_RUN;
-    if ((path->mark & OVERWRITTEN) && (path->mark & MAY_HAVE_RUN))
-        return END_PATH;
-    if (use.future != search->future)
-        return WALK_ON;
-    if (use.handling != HANDLING_DROPS) {
-        struct finding *finding = lint_report(lint, path->step->node->span, place_name(lint, search->future),
-                                              "is %s while it is already a task",
-                                              use.handling == HANDLING_SPAWNS ? "spawned again" : "polled");
-        if (search->start != path->step)
-            lint_note(lint, finding, search->start->node->span, "it becomes a task here");
-        note_helpers(search, finding, path->step);
-        lint_help(lint, finding, "join the task, or give each task a future of its own");
-    }
-    return END_PATH;
-}
-
-static const struct graph *graph_to_check(struct lint *lint, struct function *function)
-{
-    if ((function->is_plain && !may_have_forwarders(lint->program)) || !function_body(function) ||
-        function->is_damaged)
-        return NULL;
+    if (!may_handle_futures(lint->program) || !has_readable_body(function))
+        return;
     const struct coroutine *coroutine = first_coroutine_of(lint->program, function);
-    return coroutine ? coroutine->graph : graph_of(lint->program, function);
-}
-
-/* Walks on from each call that handles a future in one of the given ways. */
-static void follow_futures(struct lint *lint, struct function *function, unsigned handlings,
-                           path_visitor *visit)
-{
-    const struct graph *graph = graph_to_check(lint, function);
-    for (guint i = 0; graph && i < graph->steps->len; i++) {
-        const struct step *step = graph->steps->pdata[i];
-        bool is_finishing_await = step->kind == STEP_POLL && visit == find_poll_after_done;
-        if ((step->kind != STEP_CALL && !is_finishing_await) || !step->is_reachable)
-            continue;
-        struct future_use use = future_use_at(lint->program, graph, step);
-        struct search search = {lint, graph, step, use.future, use.handling};
-        bool is_reusable = use.future && use.handling != HANDLING_DROPS && visit == find_poll_after_done &&
-                           is_stream(lint->program, use.future);
-        if ((handlings & 1U << use.handling) && use.future && use.future->is_exact && !is_reusable)
-            walk_after((struct walk){graph, visit, &search,
-                                     is_finishing_await || use.handling != HANDLING_POLLS, NULL},
-                       step);
+    const struct graph *graph =
+        coroutine && coroutine->graph ? coroutine->graph : graph_of(lint->program, function);
+    FOR_EACH(const struct step *, step, graph->steps) {
+        const GPtrArray *effects = step->is_reachable && (step->kind == STEP_POLL) == check.starts_at_awaits
+                                       ? effects_of(step, TOPIC_FUTURE)
+                                       : NULL;
+        for (guint i = 0; effects && i < effects->len; i++) {
+            const struct effect *start = effects->pdata[i];
+            if (!(start->kinds & check.starts) || !start->place || !start->place->is_exact ||
+                (check.protocol == polled_once && !(start->kinds & EFFECT_DROP) &&
+                 is_stream(lint->program, start->place)))
+                continue;
+            g_autoptr(GArray) faults =
+                run_protocol(check.protocol, (struct tracked){step, start->place, start}, check.state, NULL);
+            for (guint k = 0; k < faults->len; k++)
+                check.report(lint, start, g_array_index(faults, struct fault, k).step);
+        }
     }
 }
 
 static void check_polls(struct lint *lint, struct function *function)
 {
-    follow_futures(lint, function, 1U << HANDLING_POLLS | 1U << HANDLING_RUNS | 1U << HANDLING_DROPS,
-                   find_poll_after_done);
+    run_check(lint, function, (struct check){EFFECT_POLL, false, polled_once, RUNNING, report_poll});
+    run_check(lint, function, (struct check){EFFECT_POLL, true, polled_once, DONE, report_poll});
+    run_check(lint, function,
+              (struct check){EFFECT_RUN | EFFECT_DROP, false, polled_once, DONE, report_poll});
 }
 
 static void check_moves(struct lint *lint, struct function *function)
 {
-    follow_futures(lint, function, 1U << HANDLING_POLLS | 1U << HANDLING_SPAWNS, find_move);
+    run_check(lint, function, (struct check){EFFECT_POLL, false, pinned_by_poll, 0, report_move});
+    run_check(lint, function, (struct check){EFFECT_SPAWN, false, pinned_as_task, 0, report_move});
+}
+
+static void check_spawns(struct lint *lint, struct function *function)
+{
+    run_check(lint, function, (struct check){EFFECT_SPAWN, false, spawned_once, QUEUED, report_second_start});
 }
 
 static void check_spawns_in_prologue(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (!step->is_in_prologue || step->kind == STEP_BRANCH || coroutine->suspensions->len == 0)
+        if (!step->is_in_prologue || step->kind == STEP_BRANCH || coroutine->suspensions->len == 0 ||
+            !may_handle_futures(lint->program))
             return;
-        struct future_use use = future_use_at(lint->program, coroutine->graph, step);
-        if (use.handling != HANDLING_SPAWNS || !place_is_part_of(use.future, state_holder(coroutine)))
+        const struct effect *spawning = find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN);
+        if (!spawning || !place_is_part_of(spawning->place, state_holder(coroutine)))
             continue;
-        struct finding *finding = lint_report(lint, step->node->span, place_name(lint, use.future),
+        struct finding *finding = lint_report(lint, step->span, place_name(lint, spawning->place),
                                               "is spawned again by every poll");
         lint_help(lint, finding, "code before the dispatch runs at each resume: spawn the task after it");
     }
-}
-
-static void check_spawns(struct lint *lint, struct function *function)
-{
-    follow_futures(lint, function, 1U << HANDLING_SPAWNS, find_second_start);
 }
 
 #define JOB_AND_RUN(members, first_step, result, body) \

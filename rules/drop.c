@@ -1,10 +1,11 @@
 /* What a future's drop() must do in each state. */
-#include "flow/dropping.h"
-#include "flow/futures.h"
-#include "flow/making.h"
+#include "analysis/cancellation.h"
+#include "analysis/futures.h"
 #include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/constructors.h"
+#include "shapes/future_types.h"
 
 static void report_missed_child(struct lint *lint, const struct coroutine *coroutine,
                                 const struct point *point, const struct function *drop)
@@ -20,6 +21,19 @@ static void report_missed_child(struct lint *lint, const struct coroutine *corou
     offer_child_drop(lint->drafter, finding, coroutine, point);
 }
 
+/* A child behind a pointer is the coroutine's to drop if the coroutine made it, and does not only borrow it.
+ */
+static bool is_own_child(const struct coroutine *coroutine, const struct place *child)
+{
+    if (place_is_part_of(child, state_holder(coroutine)) || !place_depends_on(child, state_holder(coroutine)))
+        return place_is_part_of(child, state_holder(coroutine));
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (must_remake(step, child))
+            return true;
+    }
+    return false;
+}
+
 static void check_children(struct lint *lint, const struct coroutine *coroutine)
 {
     const char *name = future_name(coroutine);
@@ -30,8 +44,7 @@ static void check_children(struct lint *lint, const struct coroutine *coroutine)
         return;
     FOR_EACH(const struct point *, point, coroutine->points) {
         const struct step *poll = poll_step(coroutine, point);
-        if (!poll || !poll->is_reachable || !point->has_number ||
-            !place_is_part_of(poll->place, state_holder(coroutine)))
+        if (!poll || !poll->is_reachable || !point->has_number || !is_own_child(coroutine, poll->place))
             continue;
         if (!drop || !may_drop_child((struct drop_run){lint->program, drop, coroutine->state, poll->place},
                                      point->number))
@@ -39,27 +52,13 @@ static void check_children(struct lint *lint, const struct coroutine *coroutine)
     }
 }
 
-/* The coroutine of the struct whose drop() this is, or NULL. */
-static const struct coroutine *coroutine_dropped_by(struct lint *lint, struct function *drop)
-{
-    if (!g_str_has_suffix(drop->name, "drop") || drop->parameter_count != 1 ||
-        !drop->parameters[0]->type->target)
-        return NULL;
-    const char *name = drop->owner ? drop->owner : drop->parameters[0]->type->target->name;
-    struct function *poll = find_method(lint->program, name, "poll");
-    if (!poll || find_method(lint->program, name, "drop") != drop || drop->is_damaged)
-        return NULL;
-    const struct coroutine *coroutine = first_coroutine_of(lint->program, poll);
-    return coroutine && coroutine->graph && future_name(coroutine) ? coroutine : NULL;
-}
-
 static void check_done(struct lint *lint, struct function *drop)
 {
-    const struct coroutine *coroutine = coroutine_dropped_by(lint, drop);
+    const struct coroutine *coroutine = coroutine_dropped_by(lint->program, drop);
     if (!coroutine)
         return;
     struct drop_run run = {lint->program, drop, coroutine->state, NULL};
-    const struct node *end = leaves_unfinished(run, 0);
+    const struct step *end = leaves_unfinished(run, 0);
     for (guint i = 0; !end && i < coroutine->points->len; i++)
         end = leaves_unfinished(run, ((const struct point *)coroutine->points->pdata[i])->number);
     if (!end)
@@ -67,43 +66,26 @@ static void check_done(struct lint *lint, struct function *drop)
     const char *state = place_name(lint, coroutine->state);
     struct finding *finding =
         lint_report(lint, drop->span, drop->title, "can leave '%s' other than ASYNC_DONE", state);
-    if (end->kind == NODE_RETURN)
+    if (end->kind == STEP_RETURN)
         lint_note(lint, finding, end->span, "it returns here without setting it");
     lint_help(lint, finding, "end every path with `%s = ASYNC_DONE;`", state);
     offer_done(lint->drafter, finding, coroutine, drop);
 }
 
-struct first_making {
-    struct program *program;
-    const struct coroutine *coroutine;
-    const struct place *child;
-    GHashTable *points; /* those that can be reached before the child is made */
-};
-
-static enum verdict find_earlier_points(struct path *path, void *data)
-{
-    const struct first_making *search = data;
-    if (may_remake(search->program, search->coroutine->graph, path->step, search->child))
-        return END_PATH;
-    if (path->step->kind == STEP_SUSPEND)
-        g_hash_table_add(search->points, (void *)path->step->point);
-    return WALK_ON;
-}
-
 static void check_unmade_child(struct lint *lint, struct function *drop, const struct coroutine *coroutine,
                                const struct place *child)
 {
+    static const struct transition suspends_before_making[] = {
+        {ANY_STATE, is_remade, STOP}, {ANY_STATE, is_suspended, REPORT}, {0}};
     struct drop_run run = {lint->program, drop, coroutine->state, child};
-    g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
-    struct first_making search = {lint->program, coroutine, child, points};
     struct facts first_poll = {0};
-    facts_set(&first_poll, coroutine->state, 0);
-    walk_after((struct walk){coroutine->graph, find_earlier_points, &search, 0, &first_poll},
-               coroutine->graph->entry);
+    facts_set(&first_poll, coroutine->state, range_of(0));
+    g_autoptr(GArray) suspensions = run_protocol(
+        suspends_before_making, (struct tracked){coroutine->graph->entry, child, NULL}, 0, &first_poll);
     int64_t number = always_drops_child(run, 0) ? 0 : -1;
-    FOR_EACH(const struct point *, point, coroutine->points) {
-        if (number < 0 && g_hash_table_contains(points, point) && always_drops_child(run, point->number))
-            number = point->number;
+    for (guint i = 0; number < 0 && i < suspensions->len; i++) {
+        int64_t point = g_array_index(suspensions, struct fault, i).step->point->number;
+        number = always_drops_child(run, point) ? point : -1;
     }
     if (number < 0)
         return;
@@ -117,7 +99,7 @@ static void check_unmade_child(struct lint *lint, struct function *drop, const s
 
 static void check_unmade(struct lint *lint, struct function *drop)
 {
-    const struct coroutine *coroutine = coroutine_dropped_by(lint, drop);
+    const struct coroutine *coroutine = coroutine_dropped_by(lint->program, drop);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; coroutine && i < coroutine->points->len; i++) {
         const struct step *poll = poll_step(coroutine, coroutine->points->pdata[i]);

@@ -2,8 +2,6 @@
 
 #include "lex/words.h"
 
-enum { LONGEST_QUOTE = 60 };
-
 static const char *formatted(struct lint *lint, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 static const char *formatted(struct lint *lint, const char *format, va_list arguments)
 {
@@ -62,41 +60,34 @@ void note_suspension(struct lint *lint, struct finding *finding, const struct po
     lint_note(lint, finding, point->span, "the coroutine suspends here");
 }
 
-void note_chain(struct lint *lint, struct finding *finding, const struct chain *chain, const char *deed)
+void note_witness(struct lint *lint, struct finding *finding, const struct witness *witness,
+                  const char *message)
 {
-    for (; chain->next; chain = chain->next) {
-        const struct node *call = chain->next->call;
-        const char *caller = chain->call->function->title;
-        if (call->kind == NODE_THROW)
-            lint_note(lint, finding, call->span, "'%s' throws here", caller);
-        else if (chain->next->next)
-            lint_note(lint, finding, call->span, "'%s' calls '%s'", caller, callee_name(lint, call));
-        else
-            lint_note(lint, finding, call->span, "'%s' calls '%s', which %s", caller, callee_name(lint, call),
-                      deed);
+    struct arena *arena = lint->report->arena;
+    struct note note = {{arena_string(arena, witness->file), witness->begin, witness->end},
+                        arena_string(arena, message)};
+    g_array_append_val(finding->notes, note);
+}
+
+void note_calls(struct lint *lint, struct finding *finding, const struct witness *witness, const char *deed)
+{
+    for (; witness; witness = witness->next) {
+        g_autofree char *message =
+            *witness->callee ? g_strdup_printf("'%s' calls '%s'%s%s", witness->caller, witness->callee,
+                                               witness->next ? "" : ", which ", witness->next ? "" : deed)
+                             : g_strdup_printf("'%s' %s here", witness->caller, deed);
+        note_witness(lint, finding, witness, message);
     }
 }
 
 const char *typed_text(struct lint *lint, struct span span)
 {
-    g_autofree char *raw = span.source ? words_text(span) : g_strdup("");
-    g_autofree char *text = g_utf8_make_valid(raw, -1);
-    if (g_utf8_strlen(text, -1) <= LONGEST_QUOTE)
-        return arena_string(lint->program->arena, text);
-    g_autofree char *start = g_utf8_substring(text, 0, LONGEST_QUOTE);
-    return arena_printf(lint->program->arena, "%s...", start);
+    return quoted_text(lint->program->arena, span);
 }
 
 const char *first_word(struct lint *lint, struct span span)
 {
     return typed_text(lint, span.source ? peek_word(span) : span);
-}
-
-const char *callee_name(struct lint *lint, const struct node *call)
-{
-    if (call->kind == NODE_CALL && !call->name && call->children[0])
-        return typed_text(lint, call->children[0]->span);
-    return call->name && !(call->flags & FLAG_FROM_MACRO) ? call->name : first_word(lint, call->span);
 }
 
 const char *place_name(struct lint *lint, const struct place *place)

@@ -1,11 +1,10 @@
 /* What a rule is given, and how it reports. */
 #pragma once
 
+#include "analysis/effects.h"
 #include "base/each.h"
-#include "flow/chain.h"
-#include "flow/coroutine.h"
-#include "flow/walk.h"
 #include "rules/rule.h"
+#include "shapes/coroutine.h"
 
 struct lint {
     struct program *program;
@@ -31,13 +30,14 @@ void lint_help(struct lint *lint, struct finding *finding, const char *format, .
 void lint_explain(struct lint *lint, struct finding *finding, const struct problem *problem);
 
 void note_suspension(struct lint *lint, struct finding *finding, const struct point *point);
-/* A note for each call below the first. `deed` says what the last one does, such as "blocks". */
-void note_chain(struct lint *lint, struct finding *finding, const struct chain *chain, const char *deed);
+/* A note for each call on the way. `deed` says what the last one does, such as "blocks". */
+void note_calls(struct lint *lint, struct finding *finding, const struct witness *witness, const char *deed);
+void note_witness(struct lint *lint, struct finding *finding, const struct witness *witness,
+                  const char *message);
 
 /* Names in the user's words. What a macro's body spells goes by the name of that macro. */
 const char *typed_text(struct lint *lint, struct span span);
 const char *first_word(struct lint *lint, struct span span);
-const char *callee_name(struct lint *lint, const struct node *call);
 const char *place_name(struct lint *lint, const struct place *place);
 const char *point_name(struct lint *lint, const struct point *point);
 /* The first word of a statement, so that a finding does not mark the whole of a loop. */

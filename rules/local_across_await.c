@@ -1,26 +1,29 @@
 /* Variables whose values must cross a suspension: locals, parameters and shared statics. */
-#include "flow/carrying.h"
-#include "flow/instances.h"
+#include "analysis/lost_values.h"
 #include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/bookkeeping.h"
+#include "shapes/instances.h"
+#include "shapes/scopes.h"
 
-static void note_carrying(struct lint *lint, struct finding *finding, const struct variable *variable,
-                          const struct carried_value *value, const char *harm)
+static void note_loss(struct lint *lint, struct finding *finding, const struct variable *variable,
+                      const struct lost_value *value, const char *harm)
 {
     FOR_EACH(const struct place *, place, value->places)
         lint_add_part(lint, finding, place_name(lint, place));
-    if (value->write->node != variable->declaration)
-        lint_note(lint, finding, value->write->node->span, "it is written here");
+    if (value->write && !value->write->is_declaration)
+        lint_note(lint, finding, value->write->span, "it is written here");
     note_suspension(lint, finding, value->suspension->point);
-    const char *part = variable->from_macro ? "it"
-                                            : arena_printf(lint->program->arena, "'%s'",
-                                                           place_name(lint, place_cell(value->read->place)));
-    lint_note(lint, finding, value->read->node->span, "%s is read here, %s", part, harm);
+    const char *part = variable->from_macro
+                           ? "it"
+                           : arena_printf(lint->program->arena, "'%s'",
+                                          place_name(lint, place_aggregate(value->read->place)));
+    lint_note(lint, finding, value->read->site->span, "%s is read here, %s", part, harm);
 }
 
 static struct finding *report_local(struct lint *lint, const struct coroutine *coroutine,
-                                    const struct variable *variable, const char *fault)
+                                    const struct variable *variable, const char *fault, bool has_value)
 {
     if (variable->from_macro) {
         const char *macro = first_word(lint, variable->span);
@@ -36,60 +39,29 @@ static struct finding *report_local(struct lint *lint, const struct coroutine *c
                   ? "keep '%s' in the coroutine's state"
                   : "keep '%s' in the coroutine's state, or make it static if there is only one instance",
               variable->name);
-    offer_lasting_local(lint->drafter, finding, coroutine, variable);
+    if (has_value)
+        offer_lasting_local(lint->drafter, finding, coroutine, variable);
     return finding;
-}
-
-/* In SafeC each run of statements between two labels of a switch is a scope. */
-static bool is_fenced_off(const struct node *declaration, const struct node *await)
-{
-    for (const struct node *node = declaration; node && !node_is_within(await, node);
-         node = node_next_sibling(node)) {
-        if (node->kind == NODE_CASE || node->kind == NODE_DEFAULT)
-            return true;
-    }
-    return false;
-}
-
-static bool is_mentioned_after(const struct node *start, const struct node *block,
-                               const struct variable *variable)
-{
-    for (const struct node *node = start; node; node = node_after(node, block)) {
-        if (node_mentions(node, variable))
-            return true;
-    }
-    return false;
-}
-
-/* SafeC's compiler refuses a jump into the scope of a local, whether or not it is used afterwards. */
-static const struct point *await_in_scope(const struct coroutine *coroutine, const struct variable *variable)
-{
-    const struct node *declaration = variable->declaration;
-    const struct step *step = step_at(coroutine->graph, declaration);
-    if (!step || step->is_in_prologue || !coroutine->dispatch)
-        return NULL;
-    const struct point *point = first_point_in_scope(coroutine, declaration);
-    const struct node *owner = declaration->parent->parent;
-    /* With an unused binding, the await in the arm is the only fault. */
-    if (owner && owner->kind == NODE_MATCH && point &&
-        !is_mentioned_after(point->label, declaration->parent, variable))
-        return NULL;
-    return point && !(owner && owner->kind == NODE_SWITCH && is_fenced_off(declaration, point->label)) ? point
-                                                                                                       : NULL;
 }
 
 static void check_local(struct lint *lint, const struct coroutine *coroutine, const struct variable *variable)
 {
-    struct carried_value value;
+    const struct lost_value *value = find_lost_value(coroutine, variable);
     const struct point *point =
         lint->program->unit->language == LANGUAGE_SAFEC ? await_in_scope(coroutine, variable) : NULL;
-    if (find_carried_value(lint->program, coroutine, variable, &value)) {
-        struct finding *finding = report_local(lint, coroutine, variable, "loses its value at a suspension");
-        note_carrying(lint, finding, variable, &value,
-                      value.is_reset ? "but every poll has set it back" : "when that value is gone");
-    } else if (point) {
+    if (value && !value->write) {
+        struct finding *finding = report_local(
+            lint, coroutine, variable, "is read after a suspension, but nothing has given it a value", false);
+        note_loss(lint, finding, variable, value, "with whatever the stack holds");
+        lint_help(lint, finding, "assign '%s' after the suspension, before it is read", finding->subject);
+    } else if (value) {
         struct finding *finding =
-            report_local(lint, coroutine, variable, "is in scope at an await, which SafeC does not allow");
+            report_local(lint, coroutine, variable, "loses its value at a suspension", true);
+        note_loss(lint, finding, variable, value,
+                  value->is_reset ? "but every poll has set it back" : "when that value is gone");
+    } else if (point) {
+        struct finding *finding = report_local(lint, coroutine, variable,
+                                               "is in scope at an await, which SafeC does not allow", true);
         lint_note(lint, finding, point->span, "resuming here would jump past the declaration");
         lint_help(lint, finding,
                   "close a block around '%s' before the await, or keep it in the coroutine's state",
@@ -99,7 +71,7 @@ static void check_local(struct lint *lint, const struct coroutine *coroutine, co
 
 static void check_locals(struct lint *lint, const struct coroutine *coroutine)
 {
-    const GPtrArray *variables = declared_variables(lint->program, coroutine);
+    g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
     FOR_EACH(const struct variable *, variable, variables) {
         if (variable->storage == STORAGE_LOCAL)
             check_local(lint, coroutine, variable);
@@ -110,12 +82,12 @@ static void check_parameters(struct lint *lint, const struct coroutine *coroutin
 {
     for (uint32_t i = 0; i < coroutine->function->parameter_count; i++) {
         const struct variable *parameter = coroutine->function->parameters[i];
-        struct carried_value value;
-        if (!find_carried_value(lint->program, coroutine, parameter, &value))
+        const struct lost_value *value = find_lost_value(coroutine, parameter);
+        if (!value)
             continue;
         struct finding *finding = lint_report(lint, parameter->span, parameter->name,
                                               "is changed, and the change is lost at a suspension");
-        note_carrying(lint, finding, parameter, &value, "with the value that the next call brings");
+        note_loss(lint, finding, parameter, value, "with the value that the next call brings");
         lint_help(lint, finding, "copy '%s' into the coroutine's state, and change the copy",
                   parameter->name);
     }
@@ -123,11 +95,11 @@ static void check_parameters(struct lint *lint, const struct coroutine *coroutin
 
 static void check_statics(struct lint *lint, const struct coroutine *coroutine)
 {
-    const GPtrArray *variables = declared_variables(lint->program, coroutine);
+    g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
     FOR_EACH(const struct variable *, variable, variables) {
-        struct carried_value value;
-        if (variable->storage != STORAGE_STATIC_LOCAL ||
-            !find_carried_value(lint->program, coroutine, variable, &value))
+        const struct lost_value *value =
+            variable->storage == STORAGE_STATIC_LOCAL ? find_lost_value(coroutine, variable) : NULL;
+        if (!value)
             continue;
         struct span instance = second_instance(lint->program, coroutine);
         if (!instance.source)
@@ -135,7 +107,7 @@ static void check_statics(struct lint *lint, const struct coroutine *coroutine)
         struct finding *finding =
             lint_report(lint, variable->span, variable->name,
                         "carries a value over a suspension, but all instances share it");
-        note_carrying(lint, finding, variable, &value, "and another instance may have changed it");
+        note_loss(lint, finding, variable, value, "and another instance may have changed it");
         lint_note(lint, finding, instance, "there can be another instance");
         lint_help(lint, finding, "keep '%s' in the coroutine's state", variable->name);
     }
@@ -150,10 +122,11 @@ const struct rule rule_local_across_await = {
         "the variable holds garbage, or whatever the code before the dispatch gives it. Such an initialiser only "
         "hides the fault from the compiler.\n\n"
         "A local is reported when a value that the body wrote reaches a suspension, and can be read after it "
-        "before it is written again. Struct members are tracked one by one; an array is one value. A local that "
-        "only the code before the dispatch sets, or that is saved to the state and loaded on entry, is fine.\n\n"
-        "For `f(&x)`, the body of `f` decides whether it reads or writes; then `const`; then a table of well-known "
-        "functions. Failing those, a call in a wait condition reads what was set up before it, and any other call "
+        "before it is written again; or when it is read after one and nothing has written it. Struct members and "
+        "elements with constant indices are tracked one by one. A local is fine if the code before the dispatch is "
+        "shown to give it the same value again, as it does for one that is saved to the state and loaded on entry.\n\n"
+        "For `f(&x)`, a model of `f` decides whether it reads or writes; then its body, in whichever file that is; then "
+        "`const`. Failing those, a call in a wait condition reads what was set up before it, and any other call "
         "writes.\n\n"
         "SafeC's compiler is stricter, and so is this rule there: any local that is declared after `ASYNC_BEGIN` "
         "and in scope at an await is reported.",

@@ -1,8 +1,8 @@
 /* Awaits that stand where the dispatch cannot reach them, or where only a part of them is guarded. */
-#include "flow/ports.h"
 #include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/ports.h"
 
 static void check_matches(struct lint *lint, const struct coroutine *coroutine)
 {

@@ -1,7 +1,7 @@
 /* How a coroutine must begin, return and end. */
-#include "flow/ports.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/ports.h"
 
 struct end_search {
     struct lint *lint;
@@ -28,6 +28,8 @@ static enum verdict report_reached_end(struct path *path, void *data)
         return END_PATH;
     if (node->kind != NODE_ASYNC_END && path->step != search->panic)
         return WALK_ON;
+    if (confirm(path) == WALK_AGAIN)
+        return WALK_AGAIN;
     struct finding *finding =
         lint_report(lint, node->span, lint->function->title, "can reach ASYNC_END, which panics");
     while (path->via && path->via->kind != EDGE_TRUE && path->via->kind != EDGE_FALSE &&
@@ -46,8 +48,15 @@ static void check_end(struct lint *lint, const struct coroutine *coroutine)
 {
     struct end_search search = {lint, coroutine, panic_at_end_of_port(coroutine)};
     if (search.panic || (coroutine->mechanism == MECHANISM_ASYNC && coroutine->dispatch))
-        walk_after((struct walk){coroutine->graph, report_reached_end, &search, 0, NULL},
-                   coroutine->graph->entry);
+        walk_after(coroutine->graph->entry, (struct walk){.visit = report_reached_end, .data = &search});
+}
+
+/* A detached task frees itself, and must then leave without touching its state. */
+static bool follows_freeing(const struct coroutine *coroutine, const struct step *step)
+{
+    while (step->incoming && !step->incoming->next_incoming && !find_freeing(step, coroutine->state, NULL))
+        step = step->incoming->from;
+    return find_freeing(step, coroutine->state, NULL);
 }
 
 /* A return before ASYNC_BEGIN leaves the state as it is on purpose. */
@@ -61,7 +70,7 @@ static void check_returns(struct lint *lint, const struct coroutine *coroutine)
         if (is_port && (step->point || (node->flags & FLAG_FROM_MACRO)))
             continue;
         if (step->kind != STEP_RETURN || !step->is_reachable || step->is_in_prologue ||
-            (node->kind != NODE_RETURN && node->kind != NODE_TRY))
+            (node->kind != NODE_RETURN && node->kind != NODE_TRY) || follows_freeing(coroutine, step))
             continue;
         struct finding *finding = lint_report(lint, node->span, first_word(lint, node->span),
                                               "leaves the coroutine without marking it finished");
@@ -127,10 +136,10 @@ static void check_frame_state(struct lint *lint, const struct coroutine *corouti
     FOR_EACH_NODE(node, initial)
         may_be_copy |= node->kind == NODE_VARIABLE || node->kind == NODE_CALL;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        may_be_copy |= step->is_in_prologue && step->kind == STEP_WRITE &&
-                       places_overlap(step->place, state) && node_is_object(strip_casts(step->value));
+        may_be_copy |= step->is_in_prologue && step->kind == STEP_STORE &&
+                       places_overlap(step->place, state) && step->value && step->value->kind == VALUE_LOAD;
         may_be_copy |=
-            step->kind == STEP_READ && step->place != state && place_is_part_of(state, step->place);
+            step->kind == STEP_LOAD && step->place != state && place_is_part_of(state, step->place);
     }
     if (coroutine->mechanism != MECHANISM_ASYNC && (may_be_copy || coroutine->points->len == 0))
         return;
@@ -210,7 +219,7 @@ const struct rule rule_plain_return = {
     .why =
         "The state stays at the last point passed, so a later poll or drop acts on a child that has finished. In C the "
         "result is not stored either. A failed `try` returns zeros, which mean Pending, and nothing wakes the task.\n\n"
-        "A return before `ASYNC_BEGIN` is fine, and other libraries allow a plain return anywhere.",
+        "A return before `ASYNC_BEGIN` or after freeing the state is fine, and other libraries allow a plain return anywhere.",
     .ignore_when = "The code sets the state and arranges the wake-up itself.",
     .example = {LANGUAGE_C, AFTER_YIELD("    return ASYNC_READY;\n"), AFTER_YIELD("    ASYNC_RETURN(42);\n")},
     .check_coroutine = check_returns,

@@ -1,107 +1,174 @@
 /* A child that is awaited when it is not a fresh future. */
-#include "flow/futures.h"
-#include "flow/making.h"
+#include "analysis/futures.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/constructors.h"
+#include "shapes/future_types.h"
 
-struct search {
-    struct lint *lint;
-    const struct coroutine *coroutine;
-    const struct step *poll;
-    GHashTable *earlier; /* the poll of a stale await -> the await that finished its child */
+/* Each element that has been awaited takes a bit of a path's mark. */
+enum { MOST_ELEMENTS = 8 };
+
+static bool is_still_pending(const struct tracked *tracked, const struct path *path)
+{
+    return path->step->kind == STEP_RETURN && path->previous->step == tracked->start;
+}
+
+static bool is_awaited(const struct tracked *tracked, const struct path *path)
+{
+    return path->step->kind == STEP_POLL &&
+           (path->step->place == tracked->object || wrapped_future(path->step) == tracked->object);
+}
+
+static const struct transition awaited_once[] = {
+    {ANY_STATE, is_still_pending, STOP},
+    {ANY_STATE, is_remade, STOP},
+    {ANY_STATE, is_awaited, FAULT},
+    {0},
 };
 
-static enum verdict find_next_await(struct path *path, void *data)
-{
-    const struct search *search = data;
-    const struct step *step = path->step;
-    const struct place *child = search->poll->place;
-    bool is_still_pending = step->kind == STEP_RETURN && !path->previous->via;
-    if (is_still_pending || may_remake(search->lint->program, search->coroutine->graph, step, child))
-        return END_PATH;
-    if (step->kind != STEP_POLL || step->place != child)
-        return WALK_ON;
-    if (!g_hash_table_contains(search->earlier, step))
-        g_hash_table_insert(search->earlier, (void *)step, (void *)search->poll->node);
-    return END_PATH;
-}
+/* After a suspension, other code may have changed what decided whether the child was made. */
+static const struct transition made_before_await[] = {
+    {ANY_STATE, is_remade, STOP},
+    {ANY_STATE, is_suspended, STOP},
+    {ANY_STATE, is_awaited, FAULT},
+    {0},
+};
 
-static bool is_unconditional(const struct node *node)
+static void note_faults(GHashTable *causes, const struct transition *protocol, struct tracked tracked,
+                        const struct facts *facts, const struct step *cause)
 {
-    for (node = statement_of(node)->parent; node; node = node->parent) {
-        if (node->kind != NODE_BLOCK)
-            return false;
+    g_autoptr(GArray) faults = run_protocol(protocol, tracked, 0, facts);
+    for (guint i = 0; i < faults->len; i++) {
+        const struct step *poll = g_array_index(faults, struct fault, i).step;
+        if (!g_hash_table_contains(causes, poll))
+            g_hash_table_insert(causes, (void *)poll, (void *)cause);
     }
-    return true;
 }
 
-static const struct node *making_by_every_poll(const struct coroutine *coroutine, const struct step *poll)
+/* Counts the laps of a loop, to see whether its index comes back to an element. */
+static enum verdict find_element_awaited_twice(struct path *path, void *data)
 {
-    const struct node *future = strip_casts(poll->node->children[0]);
-    if (future->kind == NODE_TEMPORARY || (future->kind == NODE_CALL && future->type->kind != TYPE_POINTER &&
-                                           (future->type->kind == TYPE_RECORD || future->owner)))
-        return future;
-    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+    const struct step *poll = data;
+    if (path->step->kind == STEP_SUSPEND)
+        return END_PATH;
+    if (may_remake(path->step, poll->place))
+        path->mark = 0;
+    struct range index =
+        path->step == poll ? facts_evaluate(&path->facts, poll->address->operands[1]) : any_value;
+    if (!range_is_exact(index) || index.low < 0 || index.low >= MOST_ELEMENTS)
+        return WALK_ON;
+    int64_t bit = INT64_C(1) << index.low;
+    path->mark ^= bit;
+    return path->mark & bit ? WALK_ON : confirm(path);
+}
+
+static void find_stale_awaits(const struct program *program, const struct step *poll, GHashTable *finishers)
+{
+    const struct place *children[] = {poll->place, wrapped_future(poll)};
+    for (size_t i = 0; i < G_N_ELEMENTS(children) && children[i] && !is_stream(program, children[i]); i++) {
+        if (children[i]->is_exact)
+            note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, children[i], NULL}, NULL,
+                        poll);
+        else if (i == 0 && poll->loop && poll->address->count == 2 && children[i]->offset == ANY_OFFSET &&
+                 children[i]->parent->is_exact &&
+                 walk_after(poll->graph->entry, (struct walk){.visit = find_element_awaited_twice,
+                                                              .data = (void *)poll,
+                                                              .facts = &(struct facts){.counts_laps = true}}))
+            g_hash_table_insert(finishers, (void *)poll, (void *)poll);
+    }
+}
+
+static enum verdict find_dispatch_without(struct path *path, void *avoided)
+{
+    if (path->step == avoided)
+        return END_PATH;
+    return path->step->is_async_macro ? END_WALK : WALK_ON;
+}
+
+/* Where the child is made anew at every poll, or an empty span. */
+static struct span making_by_every_poll(const struct step *poll)
+{
+    const struct value *address = poll->address;
+    const struct value *call =
+        address->kind == VALUE_ADDRESS && address->count == 1 && !poll->place ? address->operands[0] : NULL;
+    if (address->kind == VALUE_UNNAMED ||
+        (call && call->kind == VALUE_RESULT && call->type->kind != TYPE_POINTER &&
+         (call->type->kind == TYPE_RECORD || call->node->owner)))
+        return address->span;
+    FOR_EACH(const struct step *, step, poll->graph->steps) {
         if (!step->is_in_prologue || !poll->place || poll->place->is_in_frame)
             break;
-        bool resets = call_means(NULL, MEANS_RESETTING, step->node) &&
-                      place_pointed_to(coroutine->graph->places, call_argument(step->node, 0)) == poll->place;
-        if ((resets || (step->kind == STEP_WRITE && place_is_part_of(poll->place, step->place))) &&
-            is_unconditional(step->node))
-            return step->node;
+        if (step->leads_to_dispatch && must_remake(step, poll->place) &&
+            !walk_after(poll->graph->entry,
+                        (struct walk){.visit = find_dispatch_without, .data = (void *)step}))
+            return step->span;
     }
-    return NULL;
+    return (struct span){0};
 }
 
-static bool is_never_made(struct lint *lint, const struct coroutine *coroutine, const struct place *child)
+static bool is_made_only_by(struct lint *lint, const struct coroutine *coroutine, const struct place *child,
+                            const struct function *maker)
 {
     const char *record = future_name(coroutine);
     return record && place_is_part_of(child, state_holder(coroutine)) && child->depth > 1 &&
-           !may_be_made(lint->program, record, child, NULL);
+           !may_be_made(lint->program, record, child, maker);
 }
 
-static void check_await(struct lint *lint, const struct coroutine *coroutine, const struct point *point,
-                        GHashTable *earlier)
+static bool may_be_unmade(struct lint *lint, const struct coroutine *coroutine, const struct step *poll)
 {
-    const struct step *poll = poll_step(coroutine, point);
-    const char *child = typed_text(lint, point->label->children[0]->span);
-    if ((point->label->children[0]->flags & FLAG_FROM_MACRO) && poll->place)
-        child = place_name(lint, poll->place);
-    const struct node *making = making_by_every_poll(coroutine, poll);
-    const struct node *finisher = g_hash_table_lookup(earlier, poll);
-    if (making) {
+    if (!poll->place || !poll->place->is_exact || poll->place->depth != 2)
+        return false;
+    g_autoptr(GHashTable) unmade = g_hash_table_new(NULL, NULL);
+    struct facts first_poll = {0};
+    facts_set(&first_poll, coroutine->state, range_of(0));
+    note_faults(unmade, made_before_await, (struct tracked){poll->graph->entry, poll->place, NULL},
+                &first_poll, poll);
+    return g_hash_table_contains(unmade, poll) &&
+           is_made_only_by(lint, coroutine, poll->place, coroutine->function);
+}
+
+static void check_await(struct lint *lint, const struct coroutine *coroutine, const struct step *poll,
+                        const struct step *finisher)
+{
+    bool is_typed = !node_is_from_macro(poll->address->node) || !poll->place;
+    const char *child =
+        is_typed ? typed_text(lint, poll->node->children[0]->span) : place_name(lint, poll->place);
+    struct span making = making_by_every_poll(poll);
+    if (making.source) {
         struct finding *finding =
-            lint_report(lint, point->span, child, "is made anew by every poll, so it never finishes");
-        lint_note(lint, finding, making->span, "this runs again at each resume");
+            lint_report(lint, poll->span, child, "is made anew by every poll, so it never finishes");
+        lint_note(lint, finding, making, "this runs again at each resume");
         lint_help(lint, finding,
                   "make the child once, in the statement before the await, and keep it in the state");
-    } else if (poll->place && is_never_made(lint, coroutine, poll->place)) {
+    } else if (is_made_only_by(lint, coroutine, poll->place, NULL)) {
         struct finding *finding =
-            lint_report(lint, point->span, child, "is awaited, but nothing ever makes it");
+            lint_report(lint, poll->span, child, "is awaited, but nothing ever makes it");
         lint_help(lint, finding, "assign '%s' before the await, or in the constructor", child);
     } else if (finisher) {
+        bool is_wrapper = finisher == poll && wrapped_future(poll);
+        child = is_wrapper ? place_name(lint, wrapped_future(poll)) : child;
         struct finding *finding =
-            lint_report(lint, point->span, child, "is awaited again after it has finished");
-        if (finisher != point->label)
+            lint_report(lint, poll->span, child, "is awaited again after it has finished");
+        if (finisher != poll)
             lint_note(lint, finding, finisher->span, "it finishes here");
         lint_help(lint, finding, "make '%s' anew before each await", child);
+    } else if (may_be_unmade(lint, coroutine, poll)) {
+        struct finding *finding =
+            lint_report(lint, poll->span, child, "is awaited on a path that has not made it");
+        lint_help(lint, finding, "make '%s' on every path to the await, or in the constructor", child);
     }
 }
 
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
-    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
-    FOR_EACH(const struct point *, point, coroutine->points) {
-        struct search search = {lint, coroutine, poll_step(coroutine, point), earlier};
-        const struct place *child = search.poll && search.poll->is_reachable ? search.poll->place : NULL;
-        if (child && child->is_exact && !is_stream(lint->program, child))
-            walk_after((struct walk){coroutine->graph, find_next_await, &search, 0, NULL},
-                       search.poll->edges->to);
+    g_autoptr(GHashTable) finishers = g_hash_table_new(NULL, NULL);
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (step->kind == STEP_POLL && step->is_reachable)
+            find_stale_awaits(lint->program, step, finishers);
     }
-    FOR_EACH(const struct point *, point, coroutine->points) {
-        const struct step *poll = poll_step(coroutine, point);
-        if (poll && poll->is_reachable)
-            check_await(lint, coroutine, point, earlier);
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (step->kind == STEP_POLL && step->is_reachable)
+            check_await(lint, coroutine, step, g_hash_table_lookup(finishers, step));
     }
 }
 
@@ -123,7 +190,7 @@ const struct rule rule_stale_future = {
     .why =
         "A future runs once. Awaited again, it panics or is ready at once: a sleep does not wait, and a lock is not "
         "taken. A child that is made before `ASYNC_BEGIN`, or in the await itself, starts over at each poll and never "
-        "finishes. One that no code makes is uninitialised memory.\n\n"
+        "finishes. One that no code has made is uninitialised memory.\n\n"
         "Making a child once in a constructor is fine, and so are streams such as `Interval`, and `reset`. A child "
         "counts as never made only if all code that could make it is in sight: the whole SafeC package, or the one "
         "source file that defines the struct.",

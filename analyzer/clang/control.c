@@ -124,7 +124,7 @@ static struct node *read_for(struct control *control)
     return finish(control, NODE_FOR, (struct node *[]){condition, take(control), step}, 3);
 }
 
-/* Runs its body any number of times, with the variable taken from the range. */
+/* The variable stands for the hidden iterator too, so the step to the next lap reads it. */
 static struct node *read_range_for(struct control *control)
 {
     struct reader *reader = control->body->reader;
@@ -135,7 +135,12 @@ static struct node *read_range_for(struct control *control)
     lap[1] = take(control);
     struct node *block = node_at(reader, NODE_BLOCK, control->cursor);
     node_set_children(reader->arena, block, lap, 2);
-    return finish(control, NODE_WHILE, (struct node *[]){range, block}, 2);
+    struct node *step = lap[0]->variable ? node_at(reader, NODE_VARIABLE, control->cursor) : NULL;
+    if (step) {
+        step->variable = lap[0]->variable;
+        step->span = step->variable->span;
+    }
+    return finish(control, NODE_FOR, (struct node *[]){range, block, step}, 3);
 }
 
 static struct node *read_if(struct control *control)

@@ -44,6 +44,9 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
     variable->is_invalid = clang_isInvalidDeclaration(declaration);
     if (variable->is_invalid && variable->type->kind == TYPE_SCALAR)
         variable->type = &absent_type;
+    if (variable->storage == STORAGE_STATIC_LOCAL ||
+        clang_getCursorLinkage(declaration) == CXLinkage_Internal)
+        variable->file = reader->unit->path;
     if (variable->storage == STORAGE_PARAMETER && variable->type->kind == TYPE_ARRAY)
         variable->type = pointer_to(reader, variable->type->target);
 
@@ -52,6 +55,12 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
     if (variable->storage != STORAGE_GLOBAL && !is_foreign(reader, location)) {
         variable->span = word_span(reader, location);
         variable->from_macro = is_from_macro(location);
+    }
+    if (variable->storage >= STORAGE_STATIC_LOCAL) {
+        struct definition *origin = ARENA_NEW(reader->arena, struct definition);
+        *origin = (struct definition){reader, declaration};
+        variable->origin = origin;
+        variable->add_initial_functions = add_initial_functions;
     }
     if (variable->storage == STORAGE_LOCAL)
         variable->has_cleanup = strstr(printed_attributes(reader, declaration), "cleanup(") != NULL;
@@ -155,6 +164,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
     function->is_method = function->owner && !clang_CXXMethod_isStatic(cursor);
     function->result = read_type(reader, clang_getCursorResultType(cursor));
     function->is_variadic = clang_Cursor_isVariadic(cursor);
+    function->is_static = is_lambda || clang_getCursorLinkage(cursor) != CXLinkage_External;
     function->never_returns = !is_lambda && never_returns(reader, cursor);
     if (is_defined) {
         CXSourceLocation location = clang_getCursorLocation(cursor);
@@ -162,6 +172,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
         *definition = (struct definition){reader, cursor};
         function->origin = definition;
         function->read_body = read_body;
+        function->is_library = is_foreign(reader, location);
         function->span = word_span(reader, location);
         function->extent = cursor_span(reader, cursor);
         function->title = title_of(reader, function, is_from_macro(location));

@@ -1,4 +1,5 @@
 /* Expressions other than calls. */
+#include "lex/words.h"
 #include "clang/recovery.h"
 
 struct node *wrap_node(struct reader *reader, enum node_kind kind, struct node *child,
@@ -351,6 +352,15 @@ static struct node *read_delete(struct body *body, CXCursor cursor)
     return node;
 }
 
+/* A conversion of its result begins at the same word, as its operand does. */
+static bool is_va_arg(struct reader *reader, CXCursor cursor, CXCursor operand)
+{
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
+    return !clang_Cursor_isNull(operand) &&
+           !clang_equalLocations(start, clang_getRangeStart(clang_getCursorExtent(operand))) &&
+           word_is(peek_word(spelled_text(reader, start)), "__builtin_va_arg");
+}
+
 /* Implicit conversions, designators, `a ?: b`, atomics, and what clang made of a broken expression. */
 static struct node *read_unexposed(struct body *body, CXCursor cursor)
 {
@@ -363,6 +373,8 @@ static struct node *read_unexposed(struct body *body, CXCursor cursor)
     if (children->len == 0)
         return folded(body, typed_node(body, NODE_OTHER, cursor), cursor);
     CXCursor first = CURSOR_AT(children, 0);
+    if (body->function->is_variadic && is_va_arg(reader, cursor, last_expression_child(cursor)))
+        return with_last_operand(body, NODE_VA_ARG, cursor);
     if (children->len == 1 && clang_isExpression(first.kind))
         return read_expression(body, first);
     if (first.kind == CXCursor_MemberRef && type.kind == CXType_Void) {

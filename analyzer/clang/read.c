@@ -1,7 +1,7 @@
 /* Lists a translation unit's functions, and sets aside those that cannot matter. */
 #include "clang/read.h"
 
-#include "flow/names.h"
+#include "model/models.h"
 #include "clang/recovery.h"
 
 struct survey {
@@ -14,12 +14,8 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
 
 bool is_telling_call(const char *name)
 {
-    static const enum meaning meanings[] = {MEANS_SAVING_CONTEXT, MEANS_RUNNING, MEANS_SPAWNING,
-                                            MEANS_POLLING};
-    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
-        if (name_means(NULL, meanings[i], NULL, name))
-            return true;
-    }
+    if (name_effects(NULL, name) & (EFFECT_SETJMP | EFFECT_RUN | EFFECT_SPAWN))
+        return true;
     return is_marker_name(name) || g_str_has_suffix(name, "_poll");
 }
 

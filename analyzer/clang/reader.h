@@ -79,6 +79,7 @@ struct record *read_record(struct unit *unit, const char *name);
 
 /* declarations.c */
 struct variable *read_variable(struct reader *reader, CXCursor declaration);
+bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions);
 struct function *read_function(struct reader *reader, CXCursor declaration);
 bool is_function_kind(enum CXCursorKind kind);
 

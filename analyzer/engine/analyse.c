@@ -1,7 +1,7 @@
 #include "engine/analyse.h"
 
+#include "analysis/lost_values.h"
 #include "base/each.h"
-#include "flow/carrying.h"
 #include "lex/coroutine_text.h"
 #include "refactor/offer.h"
 #include "rules/lint.h"
@@ -137,7 +137,7 @@ static void analyse_function(struct lint *lint, struct function *function,
 
 void analyse_unit(struct unit *unit, const struct analysis_options *options, struct report *report)
 {
-    g_autoptr(Program) program = program_new(unit, &options->names);
+    g_autoptr(Program) program = program_new(unit, options->models);
     g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Report) repeats = report_new();

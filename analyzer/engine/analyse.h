@@ -1,14 +1,13 @@
 /* Finds the coroutines of a unit and runs the rules on them. */
 #pragma once
 
-#include "flow/names.h"
 #include "report/report.h"
 #include "syntax/unit.h"
 
 #include <stdio.h>
 
 struct analysis_options {
-    struct extra_names names;
+    const char *const *models; /* the config's, as lines for model/models.h; may be NULL */
     /* Rules that are off by default run only if named here. All others always run, and the caller filters. */
     const char *const *optional_rules;
     bool with_fixes;

@@ -1,8 +1,7 @@
 /* Draws each coroutine as its states: the start, a state for each resume point, and the end. */
+#include "analysis/lost_values.h"
 #include "base/each.h"
 #include "engine/analyse.h"
-#include "flow/carrying.h"
-#include "flow/walk.h"
 #include "lex/words.h"
 
 #include <string.h>
@@ -82,7 +81,7 @@ static void draw_transitions(struct drawing *drawing, const char *from, const GP
     g_autoptr(GHashTable) targets = drawing->targets = g_hash_table_new(NULL, NULL);
     FOR_EACH(const struct step *, start, starts) {
         if (start->is_reachable)
-            walk_after((struct walk){coroutine->graph, find_targets, drawing, 0, NULL}, start);
+            walk_after(start, (struct walk){.visit = find_targets, .data = drawing});
     }
     bool is_mermaid = drawing->format == DIAGRAM_MERMAID;
     for (guint i = 0; i <= coroutine->points->len; i++) {
@@ -121,7 +120,7 @@ static void draw_coroutine(struct program *program, struct drawing *drawing)
 void draw_unit(struct unit *unit, const struct analysis_options *options, enum diagram_format format,
                GString *out)
 {
-    g_autoptr(Program) program = program_new(unit, &options->names);
+    g_autoptr(Program) program = program_new(unit, options->models);
     struct drawing drawing = {.out = out, .format = format};
     g_string_append(out, format == DIAGRAM_MERMAID ? "flowchart TD\n"
                                                    : "digraph coroutines {\n  node [shape=box];\n");

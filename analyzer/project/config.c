@@ -19,10 +19,8 @@ struct configs {
 static void config_free(void *data)
 {
     struct config *config = data;
-    const struct extra_names *names = &config->analysis.names;
-    GStrv lists[] = {config->flags,         config->excludes,     (GStrv)config->analysis.optional_rules,
-                     names->blocking_calls, names->lock_calls,    names->unlock_calls,
-                     names->freeing_calls,  names->keeping_calls, names->streams};
+    GStrv lists[] = {config->flags, config->excludes, (GStrv)config->analysis.optional_rules,
+                     (GStrv)config->analysis.models};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     g_strfreev(config->databases);

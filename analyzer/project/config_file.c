@@ -1,4 +1,5 @@
 #include "project/config_file.h"
+#include "model/models.h"
 
 #include "base/each.h"
 #include "flags/arguments.h"
@@ -209,6 +210,47 @@ static bool read_version(const struct reader *reader, const yaml_node_t *node)
            REFUSE(reader, node, "this corolint reads configs of version 1 only; upgrade it, or write 1");
 }
 
+/* A later line wins, and one that only adds to a model must come after it. */
+static void add_model(struct config *config, const char *line, bool comes_first)
+{
+    g_auto(GStrv) old = (GStrv)config->analysis.models;
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    if (comes_first)
+        g_strv_builder_add(lines, line);
+    if (old)
+        g_strv_builder_addv(lines, (const char **)old);
+    if (!comes_first)
+        g_strv_builder_add(lines, line);
+    config->analysis.models = (const char *const *)g_strv_builder_end(lines);
+}
+
+static bool read_model(const struct reader *reader, const yaml_node_t *key, const yaml_node_t *value)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (!read_name(reader, key, names))
+        return false;
+    if (!text_of(value))
+        return REFUSE(reader, value, "expected effects on one line, such as 'read $1; block'");
+    struct arena *arena = arena_new();
+    g_autoptr(GError) error = NULL;
+    bool is_valid = summary_parse(arena, text_of(value), &error) != NULL;
+    arena_free(arena);
+    g_autofree char *line = g_strdup_printf("%s: %s", text_of(key), text_of(value));
+    add_model(reader->config, line, true);
+    return is_valid || REFUSE(reader, value, "%s", error->message);
+}
+
+static bool read_listed_names(const struct reader *reader, const char *key, const yaml_node_t *node)
+{
+    g_auto(GStrv) names = NULL;
+    bool is_valid = read_list(reader, node, read_name, &names);
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *line = model_of_listed_name(key, *name);
+        add_model(reader->config, line, false);
+    }
+    return is_valid;
+}
+
 static bool read_setting(const struct reader *reader, const yaml_node_t *key, const yaml_node_t *value)
 {
     const char *name = text_of(key);
@@ -224,23 +266,15 @@ static bool read_setting(const struct reader *reader, const yaml_node_t *key, co
         return read_baseline(reader, value);
     if (g_str_equal(name, "databases"))
         return read_list(reader, value, read_database, &reader->config->databases);
-
-    struct extra_names *names = &reader->config->analysis.names;
-    const char *const keys[] = {"excludes",      "blocking_calls",
-                                "lock_calls",    "unlock_calls",
-                                "freeing_calls", "keeping_calls",
-                                "streams",       "version",
-                                "rules",         "severities",
-                                "flags",         "baseline",
-                                "databases",     NULL};
-    GStrv *const lists[] = {
-        &reader->config->excludes, &names->blocking_calls, &names->lock_calls, &names->unlock_calls,
-        &names->freeing_calls,     &names->keeping_calls,  &names->streams};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        if (g_str_equal(name, keys[i]))
-            return read_list(reader, value, lists[i] == &reader->config->excludes ? read_text : read_name,
-                             lists[i]);
-    }
+    if (g_str_equal(name, "excludes"))
+        return read_list(reader, value, read_text, &reader->config->excludes);
+    if (g_str_equal(name, "models"))
+        return read_mapping(reader, value, read_model, "uart_send: read $1; block");
+    const char *const *keys =
+        WORDS("version", "rules", "severities", "flags", "baseline", "databases", "excludes", "models",
+              "blocking_calls", "lock_calls", "unlock_calls", "freeing_calls", "keeping_calls", "streams");
+    if (g_strv_contains(keys, name))
+        return read_listed_names(reader, name, value);
     g_autofree char *suggestion = suggest_name(name, keys);
     return REFUSE(reader, key, "unknown key '%s'; %s", name, suggestion);
 }

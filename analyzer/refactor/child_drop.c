@@ -1,10 +1,10 @@
 #include "refactor/child_drop.h"
 
-#include "flow/futures.h"
 #include "refactor/drop_method.h"
 #include "refactor/offer.h"
 #include "refactor/state_struct.h"
 #include "refactor/state_tests.h"
+#include "shapes/future_types.h"
 
 #include <string.h>
 
@@ -389,7 +389,7 @@ static void doubt_other_drops(struct draft *draft, const struct coroutine *corou
                 part = part->parent;
             const struct node *user =
                 part->parent->kind == NODE_ADDRESS ? part->parent->parent : part->parent;
-            bool is_dropped = call_means(program->names, MEANS_DROPPING, user);
+            bool is_dropped = call_has_model(program, user, EFFECT_DROP);
             bool is_borrowed = user != part->parent || part->type->kind == TYPE_ARRAY;
             if (is_dropped ? function != drop && function != coroutine->function
                            : is_borrowed && user->kind != NODE_ASYNC_AWAIT && !(user->flags & FLAG_METHOD))

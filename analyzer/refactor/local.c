@@ -1,11 +1,11 @@
 /* Gives a lost local a home that lasts: a field of the state struct, or static storage. */
-#include "flow/instances.h"
 #include "refactor/child_drop.h"
 #include "refactor/offer.h"
 #include "refactor/prologue.h"
 #include "refactor/state_struct.h"
 #include "refactor/uses.h"
 #include "refactor/wipes.h"
+#include "shapes/instances.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The fixes that rules offer. Each is safe only if all that it rests on was seen, and else says why not. */
 #pragma once
 
-#include "flow/coroutine.h"
 #include "report/report.h"
+#include "shapes/coroutine.h"
 
 struct drafter;
 

@@ -54,7 +54,7 @@ static const struct node *changer_of(const struct node *use)
     while (node->parent->kind == NODE_ADDRESS || node->parent->kind == NODE_CAST)
         node = node->parent;
     const struct node *call = node->parent;
-    return call->kind == NODE_CALL && node->index > 0 && known_pointer_use(call, node->index - 1) != USE_READS
+    return call->kind == NODE_CALL && node->index > 0 && modelled_access(call, node->index - 1) != EFFECT_READ
                ? call
                : NULL;
 }

@@ -1,6 +1,6 @@
 #include "refactor/state_tests.h"
 
-#include "flow/futures.h"
+#include "shapes/future_types.h"
 
 #include <string.h>
 

@@ -52,20 +52,20 @@ static void note(const struct wipe_search *search, const struct node **first)
 static void visit_call(struct wipe_search *search, const struct node *call)
 {
     struct function *callee = visible_callee(call);
-    bool frees = call_means(search->draft->drafter->program->names, MEANS_FREEING, call);
+    bool frees = call_has_model(search->draft->drafter->program, call, EFFECT_FREE);
     bool is_new = callee && callee->is_checked && g_hash_table_add(search->entered, callee);
     for (uint32_t i = 0; i < call_argument_count(call); i++) {
         if (!points_to_struct(search, call_argument(call, i)))
             continue;
         struct variable *parameter =
             call->function && i < call->function->parameter_count ? call->function->parameters[i] : NULL;
-        enum pointer_use use = known_pointer_use(call, i);
+        effect_set use = modelled_access(call, i);
         search->found->frees |= frees;
-        if (frees || use == USE_WRITES)
+        if (frees || use == EFFECT_WRITE)
             note(search, &search->found->seen);
         else if (callee && parameter)
             is_new |= g_hash_table_add(search->handles, parameter);
-        else if (use != USE_READS &&
+        else if (use != EFFECT_READ &&
                  !(parameter && parameter->type->target && parameter->type->target->is_const))
             note(search, &search->found->unseen);
     }

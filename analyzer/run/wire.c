@@ -8,8 +8,6 @@
 
 /* Text travels as byte strings, since paths and source code need not be UTF-8. */
 
-enum { NAME_LISTS = sizeof(struct extra_names) / sizeof(GStrv) };
-
 static const size_t finding_texts[] = {
     offsetof(struct finding, function), offsetof(struct finding, subject),
     offsetof(struct finding, message),  offsetof(struct finding, label),
@@ -44,15 +42,10 @@ GVariant *wire_pack_job(const struct job *job)
         for (void *path, *text; g_hash_table_iter_next(&entries, &path, &text);)
             g_variant_builder_add(&overlays, "(^ay^ay)", path, text);
     }
-    const char *const *lists[NAME_LISTS];
-    memcpy(lists, &job->analysis.names, sizeof lists);
-    GVariantBuilder names = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aaay"));
-    for (size_t i = 0; i < NAME_LISTS; i++)
-        g_variant_builder_add_value(&names, pack_list(lists[i]));
-    return g_variant_new("(^ay@aaya(ayay)baaay@aaybb@aay)", job->load.path, pack_list(job->load.flags),
-                         &overlays, job->load.strict, &names, pack_list(job->analysis.optional_rules),
-                         job->analysis.with_fixes, job->analysis.with_suspensions,
-                         pack_list(job->load.databases));
+    return g_variant_new("(^ay@aaya(ayay)b@aay@aaybb@aay)", job->load.path, pack_list(job->load.flags),
+                         &overlays, job->load.strict, pack_list(job->analysis.models),
+                         pack_list(job->analysis.optional_rules), job->analysis.with_fixes,
+                         job->analysis.with_suspensions, pack_list(job->load.databases));
 }
 
 static GHashTable *unpack_overlays(GVariantIter *entries, struct arena *arena)
@@ -67,21 +60,17 @@ static GHashTable *unpack_overlays(GVariantIter *entries, struct arena *arena)
 
 struct job wire_unpack_job(GVariant *packed, struct arena *arena)
 {
-    enum { FLAGS_AT = 1, OPTIONAL_RULES_AT = 5, DATABASES_AT = 8 };
+    enum { FLAGS_AT = 1, MODELS_AT = 4, OPTIONAL_RULES_AT = 5, DATABASES_AT = 8 };
     struct job job = {0};
     g_autoptr(GVariantIter) overlays = NULL;
-    g_autoptr(GVariant) names = NULL;
     gboolean strict, with_fixes, with_suspensions;
-    g_variant_get(packed, "(^&ay@aaya(ayay)b@aaay@aaybb@aay)", &job.load.path, NULL, &overlays, &strict,
-                  &names, NULL, &with_fixes, &with_suspensions, NULL);
+    g_variant_get(packed, "(^&ay@aaya(ayay)b@aay@aaybb@aay)", &job.load.path, NULL, &overlays, &strict, NULL,
+                  NULL, &with_fixes, &with_suspensions, NULL);
     job.load.databases = unpack_list(packed, DATABASES_AT, arena);
     job.load.flags = unpack_list(packed, FLAGS_AT, arena);
     job.load.overlays = unpack_overlays(overlays, arena);
     job.load.strict = strict;
-    const char **lists[NAME_LISTS];
-    for (size_t i = 0; i < NAME_LISTS; i++)
-        lists[i] = unpack_list(names, i, arena);
-    memcpy(&job.analysis.names, lists, sizeof lists);
+    job.analysis.models = unpack_list(packed, MODELS_AT, arena);
     job.analysis.optional_rules = unpack_list(packed, OPTIONAL_RULES_AT, arena);
     job.analysis.with_fixes = with_fixes;
     job.analysis.with_suspensions = with_suspensions;

@@ -38,9 +38,15 @@ struct variable {
     struct node *declaration; /* a local's NODE_DECLARE */
     struct span specifiers;   /* the text before the statement's first declarator, such as `const int` */
     struct span declarator;   /* such as `*name[4]`, without the initialiser */
+    const char *file;         /* the unit that a static belongs to; NULL for any other variable */
     bool from_macro;          /* its name is spelled in a macro's body */
     bool is_invalid;          /* its declaration is absent or did not compile */
     bool has_cleanup;         /* the cleanup attribute */
+
+    /* For a global or static; may be NULL. Adds the functions that it, or that member of it, starts out
+     * pointing to. False if its definition is out of sight. */
+    bool (*add_initial_functions)(const struct variable *variable, const char *member, GPtrArray *functions);
+    void *origin; /* the front end's own */
 };
 
 enum node_kind {
@@ -92,6 +98,7 @@ enum node_kind {
     NODE_DESIGNATED,    /* value; `name`: `.name = value` in a list */
     NODE_TEMPORARY,     /* list: a compound literal */
     NODE_NEW,           /* [count]; `name` is the arena's region, or NULL */
+    NODE_VA_ARG,        /* list: the next extra argument */
     NODE_TRY,           /* operand: SafeC's hidden return */
     NODE_THROW,         /* [operand] */
     NODE_OPAQUE,        /* NULL, addresses...: code that was not read, and may write what they point to */

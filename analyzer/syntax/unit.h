@@ -17,6 +17,8 @@ struct function {
     bool is_method; /* it has `self` */
     bool is_variadic;
     bool never_returns;
+    bool is_library; /* defined in a system header */
+    bool is_static;  /* no other unit can call it by name */
     bool is_checked; /* defined in the file or a project header that it includes, so findings may lie in it */
     bool is_plain;   /* the front end saw nothing in it that a coroutine needs, so its body can stay unread */
     bool is_damaged; /* an error may have removed statements from its body */

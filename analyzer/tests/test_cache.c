@@ -135,7 +135,7 @@ START_TEST(each_option_has_its_own_entry)
     struct job jobs[] = {usual_job(), usual_job(), usual_job(), usual_job(), usual_job()};
     jobs[1].load.flags = (const char *[]){jobs[0].load.flags[1], NULL};
     jobs[2].analysis.with_fixes = true;
-    jobs[3].analysis.names.lock_calls = (char *[]){"grab", NULL};
+    jobs[3].analysis.models = (const char *[]){"grab: lock $1", NULL};
     jobs[4].analysis.optional_rules = (const char *[]){"shared-static", NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
         assert_miss(jobs[i], "one");

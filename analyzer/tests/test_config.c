@@ -175,13 +175,10 @@ START_TEST(names_reach_the_analysis_options)
                         "blocking_calls: [nap, 'Port::wait']\nlock_calls: [take]\nunlock_calls: [give]\n"
                         "freeing_calls: [toss]\nkeeping_calls: [hold]\nstreams: Ticks\n");
     g_autoptr(Configs) configs = configs_new(NULL, overlays);
-    const struct extra_names *names = &configs_find(configs, path, NULL)->analysis.names;
-    ck_assert(name_means(names, MEANS_BLOCKING, "Port", "wait"));
-    ck_assert(name_means(names, MEANS_LOCK, NULL, "take"));
-    ck_assert(name_means(names, MEANS_UNLOCK, NULL, "give"));
-    ck_assert(name_means(names, MEANS_FREEING, NULL, "toss"));
-    ck_assert(name_means(names, MEANS_KEEPING, NULL, "hold"));
-    ck_assert(name_means(names, MEANS_STREAM, NULL, "Ticks"));
+    g_autofree char *lines = g_strjoinv("\n", (char **)configs_find(configs, path, NULL)->analysis.models);
+    ck_assert_str_eq(
+        lines, "nap: also block\nPort::wait: also block\ntake: also lock $1 if result is 0\n"
+               "give: also unlock $1\ntoss: also free $block\nhold: also link $1...\nTicks: also stream");
 }
 END_TEST
 

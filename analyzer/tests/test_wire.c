@@ -65,7 +65,7 @@ START_TEST(a_job_survives)
                  .flags = (const char *[]){"-DX", "", NULL},
                  .overlays = overlays,
                  .strict = true},
-        .analysis = {.names.streams = (char *[]){"Ticks", NULL},
+        .analysis = {.models = (const char *[]){"Ticks: stream", NULL},
                      .optional_rules = (const char *[]){"shared-static", NULL},
                      .with_suspensions = true},
     };
@@ -76,8 +76,8 @@ START_TEST(a_job_survives)
     ck_assert_str_eq(copy.load.path, "a.c");
     ck_assert(g_strv_equal(copy.load.flags, original.load.flags));
     ck_assert_str_eq(g_hash_table_lookup(copy.load.overlays, "/a.c"), latin1);
-    ck_assert_str_eq(copy.analysis.names.streams[0], "Ticks");
-    ck_assert_ptr_null(copy.analysis.names.lock_calls);
+    ck_assert_str_eq(copy.analysis.models[0], "Ticks: stream");
+    ck_assert_ptr_null(copy.analysis.models[1]);
     ck_assert_str_eq(copy.analysis.optional_rules[0], "shared-static");
     ck_assert(copy.load.strict && copy.analysis.with_suspensions && !copy.analysis.with_fixes);
     arena_free(arena);

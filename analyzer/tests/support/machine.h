@@ -25,3 +25,5 @@ struct instruction {
 
 /* Whether some run reads the cell when the value last written to it has died with a frame. */
 bool cell_is_lost(const GArray *code, int cell);
+/* Whether some run reads the cell after a suspension, at a place that no run reaches by way of a write. */
+bool cell_is_read_unwritten(const GArray *code, int cell);

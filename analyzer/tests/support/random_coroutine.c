@@ -227,7 +227,10 @@ static void write_function(struct writer *writer)
     if (writer->features & FEATURE_POINTERS)
         write_aliases(writer);
     /* Every poll runs the prologue, so nothing that it writes is the body's to lose. */
-    g_array_set_size(writer->code, 0);
+    for (guint at = writer->code->len; at-- > 0;) {
+        if (g_array_index(writer->code, struct instruction, at).opcode == OP_WRITE)
+            g_array_remove_index(writer->code, at);
+    }
     START_LINE(writer, "%s", writer->dialect->begin);
     for (int left = 3 + random_below(writer, 5); left > 0; left--)
         write_statement(writer);
@@ -243,6 +246,7 @@ static void write_function(struct writer *writer)
 static bool is_lost(const struct writer *writer, int variable)
 {
     return cell_is_lost(writer->code, 2 * variable) || cell_is_lost(writer->code, (2 * variable) + 1) ||
+           (!set_has(writer->pairs, variable) && cell_is_read_unwritten(writer->code, 2 * variable)) ||
            (writer->dialect->has_scope_test &&
             set_has(writer->in_scope_at_await & ~writer->in_prologue, variable));
 }

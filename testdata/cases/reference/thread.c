@@ -190,6 +190,7 @@ POLL(frees_itself, job) {
         job_destroy(self); // expect: state-freed
         ASYNC_YIELD(1);
     }
+    job_release(self); // expect: state-freed
     ASYNC_RETURN(0);
     ASYNC_END;
 }
@@ -197,7 +198,7 @@ POLL(frees_itself, job) {
 POLL(frees_other_things, job) {
     ASYNC_BEGIN(self->state, 1);
     free(self->cursor);
-    job_release(self);
+    job_release((struct job *)self->text);
     ASYNC_YIELD(1);
     ASYNC_RETURN(0);
     ASYNC_END;

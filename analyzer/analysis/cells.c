@@ -1,0 +1,381 @@
+#include "analysis/cells.h"
+
+#include "base/each.h"
+
+struct collection {
+    struct graph *graph;
+    const struct place *object;
+    GPtrArray *accesses;
+    GPtrArray *holders; /* where the object's address was stored */
+};
+
+static bool belongs(const struct collection *collection, const struct place *place)
+{
+    const struct place *object = collection->object;
+    if (!place || place->root != object->root || place->indirections != object->indirections)
+        return false;
+    while (place->depth > object->depth)
+        place = place->parent;
+    return place->kind == object->kind;
+}
+
+static const struct place *any_element(const struct collection *collection, const struct place *element)
+{
+    return place_shifted(collection->graph->places, element, ANY_OFFSET);
+}
+
+/* A place is cut off at a union, at an unknown index, and where a struct is laid over an array of numbers. */
+static const struct place *tracked_part(const struct collection *collection, const struct place *place)
+{
+    const struct place *part = place;
+    for (; belongs(collection, place); place = place->parent) {
+        if (place->offset == ANY_OFFSET || place->type->is_union)
+            part = place;
+        else if (place->kind == PLACE_ELEMENT && place->type->kind == TYPE_SCALAR && part != place)
+            part = any_element(collection, place);
+    }
+    return part;
+}
+
+static struct access *add(struct collection *collection, const struct step *step, const struct place *place,
+                          effect_set kinds)
+{
+    struct access *access = ARENA_NEW(collection->graph->arena, struct access);
+    *access = (struct access){.step = step,
+                              .site = step,
+                              .place = tracked_part(collection, place),
+                              .kinds = kinds,
+                              .first = INT64_MIN};
+    g_ptr_array_add(collection->accesses, access);
+    return access;
+}
+
+static bool is_moved_on(struct graph *graph, const struct place *place)
+{
+    const GPtrArray *steps = steps_of_root(graph, place->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->kind == STEP_STORE && step->place == place && !is_constant(step->value, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* An index that outlasts a poll shows that the array is filled over several. */
+static void note_cursor(struct access *access, const struct value *address)
+{
+    if (access->place->is_exact || !(access->kinds & EFFECTS_THAT_REPLACE))
+        return;
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(address, loads);
+    FOR_EACH(const struct value *, load, loads) {
+        if (!load->place->is_in_frame && load->type->kind == TYPE_SCALAR &&
+            is_moved_on(access->step->graph, load->place)) {
+            access->cursor = load->place;
+            access->kinds |= EFFECT_PARTLY;
+        }
+    }
+}
+
+static bool add_escapes(struct collection *collection, const struct step *step, const struct value *value)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    add_targets(value, targets);
+    guint before = collection->accesses->len;
+    FOR_EACH(const struct place *, target, targets) {
+        if (belongs(collection, target))
+            add(collection, step, place_is_indexed(target) ? any_element(collection, target) : target,
+                EFFECT_CLOBBER);
+    }
+    return collection->accesses->len > before;
+}
+
+static void add_effects(struct collection *collection, const GPtrArray *effects, const struct value *argument)
+{
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (!belongs(collection, effect->place))
+            continue;
+        struct access *access = add(collection, effect->step, effect->place, effect->kinds);
+        access->is_certain = effect->clause->is_certain;
+        const struct place *target = argument ? argument->target : NULL;
+        if (target && target->offset > 0 && access->place == any_element(collection, target))
+            access->first = target->offset;
+        note_cursor(access, argument);
+    }
+}
+
+/* `*(uint32_t *)bytes` is more than the first byte. */
+static const struct place *accessed_place(const struct collection *collection, const struct step *step)
+{
+    const struct place *place = step->place;
+    const struct type *type = step->address ? step->address->type->target : NULL;
+    const struct type *element = place_is_indexed(place) ? place->parent->type->target : NULL;
+    bool is_wider = type && element && element->kind == TYPE_SCALAR &&
+                    (type->kind != TYPE_SCALAR || type->size > element->size);
+    return is_wider ? any_element(collection, place) : place;
+}
+
+static void collect_step(struct collection *collection, const struct step *step)
+{
+    static const effect_set kinds[STEP_SUSPEND + 1] = {[STEP_DECLARE] = EFFECT_CLOBBER,
+                                                       [STEP_LOAD] = EFFECT_READ,
+                                                       [STEP_STORE] = EFFECT_WRITE,
+                                                       [STEP_POLL] = EFFECT_READ | EFFECT_WRITE};
+    const struct place *place = step->place;
+    if (belongs(collection, place)) {
+        struct access *access = add(collection, step, accessed_place(collection, step), kinds[step->kind]);
+        access->is_certain = step->kind == STEP_STORE;
+        note_cursor(access, step->address);
+    }
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (belongs(collection, argument_target(step, i)))
+            add_effects(collection, argument_effects(step, TOPIC_ACCESS, i), step->arguments[i]);
+        else
+            add_escapes(collection, step, step->arguments[i]);
+    }
+    bool sets_alias =
+        place && place->kind == PLACE_VARIABLE &&
+        (is_alias(collection->graph->places, place->root) || place == collection->object->parent);
+    if (step->kind == STEP_STORE && !sets_alias && add_escapes(collection, step, step->value) && place &&
+        !belongs(collection, place) && !g_ptr_array_find(collection->holders, place, NULL))
+        g_ptr_array_add(collection->holders, (void *)place);
+}
+
+static bool may_write_through(const struct step *step, const struct place *holder)
+{
+    if (step->kind == STEP_STORE)
+        return place_depends_on(step->place, holder) && step->place->indirections > holder->indirections;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (place_depends_on(argument_target(step, i), holder) ||
+            place_depends_on(holder, argument_target(step, i)))
+            return true;
+    }
+    return false;
+}
+
+/* Once its address is stored, the object may be written wherever the holder is used. */
+static void collect_holders(struct collection *collection)
+{
+    const struct place *object = collection->object;
+    FOR_EACH(const struct place *, holder, collection->holders) {
+        const GPtrArray *steps = steps_of_root(collection->graph, holder->root);
+        FOR_EACH(const struct step *, step, steps) {
+            if (may_write_through(step, holder))
+                add(collection, step, place_is_indexed(object) ? any_element(collection, object) : object,
+                    EFFECT_CLOBBER);
+        }
+    }
+}
+
+/* A loop that writes an array's elements has written the array, even on the path that skips the loop. */
+static void collect_filling_loops(struct collection *collection)
+{
+    for (guint i = 0, count = collection->accesses->len; i < count; i++) {
+        const struct access *access = collection->accesses->pdata[i];
+        if (!(access->kinds & EFFECTS_THAT_REPLACE) || (access->kinds & EFFECT_READ) ||
+            access->place->is_exact)
+            continue;
+        for (const struct loop *loop = access->step->loop; loop && !loop->suspends; loop = loop->outer) {
+            if (loop->end->is_reachable)
+                add(collection, loop->end, access->place, access->kinds & EFFECTS_THAT_REPLACE)->site =
+                    access->step;
+        }
+    }
+}
+
+/* In a function that takes a list of extra arguments, what is done to the list is done to them. */
+static void collect_argument_lists(struct collection *collection)
+{
+    struct graph *graph = collection->graph;
+    FOR_EACH(const struct step *, start, graph->steps) {
+        const struct place *list = step_has_model(start, EFFECT_VA_START) ? argument_target(start, 0) : NULL;
+        list = list || !step_has_model(start, EFFECT_VA_START) || start->argument_count == 0
+                   ? list
+                   : start->arguments[0]->place;
+        const GPtrArray *steps = list ? steps_of_root(graph, list->root) : NULL;
+        for (guint i = 0; steps && i < steps->len; i++) {
+            const struct step *step = steps->pdata[i];
+            const struct step *call = step->kind == STEP_LOAD ? step->user : step;
+            for (uint32_t k = 1; call && call != start && k < call->argument_count; k++) {
+                const struct value *argument = call->arguments[k];
+                const GPtrArray *effects = argument->step == step || places_overlap(argument->target, list)
+                                               ? argument_effects(call, TOPIC_ACCESS, k)
+                                               : NULL;
+                if (effects)
+                    add(collection, call, collection->object,
+                        call->model && effects->len > 0 ? ((const struct effect *)effects->pdata[0])->kinds
+                                                        : EFFECT_USE);
+            }
+        }
+    }
+}
+
+static int by_position(gconstpointer left, gconstpointer right)
+{
+    const struct access *a = *(const struct access *const *)left;
+    const struct access *b = *(const struct access *const *)right;
+    return (a->step->index > b->step->index) - (a->step->index < b->step->index);
+}
+
+static struct cell *cell_new(struct arena *arena, const struct place *place)
+{
+    struct cell *cell = ARENA_NEW(arena, struct cell);
+    *cell = (struct cell){place, arena_list(arena), arena_table(arena, NULL, NULL)};
+    return cell;
+}
+
+static void merge_access(struct cell *cell, const struct access *access)
+{
+    struct access *merged = g_hash_table_lookup(cell->by_step, access->step);
+    if (!merged) {
+        merged = ARENA_NEW(access->step->graph->arena, struct access);
+        *merged = *access;
+        g_hash_table_insert(cell->by_step, (void *)access->step, merged);
+        g_ptr_array_add(cell->accesses, merged);
+    } else if (!access->is_to_neighbour) {
+        merged->kinds |= access->kinds;
+        merged->is_certain |= access->is_certain;
+    }
+}
+
+/* The places of an object, each with the accesses to it. */
+struct partition {
+    GPtrArray *places;
+    GHashTable *accesses;       /* place -> list */
+    GHashTable *split;          /* the places that have parts among the others */
+    GHashTable *element_writes; /* the rest of an array -> the writes to its elements with constant indices */
+};
+
+static GPtrArray *list_at(GHashTable *table, const struct place *place, GPtrArray *new_keys)
+{
+    GPtrArray *list = g_hash_table_lookup(table, place);
+    if (!list) {
+        g_hash_table_insert(table, (void *)place, list = g_ptr_array_new());
+        if (new_keys)
+            g_ptr_array_add(new_keys, (void *)place);
+    }
+    return list;
+}
+
+static void merge_accesses_to(struct cell *cell, const struct partition *partition, const struct place *place,
+                              int64_t offset)
+{
+    const GPtrArray *accesses = g_hash_table_lookup(partition->accesses, place);
+    for (guint i = 0; accesses && i < accesses->len; i++) {
+        const struct access *access = accesses->pdata[i];
+        if (offset == ANY_OFFSET || offset >= access->first)
+            merge_access(cell, access);
+    }
+}
+
+static struct cell *cell_for(const struct collection *collection, const struct partition *partition,
+                             const struct place *place)
+{
+    struct cell *cell = cell_new(collection->graph->arena, place);
+    for (const struct place *whole = place; belongs(collection, whole); whole = whole->parent) {
+        merge_accesses_to(cell, partition, whole, ANY_OFFSET);
+        if (whole->offset != ANY_OFFSET && whole->parent &&
+            (place_is_indexed(whole) || whole->depth > collection->object->depth))
+            merge_accesses_to(cell, partition,
+                              place_is_indexed(whole) ? any_element(collection, whole)
+                                                      : place_child(collection->graph->places, whole->parent,
+                                                                    PLACE_ELEMENT, NULL, ANY_OFFSET, NULL),
+                              whole->offset);
+    }
+    const GPtrArray *writes =
+        cell->accesses->len > 0 ? g_hash_table_lookup(partition->element_writes, place) : NULL;
+    for (guint i = 0; writes && i < writes->len; i++) {
+        const struct step *step = writes->pdata[i];
+        merge_access(cell, &(struct access){.step = step,
+                                            .site = step,
+                                            .place = place,
+                                            .kinds = EFFECT_CLOBBER,
+                                            .is_to_neighbour = true});
+    }
+    g_ptr_array_sort(cell->accesses, by_position);
+    return cell;
+}
+
+/* A record that is used member by member is split into all its members. */
+static void split_around(const struct collection *collection, struct partition *partition,
+                         const struct access *access)
+{
+    for (const struct place *part = access->place; belongs(collection, part); part = part->parent) {
+        if (place_is_indexed(part) && part->offset != ANY_OFFSET) {
+            list_at(partition->accesses, any_element(collection, part), partition->places);
+            if (access->kinds & EFFECTS_THAT_REPLACE)
+                g_ptr_array_add(list_at(partition->element_writes, any_element(collection, part), NULL),
+                                (void *)access->step);
+        }
+        const struct place *whole = part->parent;
+        if (!belongs(collection, whole) || !g_hash_table_add(partition->split, (void *)whole) ||
+            part->kind != PLACE_MEMBER)
+            continue;
+        const struct record *record = unit_record(collection->graph->program->unit, whole->type->name);
+        for (guint i = 0; record && i < record->fields->len; i++) {
+            const struct field *field = record->fields->pdata[i];
+            list_at(partition->accesses,
+                    place_child(collection->graph->places, whole, PLACE_MEMBER, field->name, 0, field->type),
+                    partition->places);
+        }
+    }
+}
+
+static GPtrArray *split_into_cells(const struct collection *collection)
+{
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    g_autoptr(GHashTable) accesses =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) writes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
+    struct partition partition = {places, accesses, split, writes};
+    FOR_EACH(struct access *, access, collection->accesses)
+        g_ptr_array_add(list_at(accesses, access->place, places), access);
+    FOR_EACH(const struct access *, access, collection->accesses)
+        split_around(collection, &partition, access);
+    GPtrArray *cells = arena_list(collection->graph->arena);
+    FOR_EACH(const struct place *, place, places) {
+        struct cell *cell =
+            g_hash_table_contains(split, place) ? NULL : cell_for(collection, &partition, place);
+        if (cell && cell->accesses->len > 0)
+            g_ptr_array_add(cells, cell);
+    }
+    return cells;
+}
+
+GPtrArray *cells_of(struct graph *graph, const struct place *object)
+{
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    g_autoptr(GPtrArray) holders = g_ptr_array_new();
+    struct collection collection = {graph, object, accesses, holders};
+    const GPtrArray *steps = steps_of_root(graph, object->root);
+    FOR_EACH(const struct step *, step, steps)
+        collect_step(&collection, step);
+    for (guint i = 0; object->root->storage == STORAGE_GLOBAL && i < graph->steps->len; i++) {
+        const struct step *step = graph->steps->pdata[i];
+        if (step->kind == STEP_CALL && step->is_reachable)
+            add_effects(&collection, global_effects(step, object->root), NULL);
+    }
+    if (object == target_of_parameter(graph, graph->function->parameter_count))
+        collect_argument_lists(&collection);
+    collect_holders(&collection);
+    collect_filling_loops(&collection);
+    return split_into_cells(&collection);
+}
+
+struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable)
+{
+    struct cell *cell = cell_new(graph->arena, place_of_variable(graph->places, variable));
+    const GPtrArray *steps = steps_of_root(graph, variable);
+    FOR_EACH(const struct step *, step, steps) {
+        bool is_replaced =
+            step->place == cell->place && (step->kind == STEP_STORE || step->kind == STEP_DECLARE);
+        merge_access(cell, &(struct access){.step = step, .kinds = is_replaced ? EFFECT_WRITE : EFFECT_READ});
+    }
+    return cell;
+}
+
+effect_set cell_effects(const struct cell *cell, const struct step *step)
+{
+    const struct access *access = g_hash_table_lookup(cell->by_step, step);
+    return access ? access->kinds : 0;
+}

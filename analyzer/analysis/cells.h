@@ -1,0 +1,30 @@
+/* An object, split into the parts whose values are tracked one by one, with what each step does to them. */
+#pragma once
+
+#include "analysis/effects.h"
+
+struct access {
+    const struct step *step;
+    const struct step
+        *site; /* the step to show: `step`, unless that is the end of a loop that fills an array */
+    const struct place *place;
+    effect_set kinds;
+    int64_t first;              /* the offset below which it leaves an array alone */
+    const struct place *cursor; /* for EFFECT_PARTLY: the lasting place that picks the element */
+    bool is_certain;
+    bool is_to_neighbour; /* it writes an element that is a cell of its own, so the array is being filled anew
+                           */
+};
+
+/* A scalar, an element with a constant index, all other elements of an array together, or a union. */
+struct cell {
+    const struct place *place;
+    GPtrArray *accesses; /* in text order, one for each step */
+    GHashTable *by_step;
+};
+
+/* `object` is a variable, or the target of one. */
+GPtrArray *cells_of(struct graph *graph, const struct place *object);
+effect_set cell_effects(const struct cell *cell, const struct step *step);
+/* The whole variable as one cell that any call may read: a bound on its cells that needs no summary. */
+struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable);

@@ -1,0 +1,340 @@
+#include "analysis/effects.h"
+
+#include "base/each.h"
+#include "shapes/future_types.h"
+
+#include <string.h>
+
+/* An answer for one step that can no longer change. */
+struct memo {
+    enum topic topic;
+    uint32_t argument;
+    const GPtrArray *effects;
+    struct memo *next;
+};
+
+static const GPtrArray no_effects = {0};
+
+/* The insides of a C++ library say less than its declarations: a container reads itself even to be emptied.
+ */
+static bool is_followed(const struct program *program, struct function *function)
+{
+    return function && !(function->is_library && program->unit->language == LANGUAGE_CXX) &&
+           has_readable_body(function);
+}
+
+/* A table of handlers blocks if one of them does, since each is there to be called. */
+static const struct summary *summary_through_pointer(const struct step *call, struct question question)
+{
+    struct program *program = call->graph->program;
+    g_autoptr(GPtrArray) targets = call_targets(call);
+    const struct summary *all = NULL;
+    FOR_EACH(struct function *, target, targets) {
+        struct step direct = *call;
+        direct.name = target->name;
+        direct.callee = target;
+        direct.value = NULL;
+        direct.model = target->is_checked ? NULL : model_find(program->models, NULL, target->name, ANY_ARITY);
+        const struct summary *summary = callee_summary(&direct, question);
+        if (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND) {
+            if (!summary)
+                return NULL;
+            all = all ? summaries_meet(program->arena, all, summary) : summary;
+        } else if (summary && (summary->kinds & topic_effects(question.topic))) {
+            return summary;
+        }
+    }
+    return all;
+}
+
+static bool model_answers(const struct step *call, struct question question)
+{
+    if (!step_has_model(call, EFFECT_ALSO))
+        return call->model;
+    FOR_EACH(const struct clause *, clause, call->model->clauses) {
+        if (clause->kinds & topic_effects(question.topic))
+            return true;
+    }
+    return false;
+}
+
+const struct summary *callee_summary(const struct step *call, struct question question)
+{
+    struct program *program = call->graph->program;
+    if (call->kind != STEP_CALL)
+        return NULL;
+    if (call->value)
+        return summary_through_pointer(call, question);
+    bool has_model = model_answers(call, question);
+    if (has_model && !step_has_model(call, EFFECT_WEAK))
+        return call->model;
+    if (!has_model && is_followed(program, call->callee))
+        return summary_of(program, call->callee, question);
+    bool is_elsewhere =
+        call->name && !(call->callee && (call->callee->is_static || call->callee->span.source));
+    const struct summary *linked = is_elsewhere ? linked_summary(call, question) : NULL;
+    return linked || !has_model ? linked : call->model;
+}
+
+const char *context_of_call(const struct step *call, const struct facts *facts)
+{
+    g_autoptr(GString) context = g_string_new(NULL);
+    struct range pinned = facts_range(facts, facts->pinned);
+    for (uint32_t i = 0; range_is_exact(pinned) && context->len == 0 && i < call->argument_count; i++) {
+        const char *path = path_in_callee(call, i, facts->pinned);
+        if (path)
+            g_string_printf(context, "%s=%" G_GINT64_FORMAT " ", path, pinned.low);
+    }
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        struct range range = facts_evaluate(facts, call->arguments[i]);
+        if (range_is_exact(range) && call->arguments[i]->kind != VALUE_OPERATION)
+            g_string_append_printf(context, "#%u=%" G_GINT64_FORMAT " ", i + 1, range.low);
+    }
+    return context->len > 0 ? arena_string(call->graph->arena, g_strchomp(context->str)) : NULL;
+}
+
+static struct effect *add_effect(GPtrArray *effects, const struct step *step, effect_set kinds,
+                                 const struct place *place, const struct clause *clause)
+{
+    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
+    *effect = (struct effect){kinds, step, place, place_in_caller(step, clause->holder, NO_ARGUMENT), clause};
+    g_ptr_array_add(effects, effect);
+    return effect;
+}
+
+static const struct clause *kept_clause(const struct step *step, struct clause clause)
+{
+    struct clause *kept = ARENA_NEW(step->graph->arena, struct clause);
+    *kept = clause;
+    return kept;
+}
+
+/* The clause's effects within the topic, as far as its condition on an argument is known to hold. */
+static effect_set kinds_in_force(const struct step *call, const struct clause *clause, enum topic topic,
+                                 const struct facts *facts)
+{
+    effect_set kinds = clause->kinds & (topic_effects(topic) | EFFECT_DEPENDS);
+    if (!clause->guard || !kinds)
+        return kinds;
+    struct range range = facts_evaluate(
+        facts, clause->guard <= call->argument_count ? call->arguments[clause->guard - 1] : NULL);
+    if (range_is_within(range, clause->guard_range))
+        return kinds;
+    return range_is_exact(range) || topic == TOPIC_ACCESS ? 0 : EFFECT_DEPENDS;
+}
+
+/* A future is passed by its address, by the address of its `future` member, or, in SafeC, by value. */
+static const struct place *future_in_caller(const struct step *call, const char *path, uint32_t argument)
+{
+    const struct place *place = place_in_caller(call, path, argument);
+    const struct place *value = argument != NO_ARGUMENT ? call->arguments[argument]->place : NULL;
+    if (value && value->type->kind != TYPE_POINTER && !strpbrk(path, ".*[+"))
+        place = value;
+    return whole_future(place);
+}
+
+static void apply_clause(GPtrArray *effects, const struct step *call, const struct clause *clause,
+                         effect_set kinds)
+{
+    bool is_future = kinds & (EFFECTS_THAT_HANDLE | EFFECT_RESET);
+    guint before = effects->len;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (path_starts_at(call, clause->object, i))
+            add_effect(effects, call, kinds,
+                       (is_future ? future_in_caller : place_in_caller)(call, clause->object, i), clause);
+    }
+    if (effects->len == before)
+        add_effect(effects, call, kinds, place_in_caller(call, clause->object, NO_ARGUMENT), clause);
+}
+
+/* Most callees have nothing to say of a topic, and then what their arguments are makes no difference. */
+static const struct summary *summary_given(const struct step *call, struct question question,
+                                           const struct facts *facts)
+{
+    const struct summary *summary = callee_summary(call, question);
+    if (!summary || summary == call->model || summary->clauses->len == 0)
+        return summary;
+    question.context = context_of_call(call, facts);
+    return question.context ? callee_summary(call, question) : summary;
+}
+
+static const GPtrArray *find_effects(const struct step *step, enum topic topic, const struct facts *facts)
+{
+    const struct summary *summary = summary_given(step, (struct question){.topic = topic}, facts);
+    effect_set own = (step->kind == STEP_POLL ? EFFECT_POLL : 0) |
+                     (step->kind == STEP_THROW ? EFFECT_THROW : 0) |
+                     (step->callee && step->callee->never_returns ? EFFECT_HALT : 0);
+    own &= topic_effects(topic);
+    if (!own && !(summary && (summary->kinds & (topic_effects(topic) | EFFECT_DEPENDS))))
+        return &no_effects;
+    GPtrArray *effects = arena_list(step->graph->arena);
+    if (own)
+        add_effect(effects, step, own, step->place,
+                   kept_clause(
+                       step, (struct clause){
+                                 .kinds = own, .is_certain = true, .value = any_value, .result = any_value}));
+    for (guint i = 0; summary && i < summary->clauses->len; i++) {
+        effect_set kinds = kinds_in_force(step, summary->clauses->pdata[i], topic, facts);
+        if (kinds)
+            apply_clause(effects, step, summary->clauses->pdata[i], kinds);
+    }
+    return effects;
+}
+
+/* Where no body tells, a pointer into an array stands for all elements from there on. */
+static const struct place *with_extent(const struct step *call, uint32_t argument, const struct place *place)
+{
+    bool is_buffer =
+        place && place == argument_target(call, argument) && place_is_indexed(place) &&
+        (place->type->kind != TYPE_RECORD || call->arguments[argument]->type->kind == TYPE_ARRAY);
+    return is_buffer ? place_shifted(call->graph->places, place, ANY_OFFSET) : place;
+}
+
+static const GPtrArray *find_argument_effects(const struct step *call, enum topic topic, uint32_t argument,
+                                              const struct facts *facts)
+{
+    g_autofree char *subject = g_strdup_printf("$%u", argument + 1);
+    struct question question = {topic, subject, NULL};
+    const struct summary *summary =
+        topic == TOPIC_FREE ? summary_given(call, question, facts) : callee_summary(call, question);
+    bool is_model = summary && summary == call->model;
+    bool is_mentioned = false;
+    GPtrArray *effects = arena_list(call->graph->arena);
+    for (guint i = 0; summary && i < summary->clauses->len; i++) {
+        const struct clause *clause = summary->clauses->pdata[i];
+        if (!path_starts_at(call, clause->object, argument))
+            continue;
+        is_mentioned |= (clause->kinds & topic_effects(topic)) != 0;
+        effect_set kinds = kinds_in_force(call, clause, topic, facts);
+        if ((kinds & EFFECT_USE) && !(kinds & EFFECT_WRITE) && is_const_argument(call, argument))
+            kinds = (kinds & EFFECT_RESUMES ? kinds & ~EFFECTS_THAT_REPLACE : 0) | EFFECT_READ;
+        const struct place *place = place_in_caller(call, clause->object, argument);
+        if (kinds)
+            add_effect(effects, call, kinds,
+                       is_model && topic == TOPIC_ACCESS ? with_extent(call, argument, place) : place,
+                       clause);
+    }
+    if (summary && !(is_model && !is_mentioned && topic == TOPIC_ACCESS))
+        return effects;
+    struct clause assumed = assumed_clause(call, topic, argument);
+    const struct place *target = argument_target(call, argument);
+    if (assumed.kinds)
+        add_effect(effects, call, assumed.kinds,
+                   topic == TOPIC_ACCESS ? with_extent(call, argument, target) : target,
+                   kept_clause(call, assumed));
+    return effects;
+}
+
+const GPtrArray *argument_effects(const struct step *call, enum topic topic, uint32_t argument)
+{
+    for (const struct memo *memo = call->memos; memo; memo = memo->next) {
+        if (memo->topic == topic && memo->argument == argument)
+            return memo->effects;
+    }
+    guint provisional = provisional_answers(call->graph->program);
+    const struct facts none = {0};
+    const GPtrArray *effects = argument == NO_ARGUMENT ? find_effects(call, topic, &none)
+                                                       : find_argument_effects(call, topic, argument, &none);
+    if (provisional == provisional_answers(call->graph->program)) {
+        struct memo *memo = ARENA_NEW(call->graph->arena, struct memo);
+        *memo = (struct memo){topic, argument, effects, call->memos};
+        ((struct step *)call)->memos = memo;
+    }
+    return effects;
+}
+
+const GPtrArray *effects_of(const struct step *step, enum topic topic)
+{
+    bool has_effects = step->kind == STEP_CALL || step->kind == STEP_POLL || step->kind == STEP_THROW;
+    return has_effects ? argument_effects(step, topic, NO_ARGUMENT) : &no_effects;
+}
+
+const GPtrArray *effects_given(const struct step *step, enum topic topic, const struct facts *facts)
+{
+    const GPtrArray *effects = effects_of(step, topic);
+    return effects->len > 0 && facts->count > 0 ? find_effects(step, topic, facts) : effects;
+}
+
+const GPtrArray *global_effects(const struct step *call, const struct variable *global)
+{
+    const struct graph *graph = call->graph;
+    struct question question = {TOPIC_ACCESS, path_of_place(graph, place_of_variable(graph->places, global)),
+                                NULL};
+    const struct summary *summary = callee_summary(call, question);
+    if (!summary || summary->clauses->len == 0)
+        return &no_effects;
+    GPtrArray *effects = arena_list(graph->arena);
+    FOR_EACH(const struct clause *, clause, summary->clauses) {
+        const struct place *place =
+            clause->object && clause->object[0] == '@' ? place_at_path(graph, clause->object) : NULL;
+        if (place && place->root == global)
+            add_effect(effects, call, clause->kinds & topic_effects(TOPIC_ACCESS), place, clause);
+    }
+    return effects;
+}
+
+const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds)
+{
+    const GPtrArray *effects = effects_of(step, topic);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (effect->kinds & kinds)
+            return effect;
+    }
+    return NULL;
+}
+
+static effect_set kinds_on(const GPtrArray *effects, const struct place *place)
+{
+    effect_set kinds = 0;
+    FOR_EACH(const struct effect *, effect, effects)
+        kinds |= places_overlap(effect->place, place) ? effect->kinds : 0;
+    return kinds;
+}
+
+effect_set call_effects_on(const struct step *call, const struct place *place)
+{
+    effect_set kinds = 0;
+    for (uint32_t i = 0; place && i < call->argument_count; i++) {
+        const struct place *target = argument_target(call, i);
+        if (target && (places_overlap(target, place) ||
+                       (place_is_indexed(target) &&
+                        places_overlap(place_shifted(call->graph->places, target, ANY_OFFSET), place))))
+            kinds |= kinds_on(argument_effects(call, TOPIC_ACCESS, i), place);
+    }
+    if (place && call->kind == STEP_CALL && place->root->storage == STORAGE_GLOBAL &&
+        place->indirections == 0)
+        kinds |= kinds_on(global_effects(call, place->root), place);
+    return kinds;
+}
+
+const struct effect *find_freeing(const struct step *call, const struct place *place, uint32_t *argument)
+{
+    const struct place *allocation =
+        call->kind == STEP_CALL ? place_allocation(call->graph->places, place) : NULL;
+    for (uint32_t i = 0; allocation && i < call->argument_count; i++) {
+        if (allocation_of(call->graph->places, call->arguments[i]) != allocation)
+            continue;
+        const GPtrArray *effects = argument_effects(call, TOPIC_FREE, i);
+        FOR_EACH(const struct effect *, effect, effects) {
+            if (argument)
+                *argument = i;
+            if (effect->kinds & EFFECT_FREE)
+                return effect;
+        }
+    }
+    return NULL;
+}
+
+/* To ask this of every call would have every callee's file read, so it is asked only where a result hangs on
+ * it. */
+enum verdict confirm(const struct path *path)
+{
+    for (path = path->previous; path; path = path->previous) {
+        if (path->step->is_statement && !path->step->never_returns &&
+            find_effect(path->step, TOPIC_NORETURN, EFFECT_NORETURN)) {
+            ((struct step *)path->step)->never_returns = true;
+            return WALK_AGAIN;
+        }
+    }
+    return END_WALK;
+}

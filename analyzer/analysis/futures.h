@@ -1,0 +1,22 @@
+/* What steps do to futures: poll, run, spawn, drop, move and remake them. */
+#pragma once
+
+#include "analysis/typestate.h"
+
+/* Whether the unit's functions can have to do with futures at all. */
+bool may_handle_futures(struct program *program);
+/* The poll, run, spawn or drop of that future by the step, or NULL. */
+const struct effect *handling_of(const struct step *step, const struct place *future);
+/* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
+bool may_remake(const struct step *step, const struct place *future);
+bool must_remake(const struct step *step, const struct place *future);
+bool is_stream(const struct program *program, const struct place *future);
+/* The future that an await polls through a wrapper that does nothing but poll it, or NULL. */
+const struct place *wrapped_future(const struct step *poll);
+
+/* These are for a tracked future whose start is a poll, run, spawn or drop. */
+event is_found_ready, is_found_pending; /* by a branch on the result of the starting poll */
+event is_asked_whether_done, is_noted_in_a_bit;
+event is_handled, is_dropped, is_remade, is_moved;
+event is_overwritten; /* a new value in the same storage does not take a task off the executor's queue */
+event may_finish_tasks, may_run_executor;

@@ -1,0 +1,137 @@
+#include "analysis/solver.h"
+
+#include "base/each.h"
+
+enum {
+    DEEPEST_NESTING = 48, /* a question below that waits in the queue, so the stack stays small */
+    MOST_CHANGES = 200,   /* an answer that is still not steady only swings to and fro */
+    MOST_CONTEXTS = 64,   /* for one function; with more, a question is asked for any arguments */
+};
+
+struct answer {
+    struct graph *graph;
+    struct question question;
+    const struct summary *summary;
+    GPtrArray *readers; /* the answers that were made from it while it could change */
+    unsigned changes;
+    bool is_final, is_queued;
+};
+
+struct solver {
+    struct arena *arena;
+    struct linker *linker;
+    GHashTable *answers;
+    GHashTable *contexts; /* function -> how many it has been asked about */
+    GPtrArray *queue, *unsettled;
+    struct answer *current;
+    unsigned depth;
+    guint provisional_answers;
+};
+
+struct solver *solver_new(struct arena *arena, struct linker *linker)
+{
+    struct solver *solver = ARENA_NEW(arena, struct solver);
+    *solver = (struct solver){.arena = arena,
+                              .linker = linker,
+                              .answers = arena_table(arena, g_str_hash, g_str_equal),
+                              .contexts = arena_table(arena, NULL, NULL),
+                              .queue = arena_list(arena),
+                              .unsettled = arena_list(arena)};
+    return solver;
+}
+
+char *question_text(struct question question)
+{
+    return g_strdup_printf("%d %s %s", question.topic, question.subject ? question.subject : "",
+                           question.context ? question.context : "");
+}
+
+static void enqueue(struct solver *solver, struct answer *answer)
+{
+    if (!answer->is_queued)
+        g_ptr_array_add(solver->queue, answer);
+    answer->is_queued = true;
+}
+
+static void evaluate(struct solver *solver, struct answer *answer)
+{
+    struct answer *outer = solver->current;
+    guint provisional_before = solver->provisional_answers;
+    solver->current = answer;
+    solver->depth++;
+    const struct summary *summary = summarise(answer->graph, answer->question);
+    solver->depth--;
+    solver->current = outer;
+    answer->is_final = solver->provisional_answers == provisional_before;
+    if (summaries_equal(summary, answer->summary) || answer->changes++ >= MOST_CHANGES)
+        return;
+    answer->summary = summary;
+    for (guint i = 0; answer->readers && i < answer->readers->len; i++)
+        enqueue(solver, answer->readers->pdata[i]);
+    answer->readers = NULL;
+}
+
+static void settle(struct solver *solver)
+{
+    while (solver->queue->len > 0) {
+        struct answer *answer = g_ptr_array_steal_index(solver->queue, solver->queue->len - 1);
+        answer->is_queued = false;
+        evaluate(solver, answer);
+    }
+    FOR_EACH(struct answer *, answer, solver->unsettled)
+        answer->is_final = true;
+    g_ptr_array_set_size(solver->unsettled, 0);
+}
+
+static struct answer *answer_to(struct program *program, struct function *function, struct question question)
+{
+    struct solver *solver = program->solver;
+    g_autofree char *text = question_text(question);
+    g_autofree char *key = g_strdup_printf("%p %s", (void *)function, text);
+    struct answer *answer = g_hash_table_lookup(solver->answers, key);
+    if (answer)
+        return answer;
+    /* A question about a place's value has no answer without its context. */
+    if (question.context && question.context[0] == '#') {
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(solver->contexts, function));
+        if (count == MOST_CONTEXTS)
+            return answer_to(program, function, (struct question){question.topic, question.subject, NULL});
+        g_hash_table_insert(solver->contexts, function, GUINT_TO_POINTER(count + 1));
+    }
+    answer = ARENA_NEW(solver->arena, struct answer);
+    answer->graph = graph_of(program, function);
+    answer->question = (struct question){question.topic, arena_string(solver->arena, question.subject),
+                                         arena_string(solver->arena, question.context)};
+    answer->summary = summary_new(solver->arena);
+    g_hash_table_insert(solver->answers, (void *)arena_string(solver->arena, key), answer);
+    g_ptr_array_add(solver->unsettled, answer);
+    (solver->depth < DEEPEST_NESTING ? evaluate : enqueue)(solver, answer);
+    return answer;
+}
+
+const struct summary *summary_of(struct program *program, struct function *function, struct question question)
+{
+    if (!program->solver)
+        program->solver = solver_new(program->arena, NULL);
+    struct solver *solver = program->solver;
+    struct answer *answer = answer_to(program, function, question);
+    if (!solver->current) {
+        settle(solver);
+    } else if (!answer->is_final) {
+        solver->provisional_answers++;
+        answer->readers = answer->readers ? answer->readers : arena_list(solver->arena);
+        g_ptr_array_add(answer->readers, solver->current);
+    }
+    return answer->summary;
+}
+
+const struct summary *linked_summary(const struct step *call, struct question question)
+{
+    struct solver *solver = call->graph->program->solver;
+    return solver && solver->linker ? solver->linker->find(solver->linker, call, question) : NULL;
+}
+
+guint provisional_answers(const struct program *program)
+{
+    return program->solver ? program->solver->provisional_answers : 0;
+}

@@ -1,0 +1,38 @@
+/*
+ * Answers questions about functions. Each answer is made on demand, from the answers for the function's
+ * callees, and is made again whenever one of those changes, so recursion comes to a fixed point.
+ */
+#pragma once
+
+#include "ir/access_path.h"
+#include "ir/program.h"
+
+struct question {
+    enum topic topic;
+    const char *subject; /* a path: the parameter or global that the topic is about, or NULL */
+    /* What is known on entry, or NULL. `#2=0` is a parameter's value, and `$1.state=3` that of a place. */
+    const char *context;
+};
+
+/* The way to functions that other files define. */
+struct linker {
+    /* What all definitions of the callee have in common. NULL if the project has none that can be read. */
+    const struct summary *(*find)(struct linker *linker, const struct step *call, struct question question);
+};
+
+/* One solver serves all the programs that a linker joins. `linker` may be NULL. */
+struct solver *solver_new(struct arena *arena, struct linker *linker);
+
+/* The function must have a readable body. */
+const struct summary *summary_of(struct program *program, struct function *function,
+                                 struct question question);
+const struct summary *linked_summary(const struct step *call, struct question question);
+
+/* It grows with each use of an answer that may yet change. What is worked out between two equal counts is
+ * final. */
+guint provisional_answers(const struct program *program);
+
+char *question_text(struct question question);
+
+/* The solver's one step: an answer from the body and the present answers for callees. In summarise.c. */
+struct summary *summarise(struct graph *graph, struct question question);

@@ -1,0 +1,486 @@
+/* Works out one topic of a function's summary from its steps. */
+#include "analysis/cancellation.h"
+#include "analysis/escape.h"
+#include "analysis/futures.h"
+#include "analysis/liveness.h"
+#include "analysis/locks.h"
+#include "base/each.h"
+
+#include <string.h>
+
+/* With more ways to return than this, a caller learns nothing from them. */
+enum { MOST_OUTCOMES = 8 };
+
+struct draft {
+    struct graph *graph;
+    struct question question;
+    const struct place *subject;
+    const struct coroutine *coroutine; /* NULL for a plain function */
+    struct facts on_entry;
+    struct summary *summary;
+    GPtrArray *effects; /* of the steps that can run, given the context */
+};
+
+static void add(const struct draft *draft, struct clause clause)
+{
+    summary_add(draft->graph->arena, draft->summary, clause);
+}
+
+static const struct witness *witness_at(const struct graph *graph, struct span span, const char *callee,
+                                        const struct witness *next)
+{
+    span = span.source ? span : graph->function->span;
+    if (!span.source)
+        return next;
+    struct witness *witness = ARENA_NEW(graph->arena, struct witness);
+    *witness = (struct witness){span.source->path,
+                                source_position(span.source, span.begin),
+                                source_position(span.source, span.end),
+                                graph->function->title,
+                                callee,
+                                next};
+    return witness;
+}
+
+static const struct witness *witness_of(const struct step *step, const struct witness *next)
+{
+    return witness_at(step->graph, step->span, step->kind == STEP_CALL ? callee_name(step) : "", next);
+}
+
+static struct clause exported(const struct effect *effect)
+{
+    struct clause clause = clause_of(effect->kinds, path_of_place(effect->step->graph, effect->place));
+    clause.witness = witness_of(effect->step, effect->clause->witness);
+    return clause;
+}
+
+static void read_context(struct draft *draft)
+{
+    g_auto(GStrv) facts = g_strsplit(draft->question.context ? draft->question.context : "", " ", -1);
+    for (char **fact = facts; *fact; fact++) {
+        char *value = strchr(*fact, '=');
+        *value++ = '\0';
+        uint32_t parameter = (uint32_t)g_ascii_strtoull(*fact + 1, NULL, 10) - 1;
+        if (parameter >= draft->graph->function->parameter_count)
+            continue;
+        const struct place *place = place_of_parameter(draft->graph->places, parameter);
+        if (**fact == '$') {
+            facts_set(&draft->on_entry, place, range_between(1, INT64_MAX));
+            place = draft->on_entry.pinned = place_at_path(draft->graph, *fact);
+        }
+        facts_set(&draft->on_entry, place, range_of(g_ascii_strtoll(value, NULL, 10)));
+    }
+}
+
+static bool walk_from_entry(const struct draft *draft, path_visitor *visit, void *data)
+{
+    bool follows_values = draft->on_entry.pinned || draft->question.topic == TOPIC_RETURN;
+    return walk_after(draft->graph->entry, (struct walk){.visit = visit,
+                                                         .data = data,
+                                                         .facts = &draft->on_entry,
+                                                         .outcome = follows_values ? call_outcome : NULL});
+}
+
+static enum verdict collect_effects(struct path *path, void *data)
+{
+    const struct draft *draft = data;
+    const struct step *step = path->step;
+    g_autoptr(GPtrArray) found =
+        draft->question.topic == TOPIC_CANCEL ? cancellations_at(path) : g_ptr_array_new();
+    const struct effect *freeing =
+        draft->question.topic == TOPIC_FREE ? find_freeing(step, draft->subject, NULL) : NULL;
+    if (freeing)
+        g_ptr_array_add(found, (void *)freeing);
+    else if (draft->question.topic != TOPIC_CANCEL && draft->question.topic != TOPIC_FREE)
+        g_ptr_array_extend(found, (GPtrArray *)effects_given(step, draft->question.topic, &path->facts), NULL,
+                           NULL);
+    FOR_EACH(struct effect *, effect, found) {
+        bool is_new = true;
+        FOR_EACH(const struct effect *, known, draft->effects)
+            is_new &= known->step != step || known->place != effect->place || known->kinds != effect->kinds;
+        if (is_new)
+            g_ptr_array_add(draft->effects, effect);
+    }
+    return WALK_ON;
+}
+
+struct bypass {
+    const struct draft *draft;
+    const struct effect *avoided; /* NULL to ask whether the function returns at all */
+};
+
+static enum verdict find_bypass(struct path *path, void *data)
+{
+    const struct bypass *bypass = data;
+    const struct effect *avoided = bypass->avoided;
+    for (guint i = 0; avoided && i < bypass->draft->effects->len; i++) {
+        const struct effect *effect = bypass->draft->effects->pdata[i];
+        if (effect->step == path->step && effect->kinds == avoided->kinds &&
+            effect->place == avoided->place && effect->clause->is_certain)
+            return END_PATH;
+    }
+    if (path->step != path->step->graph->exit)
+        return WALK_ON;
+    return avoided ? END_WALK : confirm(path);
+}
+
+/* A function that is given a null pointer may do nothing. */
+static bool is_certain(const struct draft *draft, const struct effect *effect)
+{
+    struct draft given = *draft;
+    if (effect->place && effect->place->root->storage == STORAGE_PARAMETER)
+        facts_set(&given.on_entry, place_of_variable(draft->graph->places, effect->place->root),
+                  range_between(1, INT64_MAX));
+    return effect->clause->is_certain &&
+           !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+}
+
+static enum verdict find_end_of_same_poll(struct path *path, void *data G_GNUC_UNUSED)
+{
+    if (path->step->kind == STEP_SUSPEND || path->step->wait)
+        return END_PATH;
+    return path->step == path->step->graph->exit ? END_WALK : WALK_ON;
+}
+
+static bool is_only_written_ahead_of_waits(const struct cell *cell)
+{
+    bool is_written = false;
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if (!(access->kinds & EFFECTS_THAT_REPLACE) || access->is_to_neighbour)
+            continue;
+        if (access->step->is_in_prologue || access->step->wait ||
+            walk_after(access->step, (struct walk){.visit = find_end_of_same_poll}))
+            return false;
+        is_written = true;
+    }
+    return is_written;
+}
+
+/* What a coroutine, called again by its parent's resume, still does to each cell: place -> effects. */
+static GHashTable *resumed_accesses(const struct draft *draft)
+{
+    const struct coroutine *coroutine = draft->coroutine;
+    GHashTable *accesses = g_hash_table_new(NULL, NULL);
+    const GPtrArray *cells = cells_of(coroutine->graph, draft->subject);
+    bool is_kept =
+        draft->subject->parent && find_escapes(coroutine->graph, draft->subject->root, NULL)->len > 0;
+    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_READS);
+    FOR_EACH(const struct cell *, cell, cells) {
+        bool is_reread = is_kept || places_overlap(cell->place, coroutine->state) ||
+                         is_live_on_resume(liveness, cell_at, NULL);
+        FOR_EACH(const struct access *, access, cell->accesses)
+            is_reread |= access->step->is_in_prologue && (access->kinds & EFFECT_READ);
+        effect_set kinds = EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
+                           (is_only_written_ahead_of_waits(cell) ? EFFECT_EARLY : 0);
+        g_hash_table_insert(accesses, (void *)cell->place, GUINT_TO_POINTER(kinds));
+    }
+    return accesses;
+}
+
+/* By how much the function changes a number, if all that it does to it is one `+=` of a constant. */
+static struct range change_of(const struct cell *cell)
+{
+    const struct step *only = NULL;
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if (only && (access->kinds & EFFECTS_THAT_REPLACE))
+            return any_value;
+        only = access->kinds & EFFECTS_THAT_REPLACE ? access->step : only;
+    }
+    int64_t amount = 0;
+    if (!only || !only->is_update || only->loop || !is_constant(only->value->operands[1], &amount) ||
+        amount == INT64_MIN ||
+        (only->value->operation != OPERATION_ADD && only->value->operation != OPERATION_SUBTRACT))
+        return any_value;
+    return range_of(only->value->operation == OPERATION_ADD ? amount : -amount);
+}
+
+static void summarise_accesses(struct draft *draft)
+{
+    struct graph *graph = draft->graph;
+    const GPtrArray *cells = cells_of(graph, draft->subject);
+    g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
+    g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
+    g_autoptr(Liveness) untouched = liveness_new(graph, cells, NEEDED_IF_UNTOUCHED);
+    g_autoptr(GHashTable) resumed = draft->coroutine ? resumed_accesses(draft) : NULL;
+    FOR_EACH(const struct cell *, cell, cells) {
+        /* A plain function that only hands the object to a coroutine resumes as that does. */
+        effect_set shared = EFFECT_RESUMES | EFFECT_EARLY | EFFECT_FILL;
+        struct clause clause = clause_of(0, path_of_place(graph, cell->place));
+        FOR_EACH(const struct access *, access, cell->accesses) {
+            clause.kinds |= access->is_to_neighbour
+                                ? 0
+                                : access->kinds & (EFFECTS_THAT_REPLACE | EFFECT_REREAD | EFFECT_MOVE);
+            shared &= access->is_to_neighbour ? shared : access->kinds;
+        }
+        clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
+        clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
+        clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
+        /* A function with a result has a way to say whether it wrote. */
+        if (clause.kinds == EFFECT_WRITE && cell->place->type->kind == TYPE_SCALAR &&
+            cell->place == draft->subject && graph->function->result &&
+            graph->function->result->kind == TYPE_VOID && is_live_before(untouched, cell_at, graph->entry))
+            clause.kinds |= EFFECT_PARTLY;
+        clause.value = clause.is_certain ? change_of(cell) : any_value;
+        /* Which extra argument is read and which written cannot be told. */
+        if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
+            (clause.kinds & EFFECTS_THAT_REPLACE))
+            clause.kinds = EFFECT_USE;
+        if (clause.object && (clause.kinds & (EFFECT_READ | EFFECT_REREAD | EFFECTS_THAT_REPLACE)))
+            add(draft, clause);
+    }
+}
+
+/* A node that is put on a list has its own link set. */
+static bool sets_link(const struct draft *draft)
+{
+    const GPtrArray *cells = cells_of(draft->graph, draft->subject);
+    FOR_EACH(const struct cell *, cell, cells) {
+        const struct type *type = cell->place->type;
+        for (guint i = 0;
+             type->kind == TYPE_POINTER && type->target->kind == TYPE_RECORD && i < cell->accesses->len;
+             i++) {
+            if (((const struct access *)cell->accesses->pdata[i])->kinds & EFFECT_WRITE)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A function that is handed the object and keeps nothing may be the one that takes it off its list. */
+static bool may_unlink(const struct graph *graph)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if ((step->kind == STEP_CALL && step->is_statement) ||
+            (step->kind == STEP_STORE && step->place && !step->place->is_in_frame &&
+             step->place->type->kind == TYPE_POINTER))
+            return true;
+    }
+    return false;
+}
+
+static void summarise_escapes(struct draft *draft)
+{
+    const GPtrArray *escapes = find_escapes(draft->graph, draft->subject->root, NULL);
+    FOR_EACH(struct escape *, escape, escapes) {
+        if (!outlasts_function(escape))
+            continue;
+        struct clause clause = clause_of(EFFECT_KEEP, path_of_place(draft->graph, draft->subject));
+        bool is_returned = escape->step->kind == STEP_RETURN;
+        clause.holder = is_returned ? "result" : path_of_place(draft->graph, escape->holder);
+        clause.is_certain = escape->is_linked;
+        if (!is_returned &&
+            (escape->is_linked || !clause.holder || clause.holder[0] == '@' || sets_link(draft)))
+            clause.kinds |= EFFECT_LINK;
+        clause.witness = witness_of(escape->step, escape->witness);
+        add(draft, clause);
+    }
+    if (!draft->summary->kinds && may_unlink(draft->graph))
+        add(draft, clause_of(EFFECT_UNLINK, path_of_place(draft->graph, draft->subject)));
+}
+
+static void summarise_freeing(struct draft *draft)
+{
+    static const struct transition until_return[] = {{ANY_STATE, is_returning, FAULT}, {0}};
+    walk_from_entry(draft, collect_effects, draft);
+    FOR_EACH(const struct effect *, effect, draft->effects) {
+        g_autoptr(GArray) returns =
+            run_protocol(until_return, (struct tracked){effect->step, NULL, effect}, 0, NULL);
+        struct clause clause = exported(effect);
+        clause.object = path_of_place(draft->graph, draft->subject);
+        clause.result = result_at_faults(returns);
+        clause.is_certain = is_certain(draft, effect);
+        if (returns->len > 0 && (effect->clause->is_certain || !is_outcome_unclear(effect)))
+            add(draft, clause);
+    }
+}
+
+static void summarise_locks(struct draft *draft)
+{
+    walk_from_entry(draft, collect_effects, draft);
+    FOR_EACH(const struct effect *, effect, draft->effects) {
+        g_autoptr(GArray) held = effect->kinds & EFFECT_LOCK ? find_lock_held(effect, is_returning) : NULL;
+        struct clause clause = exported(effect);
+        clause.result = held ? result_at_faults(held) : any_value;
+        if (held ? held->len > 0 : releases_callers_lock(effect))
+            add(draft, clause);
+    }
+}
+
+static bool saves_context(const struct step *step)
+{
+    return step_has_model(step, EFFECT_SETJMP);
+}
+
+static enum verdict find_jump_in_later_poll(struct path *path, void *jump)
+{
+    if (saves_context(path->step))
+        return END_PATH;
+    return path->step == jump && path->has_resumed ? END_WALK : WALK_ON;
+}
+
+bool is_contained(const struct effect *unwinding)
+{
+    const struct step *step = unwinding->step;
+    for (guint i = 0; (unwinding->kinds & EFFECT_LONGJMP) && i < step->index; i++) {
+        const struct step *saving = step->graph->steps->pdata[i];
+        if (saves_context(saving) &&
+            (saving->is_in_prologue ||
+             !walk_after(saving, (struct walk){.visit = find_jump_in_later_poll, .data = (void *)step})))
+            return true;
+    }
+    return (unwinding->kinds & EFFECT_THROW) && step->is_in_try;
+}
+
+/* For the topics in which whatever a callee may do, its caller may do. */
+static void summarise_calls(struct draft *draft)
+{
+    walk_from_entry(draft, collect_effects, draft);
+    FOR_EACH(const struct effect *, effect, draft->effects) {
+        struct clause clause = exported(effect);
+        clause.object = NULL;
+        /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
+        clause.kinds |= draft->question.topic == TOPIC_DRIVE && (effect->step->loop || effect->step->user)
+                            ? EFFECT_FINISH
+                            : 0;
+        if (draft->question.topic != TOPIC_UNWIND || !is_contained(effect))
+            add(draft, clause);
+    }
+}
+
+static void summarise_cancellations(struct draft *draft)
+{
+    walk_from_entry(draft, collect_effects, draft);
+    FOR_EACH(const struct effect *, effect, draft->effects) {
+        struct clause clause = exported(effect);
+        clause.is_certain = (effect->kinds & EFFECT_DROP) && is_certain(draft, effect);
+        if (clause.object ||
+            ((effect->kinds & EFFECT_DROP) && !(effect->place && effect->place->is_in_frame)))
+            add(draft, clause);
+    }
+}
+
+static bool is_result_returned(const struct step *call)
+{
+    return call->kind == STEP_CALL && call->user && call->user->kind == STEP_RETURN &&
+           call->user->value->step == call;
+}
+
+/* A helper counts as the poll, run, spawn or drop that it makes, if it always does and does no more to the
+ * future. */
+static bool only_forwards(const struct draft *draft, const struct effect *handling)
+{
+    /* The caller of a poll has to see the result to know whether the future has finished. */
+    if (!handling->place || ((handling->kinds & EFFECT_POLL) && !is_result_returned(handling->step)))
+        return false;
+    FOR_EACH(const struct step *, step, draft->graph->steps) {
+        if (step != handling->step && step->is_reachable &&
+            (handling_of(step, handling->place) || may_remake(step, handling->place) ||
+             find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN)))
+            return false;
+    }
+    return is_certain(draft, handling);
+}
+
+static void summarise_futures(struct draft *draft)
+{
+    walk_from_entry(draft, collect_effects, draft);
+    FOR_EACH(const struct effect *, effect, draft->effects) {
+        struct clause clause = exported(effect);
+        clause.is_certain = true;
+        if (effect->kinds & (EFFECT_JOIN | EFFECT_RUN))
+            add(draft, clause_of(EFFECT_JOIN, NULL));
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object && only_forwards(draft, effect))
+            add(draft, clause);
+    }
+}
+
+static void summarise_noreturn(struct draft *draft)
+{
+    struct clause clause = clause_of(EFFECT_NORETURN, NULL);
+    clause.is_certain = true;
+    if (!draft->graph->function->has_stand_ins &&
+        !walk_from_entry(draft, find_bypass, &(struct bypass){draft, NULL}))
+        add(draft, clause);
+}
+
+/* A coroutine that never finishes is a handler, which its parent only feeds. */
+static void summarise_suspensions(struct draft *draft)
+{
+    const struct coroutine *coroutine = draft->coroutine;
+    /* A function that returns a coroutine's status stands for that coroutine. */
+    for (guint i = 0; !coroutine && i < draft->graph->steps->len; i++) {
+        const struct step *step = draft->graph->steps->pdata[i];
+        const struct effect *child =
+            is_result_returned(step) ? find_effect(step, TOPIC_SUSPEND, EFFECT_SUSPEND) : NULL;
+        struct clause clause = child ? exported(child) : clause_of(0, NULL);
+        clause.witness = child ? child->clause->witness : NULL;
+        add(draft, clause);
+    }
+    if (!coroutine || coroutine->suspensions->len == 0)
+        return;
+    struct clause clause = clause_of(EFFECT_SUSPEND, path_of_place(draft->graph, coroutine->state));
+    FOR_EACH_INCOMING(edge, coroutine->graph->exit)
+        clause.kinds |= edge->kind != EDGE_LEAVE && !edge->from->is_in_prologue ? EFFECT_FINISH : 0;
+    clause.witness = witness_at(
+        draft->graph, ((const struct step *)coroutine->suspensions->pdata[0])->point->span, "", NULL);
+    add(draft, clause);
+}
+
+static enum verdict collect_outcomes(struct path *path, void *data)
+{
+    struct draft *draft = data;
+    const struct graph *graph = draft->graph;
+    /* Paths from different returns are kept apart until they reach the exit. */
+    if (path->step->kind == STEP_RETURN)
+        path->mark = path->step->index;
+    if (path->step != graph->exit)
+        return WALK_ON;
+    struct clause clause = clause_of(EFFECT_RETURN, path_of_place(graph, path->facts.pinned));
+    clause.value = clause.object ? facts_range(&path->facts, path->facts.pinned) : any_value;
+    while (path->via && path->step->kind != STEP_RETURN)
+        path = (struct path *)path->previous;
+    clause.result = facts_evaluate(&path->facts, path->step->value);
+    add(draft, clause);
+    return draft->summary->clauses->len > MOST_OUTCOMES ? END_WALK : WALK_ON;
+}
+
+static void summarise_returns(struct draft *draft)
+{
+    if (!walk_from_entry(draft, collect_outcomes, draft))
+        return;
+    draft->summary = summary_new(draft->graph->arena);
+    add(draft, clause_of(EFFECT_RETURN, NULL));
+}
+
+struct summary *summarise(struct graph *graph, struct question question)
+{
+    static void (*const summarisers[TOPIC_COUNT])(struct draft *) = {
+        [TOPIC_ACCESS] = summarise_accesses,     [TOPIC_ESCAPE] = summarise_escapes,
+        [TOPIC_FREE] = summarise_freeing,        [TOPIC_LOCK] = summarise_locks,
+        [TOPIC_BLOCK] = summarise_calls,         [TOPIC_UNWIND] = summarise_calls,
+        [TOPIC_HALT] = summarise_calls,          [TOPIC_NORETURN] = summarise_noreturn,
+        [TOPIC_FUTURE] = summarise_futures,      [TOPIC_CANCEL] = summarise_cancellations,
+        [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
+        [TOPIC_RETURN] = summarise_returns};
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    struct draft draft = {
+        .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};
+    draft.coroutine = first_coroutine_of(graph->program, graph->function);
+    draft.coroutine = draft.coroutine && draft.coroutine->graph ? draft.coroutine : NULL;
+    if (question.subject && question.subject[0] == '$')
+        draft.subject =
+            target_of_parameter(graph, (uint32_t)g_ascii_strtoull(question.subject + 1, NULL, 10) - 1);
+    else if (question.subject)
+        draft.subject = place_at_path(graph, question.subject);
+    read_context(&draft);
+    /* A coroutine answers for its own calls. */
+    bool is_own_affair = question.topic == TOPIC_BLOCK || question.topic == TOPIC_UNWIND ||
+                         question.topic == TOPIC_LOCK || question.topic == TOPIC_FUTURE;
+    if (draft.coroutine && question.topic == TOPIC_DRIVE)
+        add(&draft, clause_of(EFFECT_DRIVE, NULL));
+    else if (question.subject && !draft.subject)
+        add(&draft, clause_of(question.topic == TOPIC_ACCESS ? EFFECT_USE : 0, question.subject));
+    else if (!draft.coroutine || !is_own_affair)
+        summarisers[question.topic](&draft);
+    return draft.summary;
+}

@@ -1,0 +1,92 @@
+#include "analysis/typestate.h"
+
+struct run {
+    const struct transition *protocol;
+    const struct tracked *tracked;
+    GArray *faults;
+};
+
+static void add_fault(GArray *faults, const struct path *path)
+{
+    struct fault fault = {path->step, path->step->kind == STEP_RETURN
+                                          ? facts_evaluate(&path->facts, path->step->value)
+                                          : any_value};
+    for (guint i = 0; i < faults->len; i++) {
+        struct fault *known = &g_array_index(faults, struct fault, i);
+        if (known->step == fault.step) {
+            known->result = range_hull(known->result, fault.result);
+            return;
+        }
+    }
+    g_array_append_val(faults, fault);
+}
+
+static enum verdict apply_transitions(struct path *path, void *data)
+{
+    const struct run *run = data;
+    int64_t state = path->mark;
+    for (const struct transition *row = run->protocol; row->on && state >= 0; row++) {
+        path->mark = state;
+        if ((row->from == ANY_STATE || row->from == state) && row->on(run->tracked, path))
+            state = row->to;
+    }
+    if (state <= FAULT && confirm(path) == WALK_AGAIN)
+        return WALK_AGAIN;
+    if (state <= FAULT)
+        add_fault(run->faults, path);
+    path->mark = state == REPORT ? path->mark : state;
+    return path->mark >= 0 ? WALK_ON : END_PATH;
+}
+
+GArray *run_protocol(const struct transition *protocol, struct tracked tracked, int state,
+                     const struct facts *facts)
+{
+    struct run run = {protocol, &tracked, g_array_new(FALSE, FALSE, sizeof(struct fault))};
+    struct facts known = facts ? *facts : facts_before(tracked.start);
+    if (tracked.cause && !range_is_any(tracked.cause->clause->result) &&
+        tracked.start->result->kind != TYPE_RECORD) {
+        known.call = tracked.start;
+        known.result = tracked.cause->clause->result;
+    }
+    walk_after(tracked.start,
+               (struct walk){.visit = apply_transitions, .data = &run, .mark = state, .facts = &known});
+    return run.faults;
+}
+
+const struct step *first_fault(const struct transition *protocol, struct tracked tracked)
+{
+    g_autoptr(GArray) faults = run_protocol(protocol, tracked, 0, NULL);
+    return faults->len > 0 ? g_array_index(faults, struct fault, 0).step : NULL;
+}
+
+bool is_back_at_start(const struct tracked *tracked, const struct path *path)
+{
+    return path->step == tracked->start;
+}
+
+bool is_suspended(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
+{
+    return path->step->kind == STEP_SUSPEND;
+}
+
+bool is_returning(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
+{
+    return path->step->kind == STEP_RETURN || path->step == path->step->graph->exit;
+}
+
+bool is_outcome_unclear(const struct effect *effect)
+{
+    const struct step *call = effect->step;
+    return call->user && call->user->kind != STEP_RETURN && call->result->kind == TYPE_SCALAR &&
+           range_is_any(effect->clause->result);
+}
+
+struct range result_at_faults(const GArray *faults)
+{
+    struct range result = any_value;
+    for (guint i = 0; i < faults->len; i++) {
+        struct range own = g_array_index(faults, struct fault, i).result;
+        result = i == 0 ? own : range_hull(result, own);
+    }
+    return result;
+}

@@ -1,0 +1,43 @@
+/* What a path knows about a few integers, from the constants that it stored and the branches that it took. */
+#pragma once
+
+#include "ir/graph.h"
+
+enum { MOST_FACTS = 8 };
+
+struct facts {
+    uint32_t count;
+    struct fact {
+        const struct place *place;
+        struct range range;
+    } list[MOST_FACTS];
+    const struct step *call; /* a call whose `result` is assumed, or NULL */
+    struct range result;
+    const struct place *pinned; /* a place that is followed even where nothing tests it, or NULL */
+    bool counts_laps;           /* a counter keeps its exact value, and is not only known to grow */
+};
+
+/* A condition that is tested more than once. Its truth is tracked like the value of a place. */
+struct condition {
+    struct place truth;        /* it has no root */
+    const struct value *first; /* the first test, for which the truth holds */
+    GPtrArray *operands;       /* the places that it reads */
+};
+
+enum operation negated(enum operation comparison);
+
+/* Fills the graph's `tested`, `steady` and `conditions`. */
+void find_tested_places(struct graph *graph);
+/* The place whose value a branch compares with a constant, or a return gives; or NULL. */
+const struct place *place_tested_at(const struct step *step);
+
+void facts_set(struct facts *facts, const struct place *place, struct range range);
+struct range facts_range(const struct facts *facts, const struct place *place);
+/* `value` may be NULL. */
+struct range facts_evaluate(const struct facts *facts, const struct value *value);
+/* Whether `a` knows at least what `b` knows. */
+bool facts_imply(const struct facts *a, const struct facts *b);
+
+void facts_apply_step(struct facts *facts, const struct step *step);
+/* False if the facts rule the edge out. */
+bool facts_apply_edge(struct facts *facts, const struct edge *edge);

@@ -1,0 +1,170 @@
+#include "ir/walk.h"
+
+#include "base/each.h"
+
+/* Beyond this many sets of facts at one step, a path goes on with what they all share. */
+enum { MOST_VARIANTS = 12, LONGEST_LEAD_IN = 48 };
+
+struct walker {
+    struct walk walk;
+    GPtrArray *paths;
+    GHashTable *arrivals; /* step -> the latest path there */
+};
+
+static bool is_comparable(const struct path *a, const struct path *b)
+{
+    return a->mark_on_arrival == b->mark_on_arrival && a->has_resumed == b->has_resumed;
+}
+
+static void keep_shared_facts(struct facts *facts, const struct facts *other)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < facts->count; i++) {
+        if (facts->list[i].place == facts->pinned ||
+            range_is_within(facts_range(other, facts->list[i].place), facts->list[i].range))
+            facts->list[kept++] = facts->list[i];
+    }
+    facts->count = kept;
+}
+
+static bool is_news(struct path *path)
+{
+    unsigned variants = 0;
+    for (const struct path *other = path->next_at_step; other; other = other->next_at_step) {
+        if (!is_comparable(path, other))
+            continue;
+        if (facts_imply(&path->facts, &other->facts))
+            return false;
+        variants++;
+    }
+    for (const struct path *other = path->next_at_step; other && variants >= MOST_VARIANTS;
+         other = other->next_at_step) {
+        if (is_comparable(path, other))
+            keep_shared_facts(&path->facts, &other->facts);
+    }
+    return true;
+}
+
+static void take_edges(struct walker *walker, const struct path *path, const struct facts *facts)
+{
+    FOR_EACH_EDGE(edge, path->step) {
+        struct path next = {.step = edge->to,
+                            .via = edge,
+                            .previous = path,
+                            .facts = *facts,
+                            .mark = path->mark,
+                            .has_resumed = path->has_resumed || edge->kind == EDGE_RESUME,
+                            .mark_on_arrival = path->mark,
+                            .next_at_step = g_hash_table_lookup(walker->arrivals, edge->to)};
+        if (!facts_apply_edge(&next.facts, edge) || !is_news(&next))
+            continue;
+        struct path *kept = g_memdup2(&next, sizeof next);
+        g_hash_table_insert(walker->arrivals, edge->to, kept);
+        g_ptr_array_add(walker->paths, kept);
+    }
+}
+
+static void extend(struct walker *walker, const struct path *path, const struct facts *before)
+{
+    struct facts after = *before;
+    facts_apply_step(&after, path->step);
+    bool has_outcomes = false;
+    for (guint i = 0; walker->walk.outcome && path->step->kind == STEP_CALL; i++) {
+        struct facts outcome = after;
+        if (!walker->walk.outcome(path->step, before, i, &outcome))
+            break;
+        has_outcomes = true;
+        take_edges(walker, path, &outcome);
+    }
+    if (!has_outcomes && !path->step->never_returns)
+        take_edges(walker, path, &after);
+}
+
+/* The only way into the step, other than by a resume of the wait that it belongs to; or NULL. */
+static const struct edge *only_way_in(const struct step *step, bool *is_resumed)
+{
+    const struct edge *found = NULL;
+    FOR_EACH_INCOMING(edge, step) {
+        if (edge->kind == EDGE_RESUME && step->is_async_macro && edge->from->node == step->node &&
+            edge->from->incoming->from->index > step->index)
+            *is_resumed = true;
+        else if (found)
+            return NULL;
+        else
+            found = edge;
+    }
+    return found;
+}
+
+static void replay_lead_in(struct facts *facts, const struct step *step, unsigned length)
+{
+    bool is_resumed = false;
+    const struct edge *edge = only_way_in(step, &is_resumed);
+    if (!edge || length == 0)
+        return;
+    replay_lead_in(facts, edge->from, length - 1);
+    facts_apply_step(facts, edge->from);
+    facts_apply_edge(facts, edge);
+    if (is_resumed)
+        facts_apply_edge(facts, &(struct edge){.kind = EDGE_RESUME, .from = edge->to, .to = edge->to});
+}
+
+struct facts facts_before(const struct step *step)
+{
+    struct facts facts = {0};
+    replay_lead_in(&facts, step, LONGEST_LEAD_IN);
+    return facts;
+}
+
+static enum verdict walk_once(struct walk walk, const struct step *start)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
+    struct walker walker = {walk, paths, arrivals};
+    struct path first = {.step = start, .mark = walk.mark};
+    first.facts = walk.facts ? *walk.facts : facts_before(start);
+    extend(&walker, &first, &first.facts);
+    FOR_EACH(struct path *, path, paths) {
+        struct facts on_arrival = path->facts;
+        enum verdict verdict = walk.visit(path, walk.data);
+        if (verdict == END_WALK || verdict == WALK_AGAIN)
+            return verdict;
+        struct facts changed = path->facts;
+        path->facts = on_arrival;
+        if (verdict == WALK_ON)
+            extend(&walker, path, &changed);
+    }
+    return END_PATH;
+}
+
+bool walk_after(const struct step *start, struct walk walk)
+{
+    enum verdict verdict = WALK_AGAIN;
+    while (verdict == WALK_AGAIN)
+        verdict = walk_once(walk, start);
+    return verdict == END_WALK;
+}
+
+GPtrArray *steps_on_way_out(const struct step *start)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *steps = g_ptr_array_new();
+    g_ptr_array_add(steps, (void *)start);
+    FOR_EACH(const struct step *, step, steps) {
+        FOR_EACH_EDGE(edge, step) {
+            if (edge->kind != EDGE_RESUME && g_hash_table_add(seen, edge->to))
+                g_ptr_array_add(steps, edge->to);
+        }
+    }
+    return steps;
+}
+
+const struct step *first_suspension(const struct path *path)
+{
+    const struct step *suspension = NULL;
+    for (; path->via; path = path->previous) {
+        if (path->via->kind == EDGE_RESUME)
+            suspension = path->via->from;
+    }
+    return suspension;
+}

@@ -1,0 +1,113 @@
+#include "shapes/constructors.h"
+
+#include "base/each.h"
+#include "lex/words.h"
+
+struct query {
+    const struct program *program;
+    struct unit *unit;
+    const char *record;
+    const char *member;
+    guint position;
+    bool zeros_will_do; /* a SafeC coroutine starts from a state of zero */
+};
+
+static bool is_in_sight(const struct unit *unit, const struct record *record)
+{
+    return unit->has_whole_package ||
+           (record->span.source && g_str_equal(record->span.source->path, unit->path) &&
+            !g_str_has_suffix(unit->path, ".h"));
+}
+
+static bool is_of_record(const struct query *query, const struct type *type)
+{
+    while (type->target)
+        type = type->target;
+    return type->name ? g_str_equal(type->name, query->record) : type->kind != TYPE_SCALAR;
+}
+
+/* A designator such as `.inner.child` stands in the list of a struct around the record. */
+static bool may_initialise(const struct query *query, const struct type *type)
+{
+    const struct record *other = is_of_record(query, type) ? NULL : unit_record(query->unit, type->name);
+    return !other || !record_field(other, query->member);
+}
+
+static bool is_written(const struct query *query, const struct node *object)
+{
+    while (node_is_object(object->parent) && object->index == 0)
+        object = object->parent;
+    const struct node *user = object->parent;
+    if (user->kind == NODE_ADDRESS)
+        return !call_has_model(query->program, user->parent, EFFECT_POLL | EFFECT_DROP);
+    return (user->kind == NODE_ASSIGN && object->index == 0) ||
+           (user->kind == NODE_ASYNC_AWAIT && object->index == 1) || object->type->kind == TYPE_ARRAY;
+}
+
+static bool makes_member(const struct query *query, const struct node *node)
+{
+    if (node->kind == NODE_MEMBER)
+        return g_str_equal(node->name, query->member) && is_of_record(query, node->children[0]->type) &&
+               is_written(query, node);
+    if (node->kind == NODE_DESIGNATED)
+        return g_strcmp0(node->name, query->member) == 0 && may_initialise(query, node->parent->type);
+    if (node->kind == NODE_LIST && is_of_record(query, node->type))
+        return query->zeros_will_do ||
+               (node->count > query->position && node->children[0]->kind != NODE_DESIGNATED);
+    return query->zeros_will_do && call_has_model(query->program, node, EFFECT_FILL);
+}
+
+static bool is_in_function(const struct unit *unit, struct span word)
+{
+    FOR_EACH(struct function *, function, unit->functions) {
+        if (function->body && span_contains(function->body->span, word))
+            return true;
+    }
+    return false;
+}
+
+/* Initialisers of globals are not in the tree. */
+static bool is_designated(const struct source *source, const struct query *query)
+{
+    struct span rest = text_from(source, 0);
+    struct span before[2] = {{0}, {0}};
+    for (struct span word; next_word(&rest, &word); before[0] = before[1], before[1] = word) {
+        if (word_is(word, query->member) && word_is(before[1], ".") &&
+            (word_is(before[0], "{") || word_is(before[0], ",")) && !is_in_function(query->unit, word))
+            return true;
+        if (query->zeros_will_do && word_is(word, query->record) && word_is(before[0], "static") &&
+            word_is(before[1], "struct")) {
+            struct span after = rest;
+            if (next_word(&after, &word) && !word_is(peek_word(after), "("))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool may_be_made(struct program *program, const char *record, const struct place *member,
+                 const struct function *except)
+{
+    struct unit *unit = program->unit;
+    const struct record *definition = unit_record(unit, record);
+    while (member->depth > 2)
+        member = member->parent;
+    const struct field *field = definition && member->name ? record_field(definition, member->name) : NULL;
+    if (!field || !is_in_sight(unit, definition))
+        return true;
+    struct query query = {
+        program, unit,
+        record,  member->name,
+        0,       unit->language == LANGUAGE_SAFEC && find_method(program, field->type->name, "poll")};
+    g_ptr_array_find(definition->fields, field, &query.position);
+    FOR_EACH(struct function *, function, unit->functions) {
+        const struct node *body = function == except ? NULL : function_body(function);
+        if (function->is_damaged)
+            return true;
+        FOR_EACH_NODE(node, body) {
+            if (makes_member(&query, node))
+                return true;
+        }
+    }
+    return is_designated(definition->span.source, &query);
+}
