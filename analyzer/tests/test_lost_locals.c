@@ -47,9 +47,21 @@ START_TEST(it_agrees_through_pointers)
 }
 END_TEST
 
+START_TEST(it_agrees_on_elements)
+{
+    assert_agreement(&dialects[_i], FEATURE_ARRAYS, COROUTINES_PER_FEATURE);
+}
+END_TEST
+
 START_TEST(it_agrees_through_callees)
 {
     assert_agreement(&dialects[_i], FEATURE_CALLEES, COROUTINES_PER_FEATURE);
+}
+END_TEST
+
+START_TEST(it_agrees_with_all_of_those)
+{
+    assert_agreement(&dialects[_i], USUAL_FEATURES, COROUTINES_PER_FEATURE);
 }
 END_TEST
 
@@ -59,7 +71,9 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_loop_test(tests, linter_agrees_with_execution, 0, DIALECT_COUNT);
     tcase_add_loop_test(tests, it_agrees_through_pointers, 0, C_DIALECT_COUNT);
+    tcase_add_loop_test(tests, it_agrees_on_elements, 0, C_DIALECT_COUNT);
     tcase_add_loop_test(tests, it_agrees_through_callees, 0, C_DIALECT_COUNT);
+    tcase_add_loop_test(tests, it_agrees_with_all_of_those, 0, C_DIALECT_COUNT);
     Suite *suite = suite_create("lost locals");
     suite_add_tcase(suite, tests);
     return suite;
