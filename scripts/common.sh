@@ -2,7 +2,18 @@
 # Finding, installing and building: shared by the scripts in this folder.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-cores=$(nproc)
+
+# The scripts also run in the bash 3.2 of macOS. Before 4.4, `set -u` takes an empty array for an unset one.
+((BASH_VERSINFO[0] >= 5)) || set +u
+
+# arguments_of PID prints that process's arguments, one a line.
+if [[ $OSTYPE == darwin* ]]; then
+    cores=$(getconf _NPROCESSORS_ONLN)
+    arguments_of() { ps -ww -o args= -p "$1" | tr ' ' '\n'; }
+else
+    cores=$(nproc)
+    arguments_of() { tr '\0\n' '\n ' <"/proc/$1/cmdline"; }
+fi
 
 say() {
     printf 'corolint: %s\n' "$*" >&2
@@ -22,6 +33,10 @@ quietly() {
     return 1
 }
 
+source_version() {
+    sed -n 's/^project(corolint VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt"
+}
+
 is_present() {
     local kind=$1 names
     read -ra names <<<"$2"
@@ -35,17 +50,19 @@ is_present() {
     esac &>/dev/null
 }
 
-# missing_packages JOB...: prints the packages that those jobs of packages.txt lack, one a line.
+# missing_packages JOB...: prints the packages that those jobs of packages.txt lack, on one line.
 missing_packages() {
     local job package kind names
     while read -r job package kind names; do
         if [[ -n $job && " $* " == *" $job "* ]] && ! is_present "$kind" "$names"; then
-            printf '%s\n' "$package"
+            printf '%s ' "$package"
         fi
     done <"$root/scripts/packages.txt"
 }
 
 die_for_packages() {
+    [[ $OSTYPE != darwin* ]] ||
+        die "some packages are missing. Install them with: brew install cmake ninja pkgconf llvm glib jansson libyaml"
     say "some packages are missing. On Debian or Ubuntu, install them with:"
     printf '    sudo apt-get install %s\n' "$*" >&2
     die "on another system, install their equivalents: see $root/docs/install.md"
@@ -67,7 +84,7 @@ install_packages() {
 # install_missing JOB...
 install_missing() {
     local packages
-    mapfile -t packages < <(missing_packages "$@")
+    read -ra packages <<<"$(missing_packages "$@")"
     ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
 }
 
@@ -91,17 +108,7 @@ is_built() {
 }
 
 # build_program FOLDER: builds the program alone. Two runs at once take turns.
-build_program() (
-    local folder=$1 options=()
-    mkdir -p "$folder" || die "cannot make $folder; use a checkout that you can write to"
-    exec 9>"$folder/build.lock"
-    flock 9
-    is_built "$folder" && return
-    say "building in $folder"
-    # The stamp is older than any edit made during the build.
-    printf '%s\n' "${LLVM_ROOT:-}" >"$folder/building.stamp"
-    grep -qsx 'CHECK_FOUND:INTERNAL=1' "$folder/CMakeCache.txt" || options+=(-DCOROLINT_TESTS=OFF)
-    configure "$folder" "${options[@]}"
-    quietly cmake --build "$folder" --parallel "$cores" --target corolint || die "the build failed"
-    mv "$folder/building.stamp" "$folder/built.stamp"
-)
+build_program() {
+    mkdir -p "$1" || die "cannot make $1; use a checkout that you can write to"
+    cmake "-DFOLDER=$1" -P "$root/scripts/cmake/locked_build.cmake" || exit 2
+}

@@ -1,5 +1,7 @@
 #include "clang/library.h"
 
+#include "flags/bundled.h"
+
 #include <dlfcn.h>
 #include <glib.h>
 #include <string.h>
@@ -14,10 +16,7 @@ static char *describe_failure(void)
 
 static void *fill_table(void *unused G_GNUC_UNUSED)
 {
-    /* The link survives an update of libclang, but comes only with its development package. */
-    void *library = dlopen(LIBCLANG_LIBRARY, RTLD_LAZY);
-    if (!library)
-        library = dlopen(LIBCLANG_REAL_LIBRARY, RTLD_LAZY);
+    void *library = dlopen(libclang_path(), RTLD_LAZY);
     if (!library)
         return describe_failure();
     static const struct {

@@ -1,13 +1,13 @@
 #include "clang/parse.h"
 
 #include "base/each.h"
+#include "base/system.h"
 #include "flags/bundled.h"
 #include "clang/stand_in_set.h"
 
-#include <malloc.h>
 #include <string.h>
 
-enum { FIRST_CLANG_WITH_DEFER = 22, KEPT_HEAP_BYTES = 32 * 1024 * 1024 };
+enum { FIRST_CLANG_WITH_DEFER = 22 };
 
 static const char undeclared_call_option[] = "-Wimplicit-function-declaration";
 
@@ -49,17 +49,11 @@ static char *take_string(CXString string)
     return copy;
 }
 
-/* Each parse would otherwise start a thread, and take from the system the memory that the last gave back. */
-static void tune_process(void)
-{
-    g_setenv("LIBCLANG_NOTHREADS", "1", FALSE);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES / 4);
-}
-
 static void start(struct parser *parser)
 {
-    tune_process();
+    /* Each parse would otherwise start a thread. */
+    g_setenv("LIBCLANG_NOTHREADS", "1", FALSE);
+    system_prepare_for_parsing();
     CXIndexOptions options = {.Size = sizeof options, .StorePreamblesInMemory = 1};
     parser->index = clang_createIndexWithOptions(&options);
     parser->bundled_headers = bundled_headers_folder();
@@ -86,8 +80,8 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     /* Without warnings, old C is accepted too: what clang now rejects in it are warnings made errors. */
     g_strv_builder_add_many(line, flags->dialect == DIALECT_CXX ? "-xc++" : "-xc", "-D__COROLINT__",
-                            "-resource-dir=" LIBCLANG_RESOURCE_DIR, "-ferror-limit=0", "-fno-spell-checking",
-                            "-Wno-everything", undeclared_call_option,
+                            "-resource-dir", builtin_resource_folder(), "-ferror-limit=0",
+                            "-fno-spell-checking", "-Wno-everything", undeclared_call_option,
                             "-Wno-error=implicit-function-declaration", NULL);
     if (parser->has_defer && flags->dialect != DIALECT_CXX)
         g_strv_builder_add(line, "-fdefer-ts");

@@ -54,7 +54,7 @@ void change_apply(struct change *change, const struct edit *edits, size_t count)
 
 static uint32_t line_length(const char *line)
 {
-    const char *end = strchrnul(line, '\n');
+    const char *end = line + strcspn(line, "\n");
     return (uint32_t)(end - line) + (*end == '\n');
 }
 
@@ -71,8 +71,10 @@ static bool same_line(const char *a, const char *b)
 
 static uint32_t line_before(const char *text, uint32_t end)
 {
-    const char *previous_end = memrchr(text, '\n', end - 1);
-    return previous_end ? (uint32_t)(previous_end - text) + 1 : 0;
+    uint32_t start = end - 1;
+    while (!starts_line(text, start))
+        start--;
+    return start;
 }
 
 /* An edit may have put back the lines that it took. */

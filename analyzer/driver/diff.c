@@ -32,7 +32,7 @@ static void write_name(GString *out, const char *mark, const char *side, const c
 
 static uint32_t next_line(const char *text, uint32_t offset)
 {
-    const char *end = strchrnul(text + offset, '\n');
+    const char *end = text + offset + strcspn(text + offset, "\n");
     return (uint32_t)(end - text) + (*end == '\n');
 }
 
@@ -46,8 +46,9 @@ static uint32_t lines_forward(const char *text, uint32_t offset, int count)
 static uint32_t lines_back(const char *text, uint32_t offset, int count)
 {
     for (; count > 0 && offset > 0; count--) {
-        const char *end = memrchr(text, '\n', offset - 1);
-        offset = end ? (uint32_t)(end - text) + 1 : 0;
+        offset--;
+        while (offset > 0 && text[offset - 1] != '\n')
+            offset--;
     }
     return offset;
 }

@@ -1,6 +1,7 @@
 #include "engine/load_warm.h"
 
 #include "base/each.h"
+#include "base/system.h"
 #include "engine/load_includes.h"
 #include "flags/paths.h"
 #include "lex/directives.h"
@@ -79,7 +80,8 @@ static void stamp_files(GChecksum *sum, const GPtrArray *paths, const char *exce
         if (unsaved) {
             g_checksum_update(sum, (const guchar *)unsaved, (gssize)strlen(unsaved) + 1);
         } else if (g_stat(path, &file) == 0) {
-            const gint64 marks[] = {path_at, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+            struct timespec changed = system_changed_time(&file);
+            const gint64 marks[] = {path_at, changed.tv_sec, changed.tv_nsec};
             g_checksum_update(sum, (const guchar *)marks, sizeof marks);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/source.h"
+#include "base/system.h"
 #include "flags/arguments.h"
 #include "flags/paths.h"
 
@@ -163,7 +164,8 @@ bool database_is_current(const struct database *database)
     GStatBuf now;
     const GStatBuf *then = &database->status;
     return g_stat(database->path, &now) == 0 && now.st_ino == then->st_ino && now.st_size == then->st_size &&
-           now.st_ctim.tv_sec == then->st_ctim.tv_sec && now.st_ctim.tv_nsec == then->st_ctim.tv_nsec;
+           now.st_ctime == then->st_ctime &&
+           system_changed_time(&now).tv_nsec == system_changed_time(then).tv_nsec;
 }
 
 bool database_has_commands(const struct database *database)

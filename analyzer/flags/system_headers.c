@@ -26,6 +26,15 @@ static bool seek(struct flags *flags, const char *folder, const char *name)
     return has_file(folder, name);
 }
 
+static bool is_later_version(const char *folder, const char *other)
+{
+    g_autofree char *name = g_filename_display_basename(folder);
+    g_autofree char *other_name = g_filename_display_basename(other);
+    g_autofree char *key = g_utf8_collate_key_for_filename(name, -1);
+    g_autofree char *other_key = g_utf8_collate_key_for_filename(other_name, -1);
+    return strcmp(key, other_key) > 0;
+}
+
 /* The folder in `parent` that has `witness`, with the highest version for its name. */
 static char *newest_with(const char *parent, const char *witness)
 {
@@ -33,7 +42,7 @@ static char *newest_with(const char *parent, const char *witness)
     char *newest = NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *folder = g_build_filename(parent, name, NULL);
-        if (has_file(folder, witness) && (!newest || strverscmp(folder, newest) > 0)) {
+        if (has_file(folder, witness) && (!newest || is_later_version(folder, newest))) {
             g_free(newest);
             newest = g_steal_pointer(&folder);
         }
@@ -124,7 +133,7 @@ static void add_cxx_library(struct flags *flags, const char *library, const char
 static void add_compiler_headers(struct flags *flags)
 {
     flags_add(flags, "-nostdinc", "");
-    flags_add(flags, "-isystem", LIBCLANG_RESOURCE_DIR "/include");
+    flags_add(flags, "-isystem", builtin_headers_folder());
 }
 
 static void add_gcc_libraries(struct flags *flags, const char *c_library, const char *prefix,
@@ -218,7 +227,7 @@ bool host_has_header(const char *name)
     g_autofree char *machine = host_machine_folder();
     g_autofree char *cxx_library = newest_with("/usr/include/c++", "cstddef");
     return has_file("/usr/include", name) || has_file("/usr/local/include", name) ||
-           has_file(LIBCLANG_RESOURCE_DIR "/include", name) || (machine && has_file(machine, name)) ||
+           has_file(builtin_headers_folder(), name) || (machine && has_file(machine, name)) ||
            (cxx_library && has_file(cxx_library, name));
 }
 

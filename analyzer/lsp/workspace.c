@@ -1,6 +1,7 @@
 #include "lsp/workspace.h"
 
 #include "base/each.h"
+#include "base/system.h"
 #include "output/json_values.h"
 #include "project/accepted.h"
 #include "project/sift.h"
@@ -144,7 +145,7 @@ static void forget_headers(struct workspace *workspace)
 
 void workspace_refresh(struct workspace *workspace, struct document *document)
 {
-    struct timespec start = file_clock_now();
+    struct timespec start = system_file_clock();
     g_autoptr(GHashTable) overlays = workspace_overlays(workspace, document);
     g_autoptr(GBytes) dependencies = NULL;
     g_hash_table_remove_all(document->fix_edits);

@@ -1,13 +1,12 @@
 #include "project/git.h"
 
 #include "base/source.h"
+#include "base/system.h"
 #include "project/failure.h"
 #include "project/paths.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { CHUNK_BYTES = 65536 };
@@ -29,8 +28,8 @@ static GString *read_to_end(int stream)
 {
     GString *text = g_string_new(NULL);
     g_autofree char *chunk = g_malloc(CHUNK_BYTES);
-    for (ssize_t size; (size = TEMP_FAILURE_RETRY(read(stream, chunk, CHUNK_BYTES))) > 0;)
-        g_string_append_len(text, chunk, size);
+    for (ssize_t size; (size = read(stream, chunk, CHUNK_BYTES)) > 0 || (size < 0 && errno == EINTR);)
+        g_string_append_len(text, chunk, MAX(size, 0));
     return text;
 }
 
@@ -68,8 +67,7 @@ static GString *run_to_end(const char *folder, const char *index, const char *co
     }
     g_autoptr(GString) output = read_to_end(answers);
     close(answers);
-    int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(git, &status, 0)) == git && status == 0)
+    if (system_wait_for(git) == 0)
         return g_steal_pointer(&output);
     lseek(complaints, 0, SEEK_SET);
     g_autoptr(GString) complaint = read_to_end(complaints);
@@ -81,7 +79,7 @@ static GString *run_to_end(const char *folder, const char *index, const char *co
 static GString *run(const char *folder, const char *index, const char *const *arguments, GError **error)
 {
     /* A second pipe would need a thread to read it, and the program forks workers later. */
-    int complaints = memfd_create("git", MFD_CLOEXEC);
+    int complaints = system_nameless_file();
     if (complaints < 0) {
         set_failure(error, "cannot run git: %s", g_strerror(errno));
         return NULL;

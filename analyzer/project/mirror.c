@@ -84,7 +84,7 @@ static void learn_spelling(struct mirror *mirror, const char *path)
     if (!path || !g_path_is_absolute(path) || root_of(mirror, path))
         return;
     for (const char *end = path; *end;) {
-        end = strchrnul(end + 1, '/');
+        end += 1 + strcspn(end + 1, "/");
         g_autofree char *start = g_strndup(path, (gsize)(end - path));
         g_autofree char *real = real_path(start);
         if (root_of(mirror, real)) {

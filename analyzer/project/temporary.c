@@ -1,11 +1,11 @@
 #include "project/temporary.h"
 
 #include "base/source.h"
+#include "base/system.h"
 #include "project/failure.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { NAME_DIGITS = 12 };
@@ -44,7 +44,7 @@ void temporary_close(struct temporary *folder)
 {
     /* Workers hold the pipe open too, so closing it would not be enough. */
     if (write(folder->input, "\n", 1) == 1)
-        TEMP_FAILURE_RETRY(waitpid(folder->remover, NULL, 0));
+        system_wait_for(folder->remover);
     close(folder->input);
     g_free(folder->path);
 }

@@ -1,6 +1,8 @@
 #include "run/cache.h"
 
 #include "base/limits.h"
+#include "base/system.h"
+#include "flags/bundled.h"
 #include "run/dependencies.h"
 #include "run/wire.h"
 
@@ -38,7 +40,7 @@ static bool add_build(GChecksum *sum, const char *path)
     GStatBuf file;
     if (g_stat(path, &file) != 0)
         return false;
-    const gint64 marks[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    const gint64 marks[] = {file.st_size, file.st_mtime, system_modified_time(&file).tv_nsec};
     g_checksum_update(sum, (const guchar *)marks, sizeof marks);
     /* Some package managers give every file the same time, and each build its own folder. */
     g_autofree char *real = real_path(path);
@@ -49,12 +51,12 @@ static bool add_build(GChecksum *sum, const char *path)
 struct cache *cache_open(const struct loader_options *options)
 {
     g_autoptr(GChecksum) setting = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *program = system_program_path();
     /* An empty HOME gives a relative path, which would put the cache among the user's sources. */
-    if (!g_path_is_absolute(g_get_user_cache_dir()) || !add_build(setting, "/proc/self/exe"))
+    if (!g_path_is_absolute(g_get_user_cache_dir()) || !program || !add_build(setting, program))
         return NULL;
     g_autoptr(GChecksum) build = g_checksum_copy(setting);
-    add_build(setting, LIBCLANG_LIBRARY);
-    add_build(setting, LIBCLANG_REAL_LIBRARY);
+    add_build(setting, libclang_path());
     add_text(setting, COROLINT_VERSION);
     g_autofree char *working_folder = g_get_current_dir();
     add_text(setting, working_folder);
@@ -68,7 +70,7 @@ struct cache *cache_open(const struct loader_options *options)
     cache->index_store =
         g_strdup_printf("%s/corolint/indexes/%.16s", g_get_user_cache_dir(), g_checksum_get_string(build));
     cache->setting = g_steal_pointer(&setting);
-    cache->opened = file_clock_now();
+    cache->opened = system_file_clock();
     cache->survey = survey_new();
     return cache;
 }

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "base/sort.h"
+#include "base/system.h"
 #include "flags/discovery.h"
 #include "flags/paths.h"
 #include "project/paths.h"
@@ -143,9 +144,13 @@ static struct status status_of(const char *path)
     GStatBuf file;
     if (g_stat(path, &file) != 0)
         return (struct status){0};
-    return (struct status){file.st_mode,        (gint64)file.st_ino,  file.st_size,
-                           file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec,
-                           file.st_ctim.tv_nsec};
+    return (struct status){file.st_mode,
+                           (gint64)file.st_ino,
+                           file.st_size,
+                           file.st_mtime,
+                           system_modified_time(&file).tv_nsec,
+                           file.st_ctime,
+                           system_changed_time(&file).tv_nsec};
 }
 
 /* Only which databases there are counts, so that a build's other files change nothing. */
@@ -245,13 +250,6 @@ char *survey_content_print(struct survey *survey, GBytes *dependencies)
     for (const char *entry = NULL; (entry = next_entry(dependencies, entry));)
         g_checksum_update(sum, (const guchar *)digest_of(sight(survey, entry), entry), -1);
     return g_strdup(g_checksum_get_string(sum));
-}
-
-struct timespec file_clock_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return now;
 }
 
 static bool changed_before(const struct status *status, struct timespec time)

@@ -28,7 +28,5 @@ char *survey_status_print(struct survey *survey, GBytes *dependencies);
 /* From the bytes of files and the names in folders. */
 char *survey_content_print(struct survey *survey, GBytes *dependencies);
 
-/* The clock that file systems use. */
-struct timespec file_clock_now(void);
-/* Whether all of them are now as they have been since before that time. */
+/* Whether all of them are now as they have been since before that time of system_file_clock(). */
 bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct timespec since);

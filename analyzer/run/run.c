@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "base/limits.h"
+#include "base/system.h"
 #include "run/cache.h"
 #include "run/interrupts.h"
 #include "run/progress.h"
@@ -10,7 +11,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/wait.h>
 
 enum { MAX_WORKERS = 256, SLOW_MICROSECONDS = 300000 };
@@ -45,13 +45,6 @@ struct batch {
     gint64 next_look;
 };
 
-static unsigned processor_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
-                                                               : g_get_num_processors();
-}
-
 static unsigned choose_limit(unsigned given, const char *variable, unsigned usual)
 {
     const char *text = g_getenv(variable);
@@ -69,7 +62,7 @@ struct runner *runner_new(const struct runner_options *options, GError **error)
     /* Workers cannot be waited for if the caller left this ignored. */
     signal(SIGCHLD, SIG_DFL);
 
-    unsigned slot_count = MIN(options->workers ? options->workers : processor_count(), MAX_WORKERS);
+    unsigned slot_count = MIN(options->workers ? options->workers : system_processor_count(), MAX_WORKERS);
     struct runner *runner = g_malloc0(sizeof *runner + slot_count * sizeof(struct slot));
     runner->slot_count = slot_count;
     runner->show_progress = options->show_progress && !options->loader.verbose;

@@ -1,6 +1,7 @@
 #include "run/worker.h"
 
 #include "base/arena.h"
+#include "base/system.h"
 #include "engine/check.h"
 #include "run/dependencies.h"
 #include "run/wire.h"
@@ -9,11 +10,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 static GVariant *analyse_job(struct loader *loader, GVariant *packed)
@@ -33,7 +31,7 @@ static GVariant *analyse_job(struct loader *loader, GVariant *packed)
 /* The child dies with its parent, leaves no core file, and keeps off the parent's input and output. */
 static void isolate(pid_t parent)
 {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+    if (!system_die_with_parent(parent))
         _exit(EXIT_FAILURE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -59,7 +57,7 @@ static _Noreturn void serve(int socket, struct loader *loader)
 bool worker_start(struct worker *worker, struct loader *loader)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return false;
     pid_t parent = getpid();
     gint *loads = mmap(NULL, sizeof *loads, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -85,23 +83,14 @@ bool worker_start(struct worker *worker, struct loader *loader)
     return pid > 0;
 }
 
-static gint64 processor_time(const struct worker *worker)
-{
-    clockid_t clock;
-    struct timespec used = {0};
-    if (clock_getcpuclockid(worker->pid, &clock) == 0)
-        clock_gettime(clock, &used);
-    return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
-}
-
 gint64 worker_time_on_job(const struct worker *worker)
 {
-    return processor_time(worker) - worker->time_at_submit;
+    return system_processor_time(worker->pid) - worker->time_at_submit;
 }
 
 void worker_submit(struct worker *worker, GVariant *job)
 {
-    worker->time_at_submit = worker->time_at_last_look = processor_time(worker);
+    worker->time_at_submit = worker->time_at_last_look = system_processor_time(worker->pid);
     worker->stalled_looks = 0;
     wire_send(worker->socket, job);
 }
@@ -115,16 +104,13 @@ GVariant *worker_collect(struct worker *worker)
 
 unsigned worker_resident_mib(const struct worker *worker)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/statm", (int)worker->pid);
-    g_autofree char *pages = NULL;
-    const char *resident = g_file_get_contents(path, &pages, NULL, NULL) ? strchr(pages, ' ') : NULL;
-    return resident ? (unsigned)((g_ascii_strtoull(resident, NULL, 10) * (guint64)getpagesize()) >> 20) : 0;
+    return (unsigned)(system_resident_bytes(worker->pid) >> 20);
 }
 
 /* Processor time and a count of looks, unlike the wall clock, stand still on a busy or suspended machine. */
 char *worker_overrun(struct worker *worker, const struct worker_limits *limits)
 {
-    gint64 used = processor_time(worker);
+    gint64 used = system_processor_time(worker->pid);
     worker->stalled_looks = used == worker->time_at_last_look ? worker->stalled_looks + 1 : 0;
     worker->time_at_last_look = used;
     gint loads = g_atomic_int_get(worker->loads);
@@ -148,12 +134,10 @@ char *worker_overrun(struct worker *worker, const struct worker_limits *limits)
 
 int worker_kill(struct worker *worker)
 {
-    int status = 0;
     if (worker->pid == 0)
-        return status;
+        return 0;
     kill(worker->pid, SIGKILL);
-    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = system_wait_for(worker->pid);
     close(worker->socket);
     munmap(worker->loads, sizeof *worker->loads);
     *worker = (struct worker){0};

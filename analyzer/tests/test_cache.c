@@ -4,6 +4,8 @@
 #include "support/faults.h"
 #include "support/suite.h"
 
+#include "base/system.h"
+
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 #include <utime.h>
@@ -13,9 +15,9 @@ static const char cache_folder[] = ".cache/corolint";
 /* A result is stored only if its files are older than the run, by the file system's clock. */
 static void let_files_settle(void)
 {
-    for (struct timespec start = file_clock_now(); file_clock_now().tv_nsec == start.tv_nsec;)
+    for (struct timespec start = system_file_clock(); system_file_clock().tv_nsec == start.tv_nsec;)
         g_usleep(G_TIME_SPAN_MILLISECOND);
-    for (struct timespec start = file_clock_now(); file_clock_now().tv_nsec == start.tv_nsec;)
+    for (struct timespec start = system_file_clock(); system_file_clock().tv_nsec == start.tv_nsec;)
         g_usleep(G_TIME_SPAN_MILLISECOND);
 }
 

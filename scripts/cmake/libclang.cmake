@@ -7,14 +7,12 @@ set(LLVM_ROOT "$ENV{LLVM_ROOT}" CACHE PATH "The LLVM installation that holds lib
 
 # Clang's own headers (stddef.h and the like) are needed too, and their folder is named after the version.
 function(try_llvm_root root)
-  file(GLOB libraries "${root}/lib/libclang.so" "${root}/lib64/libclang.so")
+  file(GLOB libraries "${root}/lib/libclang.so" "${root}/lib64/libclang.so" "${root}/lib/libclang.dylib")
   file(GLOB builtins "${root}/lib/clang/*/include/stddef.h" "${root}/lib64/clang/*/include/stddef.h")
   if(NOT libraries OR NOT builtins OR NOT EXISTS "${root}/include/clang-c/Index.h")
     return()
   endif()
   list(GET libraries 0 library)
-  # Debian's is a link into a system folder, for which the program needs no run path.
-  file(REAL_PATH "${library}" library)
   list(FILTER builtins INCLUDE REGEX "/clang/[0-9]+/include/stddef.h$")
   list(SORT builtins COMPARE NATURAL)
   list(POP_BACK builtins newest)
@@ -30,7 +28,8 @@ if(LLVM_ROOT)
   set(llvm_roots "${LLVM_ROOT}")
 else()
   # The oldest comes first, so that installing a newer LLVM does not change an existing build.
-  file(GLOB llvm_roots /usr/lib/llvm* /usr/lib/llvm/* /usr/lib64/llvm* /usr/local/llvm* /opt/llvm*)
+  file(GLOB llvm_roots /usr/lib/llvm* /usr/lib/llvm/* /usr/lib64/llvm* /usr/local/llvm* /opt/llvm*
+    /opt/homebrew/opt/llvm* /usr/local/opt/llvm* "$ENV{HOMEBREW_PREFIX}/opt/llvm*")
   list(SORT llvm_roots COMPARE NATURAL)
   list(PREPEND llvm_roots ${CMAKE_PREFIX_PATH})
   list(APPEND llvm_roots /usr/local /usr)
@@ -49,5 +48,5 @@ elseif(LLVM_ROOT)
     "Name the folder that has include/clang-c and lib/libclang.so, or pass -DLLVM_ROOT= to search.")
 else()
   message(FATAL_ERROR "libclang ${oldest_libclang} or later is missing. Install libclang-${oldest_libclang}-dev "
-    "(Debian, Ubuntu) or clang-devel (Fedora), or set LLVM_ROOT to an LLVM installation.")
+    "(Debian, Ubuntu), clang-devel (Fedora) or llvm (Homebrew), or set LLVM_ROOT to an LLVM installation.")
 endif()
