@@ -24,8 +24,11 @@ static void read_number(struct reader *reader, struct node *node, const struct n
     g_autofree char *text = g_strcompress(inside);
     node->name = arena_string(reader->arena, text);
     bool is_plain = g_ascii_isdigit(node->name[0]) && (node->name[0] != '0' || node->name[1] == '\0');
-    if (is_plain && g_ascii_string_to_signed(node->name, 10, 0, G_MAXINT32, &node->value, NULL))
+    gint64 number = 0;
+    if (is_plain && g_ascii_string_to_signed(node->name, 10, 0, G_MAXINT32, &number, NULL)) {
+        node->value = number;
         node->flags |= FLAG_CONSTANT;
+    }
 }
 
 static struct node *object_argument(const struct node *call, uint32_t index)

@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "model/summary.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* In the order of the effects' bits. */
@@ -31,7 +32,10 @@ static effect_set take_effect(char ***words)
 
 static bool read_number(const char *text, int64_t *number)
 {
-    return !*text || g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, number, NULL);
+    gint64 parsed = *number;
+    bool is_read = !*text || g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &parsed, NULL);
+    *number = parsed;
+    return is_read;
 }
 
 /* `3`, `1..4`, `1000..` or `not 0` */
@@ -132,14 +136,14 @@ static void append_range(GString *text, const char *opening, struct range range)
         return;
     g_string_append(text, opening);
     if (range.has_gap && range.low == INT64_MIN && range.high == INT64_MAX)
-        g_string_append_printf(text, "not %" G_GINT64_FORMAT, range.gap);
+        g_string_append_printf(text, "not %" PRId64, range.gap);
     else if (range.low != INT64_MIN || range_is_exact(range))
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, range.low);
+        g_string_append_printf(text, "%" PRId64, range.low);
     if (range_is_exact(range) || (range.low == INT64_MIN && range.high == INT64_MAX))
         return;
     g_string_append(text, "..");
     if (range.high != INT64_MAX)
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, range.high);
+        g_string_append_printf(text, "%" PRId64, range.high);
 }
 
 char *summary_text(const struct summary *summary)
