@@ -1,6 +1,7 @@
 /* The default command: checks the files and prints what it finds. */
 #include "cli/commands.h"
 #include "cli/repair.h"
+#include "cli/unread.h"
 #include "driver/premises.h"
 #include "output/terminal.h"
 #include "project/paths.h"

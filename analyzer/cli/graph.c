@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
+#include "cli/unread.h"
 #include "project/config.h"
 #include "project/failure.h"
 #include "project/merge.h"

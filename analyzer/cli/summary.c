@@ -2,59 +2,11 @@
 
 #include "base/each.h"
 #include "cli/console.h"
-#include "output/terminal.h"
-#include "project/paths.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-/* Unread code outside coroutines is common without flags, and must not bury the findings. */
-enum { MOST_WARNINGS = 5 };
+#include "output/format.h"
 
 const char *plural(guint count)
 {
     return count == 1 ? "" : "s";
-}
-
-static void write_incomplete(struct output *output, const struct incomplete *entry, bool fails)
-{
-    enum severity severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
-    paint(output, severity_style(severity), "%s[incomplete]", severity_name(severity));
-    paint(output, STYLE_STRONG, ": %s:%u", path_shorten(output->folder, entry->file), entry->line);
-    paint(output, STYLE_PLAIN, ": %s", entry->reason);
-    end_line(output);
-}
-
-static void write_skipped(struct output *output, const struct skipped *entry)
-{
-    paint(output, severity_style(SEVERITY_NOTE), "note[skipped]");
-    paint(output, STYLE_STRONG, ": %s:%u", path_shorten(output->folder, entry->file), entry->line);
-    paint(output, STYLE_PLAIN,
-          ": this coroutine is under an #if that is off; to check it, give the flags that turn it on");
-    end_line(output);
-}
-
-bool print_incomplete(const struct report *report, const struct options *options)
-{
-    g_autofree char *here = real_path(".");
-    g_autoptr(GString) text = g_string_new(NULL);
-    struct output output = {.text = text, .folder = here, .colour = wants_colour(STDERR_FILENO)};
-    guint warnings = 0;
-    bool any_fails = false;
-    FOR_EACH(const struct incomplete *, entry, report->incomplete) {
-        bool fails = incomplete_fails(entry, options->strict);
-        any_fails |= fails;
-        warnings += !fails && !entry->is_old;
-        if (fails || options->verbose || (!entry->is_old && warnings <= MOST_WARNINGS))
-            write_incomplete(&output, entry, fails);
-    }
-    for (guint i = 0; options->verbose && i < report->skipped->len; i++)
-        write_skipped(&output, report->skipped->pdata[i]);
-    fputs(text->str, stderr);
-    if (!options->verbose && warnings > MOST_WARNINGS)
-        console_say("%u more place%s outside coroutines could not be read; --verbose lists all",
-                    warnings - MOST_WARNINGS, plural(warnings - MOST_WARNINGS));
-    return any_fails;
 }
 
 static void append_count(GString *line, guint count, const char *what)
@@ -122,7 +74,7 @@ void print_summary(const struct report *report, const struct tally *tally, const
     append_old_unread(line, report);
     guint skipped = report->skipped->len;
     if (skipped > 0)
-        g_string_append_printf(line, "; skipped %u coroutine%s under an #if that is off%s", skipped,
+        g_string_append_printf(line, "; skipped %u coroutine%s that -D or -U turns off%s", skipped,
                                plural(skipped), options->verbose ? "" : " (--verbose says where)");
     console_say("%s", line->str);
 }

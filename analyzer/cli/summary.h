@@ -10,9 +10,6 @@ struct tally {
     guint suppressed, baselined, older, fixed;
 };
 
-/* Lists the unread code. Tells whether any of it fails the run. */
-bool print_incomplete(const struct report *report, const struct options *options);
-
 void print_summary(const struct report *report, const struct tally *tally, const struct options *options);
 
 const char *plural(guint count);

@@ -11,14 +11,26 @@ struct collector {
     struct configs *configs;
     const struct survey_request *request;
     struct merger *merger;
+    GHashTable *checked;
     GError *error; /* the first */
 };
+
+/* A header that is checked itself answers for its coroutines: one includer's flags may not suit them. */
+static void leave_to_own_checks(struct report *part, GHashTable *checked)
+{
+    for (guint i = part->incomplete->len; i-- > 0;) {
+        const struct incomplete *entry = part->incomplete->pdata[i];
+        if (entry->is_included && entry->name && g_hash_table_contains(checked, entry->file))
+            g_ptr_array_remove_index(part->incomplete, i);
+    }
+}
 
 static void collect(size_t index, struct report *report, void *data)
 {
     g_autoptr(Report) part = report;
     struct collector *collector = data;
     char *path = collector->request->files->pdata[index];
+    leave_to_own_checks(part, collector->checked);
     if (collector->error || !apply_choices(part, collector->configs, path, &collector->error))
         return;
     if (report_is_whole(part))
@@ -57,7 +69,10 @@ bool survey_files(struct survey *survey, struct invocation *invocation, const st
     g_autoptr(Merger) merger = merger_new();
     merger_add(merger, invocation->unread);
     survey->whole = g_ptr_array_new();
-    struct collector collector = {survey, invocation->configs, request, merger, NULL};
+    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(char *, path, request->files)
+        g_hash_table_add(checked, path);
+    struct collector collector = {survey, invocation->configs, request, merger, checked, NULL};
     runner_run(invocation->runner, (const struct job *)(void *)jobs->data, jobs->len, collect, &collector);
     if (collector.error) {
         g_propagate_error(error, collector.error);

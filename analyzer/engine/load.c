@@ -4,6 +4,7 @@
 #include "base/printable.h"
 #include "engine/load_c.h"
 #include "flags/paths.h"
+#include "project/prefilter.h"
 #include "project/questions.h"
 #include "safec/safec.h"
 
@@ -81,6 +82,13 @@ void loader_prepare(struct loader *loader, const struct load_request *request)
     g_autofree char *path = real_path(request->path);
     if (!has_safec_extension(path))
         project_name_traits(project_relevance(loader_projects(loader, NULL, request), path), 0);
+}
+
+bool loader_may_leave_far_headers(struct loader *loader, const struct load_request *request,
+                                  GHashTable *checked)
+{
+    return !request->strict && is_c_source_path(request->path) &&
+           far_headers_are_checked(loader_projects(loader, NULL, request), request->path, checked);
 }
 
 bool loader_answers_hold(struct loader *loader, const struct load_request *request, const GPtrArray *answers)

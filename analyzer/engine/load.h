@@ -34,7 +34,9 @@ struct load_request {
     GHashTable *overlays;     /* real path -> unsaved text; may be NULL */
     /* Read every file with libclang, even one whose text shows that it holds nothing to check. */
     bool strict;
-    const char *const *databases;              /* the files that the config names; may be NULL */
+    const char *const *databases; /* the files that the config names; may be NULL */
+    /* Each header with a coroutine that it includes through others is checked in the same run. */
+    bool leaves_far_headers;
     const struct configuration *configuration; /* NULL for the first */
     /* The file is loaded for the sake of another, whose unit stays valid. It is parsed whatever its text
      * shows. */
@@ -57,6 +59,9 @@ struct projects *loader_projects(struct loader *loader, struct unit *unit,
 
 /* Indexes the project that the request needs, so that workers which are forked later need not. */
 void loader_prepare(struct loader *loader, const struct load_request *request);
+/* Whether the request may leave its far headers, in a run that checks this set of real paths. */
+bool loader_may_leave_far_headers(struct loader *loader, const struct load_request *request,
+                                  GHashTable *checked);
 /* Whether the index still gives each of a unit's answers, with the request's overlays. */
 bool loader_answers_hold(struct loader *loader, const struct load_request *request, const GPtrArray *answers);
 /* Forgets what it saw on the disk. */

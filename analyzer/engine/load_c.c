@@ -186,7 +186,7 @@ void read_c_file(struct loading *loading, struct warm *warm)
     if (warm && !warm_has(warm, loading, stated) && !request->configuration)
         indexes_expire(projects_indexes(loading->projects));
     bool may_skip = !request->strict && !request->is_for_other_file && !is_made_up;
-    if (may_skip && !file_needs_parse(loading->projects, unit->path, stated)) {
+    if (may_skip && !file_needs_parse(loading->projects, unit->path, stated, request->leaves_far_headers)) {
         loading_log(loading, "not parsed, as neither its code nor its macros can hold or drive a coroutine");
         return;
     }

@@ -257,9 +257,17 @@ static void try_newer_standard(struct repair *repair)
     settle(repair, parse, parse->errors == 0);
 }
 
+/* An #error does not end a parse, so it matters only if the file misses what its header left undefined. */
+static bool errors_may_matter(const struct repair *repair)
+{
+    const struct loading *loading = repair->loading;
+    return loading->request->strict || repair->best->undeclared_calls > 0 ||
+           parse_errors_in(repair->best, loading->unit->path) > 0;
+}
+
 static void guess_flags(struct repair *repair)
 {
-    for (int retry = 0; retry < MOST_RETRIES && get_past_errors(repair); retry++)
+    for (int retry = 0; retry < MOST_RETRIES && errors_may_matter(repair) && get_past_errors(repair); retry++)
         continue;
     const struct parse *best = repair->best;
     if (best->lacks_new_keywords && best->missing_headers == 0 && !flags_value(best->flags, "-std="))

@@ -62,7 +62,8 @@ static void look_at_passage(const struct passage *passage, void *data)
         find_macro_sites(finder, passage, has_body ? traits_of_code(passage, &own_label) : 0, sites);
     if (own_label.source)
         add_site(sites, own_label, false);
-    if (sites->len == 0 && !(has_body && traits_need_parse(traits)))
+    if (sites->len == 0 && !(has_body && (traits & (TRAIT_MAY_DISPATCH | TRAIT_MAY_DRIVE) ||
+                                          ((traits & TRAIT_MAY_LABEL) && (traits & TRAIT_HAS_SWITCH)))))
         return;
     struct coroutine_text *text = ARENA_NEW(finder->arena, struct coroutine_text);
     struct span name = passage_name(passage);

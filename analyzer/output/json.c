@@ -87,9 +87,9 @@ static json_t *coroutine_value(const struct output *output, const struct corouti
 
 static json_t *incomplete_value(const struct output *output, const struct incomplete *entry)
 {
-    return json_pack("{s:o, s:i, s:o, s:b}", "file", file_value(output, entry->file), "line",
-                     (int)entry->line, "reason", text_value(entry->reason), "fails",
-                     incomplete_fails(entry, output->strict));
+    return json_pack("{s:o, s:i, s:o, s:o, s:b}", "file", file_value(output, entry->file), "line",
+                     (int)entry->line, "name", entry->name ? text_value(entry->name) : json_null(), "reason",
+                     text_value(entry->reason), "fails", incomplete_fails(entry, output->strict));
 }
 
 void write_json(struct output *output, const struct report *report)

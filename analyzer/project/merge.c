@@ -117,7 +117,6 @@ static void add_incomplete(struct merger *merger, const struct incomplete *entry
         g_tree_insert(merger->incomplete, kept, kept);
     }
     kept->in_coroutine |= entry->in_coroutine;
-    kept->is_included &= entry->is_included;
 }
 
 void merger_add(struct merger *merger, const struct report *part)
@@ -134,18 +133,6 @@ void merger_add(struct merger *merger, const struct report *part)
 
 struct report *merger_finish(struct merger *merger)
 {
-    /* A header's coroutine that one includer could not read counts as read if another check read it. */
-    g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH(const struct coroutine_entry *, entry, merger->report->coroutines)
-        g_hash_table_add(read, g_strconcat(entry->name, entry->file, NULL));
-    GPtrArray *unread = merger->report->incomplete;
-    for (guint i = unread->len; i-- > 0;) {
-        const struct incomplete *entry = unread->pdata[i];
-        g_autofree char *key =
-            entry->is_included && entry->name ? g_strconcat(entry->name, entry->file, NULL) : NULL;
-        if (key && g_hash_table_contains(read, key))
-            g_ptr_array_remove_index_fast(unread, i);
-    }
     report_sort(merger->report);
     return g_steal_pointer(&merger->report);
 }

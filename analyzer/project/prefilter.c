@@ -43,9 +43,9 @@ static void seek(struct inquiry *inquiry, const char *name)
         add_header(inquiry, folder, name, !own && name[0] != '/');
 }
 
-static void ask_about(struct inquiry *inquiry, const char *path, GPtrArray *answers)
+static void ask_about(struct inquiry *inquiry, const char *path, enum question question, GPtrArray *answers)
 {
-    GPtrArray *names = ask_index(inquiry->projects, inquiry->path, ASK_RELEVANCE, path);
+    GPtrArray *names = ask_index(inquiry->projects, inquiry->path, question, path);
     g_ptr_array_add(answers, names);
     inquiry->needs_parse |= names->len == 1 && g_str_equal(names->pdata[0], path);
     for (guint i = 0; i < names->len && !inquiry->needs_parse; i++)
@@ -76,7 +76,7 @@ static void follow_flag(struct inquiry *inquiry, const char *flag, GPtrArray *an
     GPtrArray *headers = ask_index(inquiry->projects, inquiry->path, ASK_HEADERS, name);
     g_ptr_array_add(answers, headers);
     FOR_EACH(const char *, header, headers)
-        ask_about(inquiry, header, answers);
+        ask_about(inquiry, header, ASK_RELEVANCE, answers);
     bool is_outside = headers->len == 0;
     g_ptr_array_add(headers, name);
     if (is_outside)
@@ -110,7 +110,8 @@ static bool uses_macros_of_headers(const struct inquiry *inquiry)
     return files_are_relevant(inquiry->relevance, reach, inquiry->headers);
 }
 
-bool file_needs_parse(struct projects *projects, const char *path, const struct flags *flags)
+bool file_needs_parse(struct projects *projects, const char *path, const struct flags *flags,
+                      bool leaves_far_headers)
 {
     g_autoptr(GPtrArray) own_path = flags_search_path(flags, true);
     g_autoptr(GPtrArray) system_path = flags_system_path(flags);
@@ -128,9 +129,28 @@ bool file_needs_parse(struct projects *projects, const char *path, const struct 
                               sought,
                               found,
                               false};
-    ask_about(&inquiry, path, answers);
+    ask_about(&inquiry, path, leaves_far_headers ? ASK_OUTSIDE_HEADERS : ASK_RELEVANCE, answers);
     for (guint i = 0; i < flags->kept->len && !inquiry.needs_parse; i++)
         follow_flag(&inquiry, flags->kept->pdata[i], answers);
     follow_headers(&inquiry);
     return inquiry.needs_parse || uses_macros_of_headers(&inquiry);
+}
+
+bool far_headers_are_checked(struct projects *projects, const char *path, GHashTable *checked)
+{
+    struct relevance *relevance = project_relevance(projects, path);
+    const struct indexed_file *file = index_file(project_index(projects, path), path);
+    if (file_is_relevant(relevance, file) ||
+        files_are_relevant(relevance, direct_headers(relevance, file), NULL))
+        return false;
+    g_autoptr(GPtrArray) reach = files_in_reach(relevance, file);
+    bool has_any = false;
+    FOR_EACH(const struct indexed_file *, header, reach) {
+        if (!file_is_relevant(relevance, header))
+            continue;
+        if (!g_hash_table_contains(checked, header->path))
+            return false;
+        has_any = true;
+    }
+    return has_any;
 }

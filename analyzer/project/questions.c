@@ -116,12 +116,11 @@ static void add_traits(GPtrArray *answer, const struct project_entry *entry, con
     }
 }
 
-static void add_relevance(GPtrArray *answer, const struct project_entry *entry, const char *path)
+static void add_outside_headers(GPtrArray *answer, const struct project_entry *entry, const char *path,
+                                bool stops_if_relevant)
 {
-    const struct indexed_file *file = index_file(entry->index, path);
-    g_autoptr(GPtrArray) reach =
-        file_is_relevant(entry->relevance, file) ? NULL : files_in_reach(entry->relevance, file);
-    if (!reach || files_are_relevant(entry->relevance, reach, NULL)) {
+    g_autoptr(GPtrArray) reach = files_in_reach(entry->relevance, index_file(entry->index, path));
+    if (stops_if_relevant && files_are_relevant(entry->relevance, reach, NULL)) {
         g_ptr_array_add(answer, g_strdup(path));
         return;
     }
@@ -149,8 +148,8 @@ static GPtrArray *answer_of(const struct project_entry *entry, enum question que
         add_paths(answer, index_headers_for(entry->index, "/", &(struct inclusion){subject, 0}));
     else if (question == ASK_TRAITS)
         add_traits(answer, entry, subject);
-    else if (question == ASK_RELEVANCE)
-        add_relevance(answer, entry, subject);
+    else if (question == ASK_RELEVANCE || question == ASK_OUTSIDE_HEADERS)
+        add_outside_headers(answer, entry, subject, question == ASK_RELEVANCE);
     sort_strings(answer);
     return answer;
 }

@@ -28,9 +28,8 @@ enum question {
     ASK_INCLUDERS = 'i',         /* the files that may include this file */
     ASK_HEADERS = 'h',           /* the files that this name may mean in an #include, however it is spelled */
     ASK_TRAITS = 't',            /* the names in this file that have traits, and those traits */
-    /* This file itself if it or a header in its reach is relevant. Otherwise the names of the headers outside
-     * the project that they include. */
-    ASK_RELEVANCE = 'r',
+    ASK_OUTSIDE_HEADERS = 'o',   /* the names of those that this file and the headers in its reach include */
+    ASK_RELEVANCE = 'r',         /* the same, or just this file if it or a header in its reach is relevant */
 };
 
 /* The answer of the project that holds `path`, as a sorted list that owns its strings. */

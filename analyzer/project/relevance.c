@@ -203,6 +203,11 @@ static struct file_facts *resolved_facts_of(struct relevance *relevance, const s
     return facts;
 }
 
+const GPtrArray *direct_headers(struct relevance *relevance, const struct indexed_file *file)
+{
+    return resolved_facts_of(relevance, file)->headers;
+}
+
 GPtrArray *files_in_reach(struct relevance *relevance, const struct indexed_file *file)
 {
     guint walk = facts_of(relevance, file)->last_walk = ++relevance->walks;
@@ -292,8 +297,8 @@ bool files_are_relevant(struct relevance *relevance, const GPtrArray *files, con
 {
     g_autoptr(GHashTable) macros = headers ? macro_table(files, headers) : NULL;
     FOR_EACH(const struct indexed_file *, file, files) {
-        if (file_is_relevant(relevance, file) ||
-            (macros && has_relevant_code(relevance, file->outline, macros)))
+        bool is_relevant = file_is_relevant(relevance, file);
+        if (macros ? !is_relevant && has_relevant_code(relevance, file->outline, macros) : is_relevant)
             return true;
     }
     return false;

@@ -16,6 +16,8 @@ unsigned project_macro_traits(struct relevance *relevance, name_key name);
 /* The same, and TRAIT_MAY_DRIVE for a coroutine that other files can call. */
 unsigned project_name_traits(struct relevance *relevance, name_key name);
 
+/* The project's files that its own #include lines may mean. */
+const GPtrArray *direct_headers(struct relevance *relevance, const struct indexed_file *file);
 /* The file, and each of the project's that it may include, directly or not. */
 GPtrArray *files_in_reach(struct relevance *relevance, const struct indexed_file *file);
 /* The files of the project that may include this one directly. */
@@ -27,5 +29,6 @@ const GPtrArray *outside_inclusions(struct relevance *relevance, const struct in
 bool file_is_relevant(struct relevance *relevance, const struct indexed_file *file);
 /* Whether these headers from outside the project define a macro that could make more code relevant. */
 bool headers_add_macros(struct relevance *relevance, const GPtrArray *headers);
-/* Whether any of the files is relevant, given also the macros of those headers, which may be NULL. */
+/* Whether any of the files is relevant. With `headers`: whether their macros make one so that is not
+ * otherwise. */
 bool files_are_relevant(struct relevance *relevance, const GPtrArray *files, const GPtrArray *headers);

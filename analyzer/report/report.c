@@ -200,6 +200,13 @@ struct incomplete explained_incomplete(const struct finding *finding)
                                .hash = finding->explained_hash};
 }
 
+const char *incomplete_cause(const struct incomplete *entry)
+{
+    const char *reason = entry->reason;
+    bool is_named = entry->name && reason[0] == '\'' && g_str_has_prefix(reason + 1, entry->name);
+    return is_named ? reason + strlen("''") + strlen(entry->name) : reason;
+}
+
 struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry)
 {
     struct incomplete *copy =

@@ -136,6 +136,8 @@ void report_identify_incomplete(struct report *report, struct incomplete *entry,
 void report_identify_file(struct report *report, struct incomplete *entry);
 /* The hash that tells whether a piece of code has changed. NULL for an empty span. */
 const char *report_hash_text(struct report *report, struct span span);
+/* Its reason without the coroutine's name, which all that one cause costs have in common. */
+const char *incomplete_cause(const struct incomplete *entry);
 struct incomplete *report_copy_incomplete(struct report *report, const struct incomplete *entry);
 /* The compiler error that a finding explains, as unread code. It points into the finding. */
 struct incomplete explained_incomplete(const struct finding *finding);

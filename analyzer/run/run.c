@@ -275,8 +275,6 @@ static void run_batch(struct batch *batch)
     batch->interrupts = interrupts_hold();
     if (runner->cache)
         cache_look_again(runner->cache);
-    if (runner->cache || runner->slots[0].worker.pid == 0)
-        loader_look_again(runner->loader);
     while (batch->delivered < batch->count) {
         struct slot *slot = batch->started < batch->count ? free_slot(runner) : NULL;
         if (slot)
@@ -295,7 +293,15 @@ static void run_batch(struct batch *batch)
 void runner_run(struct runner *runner, const struct job *jobs, size_t count, report_receiver *receive,
                 void *data)
 {
-    run_batch(&(struct batch){runner, jobs, count, .receive = receive, .data = data});
+    loader_look_again(runner->loader);
+    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < count; i++)
+        g_hash_table_add(checked, (void *)jobs[i].load.path);
+    g_autofree struct job *shared = g_memdup2(jobs, count * sizeof *jobs);
+    for (size_t i = 0; count > 1 && i < count; i++)
+        shared[i].load.leaves_far_headers =
+            loader_may_leave_far_headers(runner->loader, &jobs[i].load, checked);
+    run_batch(&(struct batch){runner, shared, count, .receive = receive, .data = data});
 }
 
 static void keep_report(size_t index G_GNUC_UNUSED, struct report *report, void *data)
@@ -306,6 +312,8 @@ static void keep_report(size_t index G_GNUC_UNUSED, struct report *report, void 
 struct report *runner_trace(struct runner *runner, const struct job *job, GBytes **dependencies)
 {
     struct report *report = NULL;
+    if (runner->cache || runner->slots[0].worker.pid == 0)
+        loader_look_again(runner->loader);
     run_batch(&(struct batch){runner, job, 1, .receive = keep_report, .data = &report,
                               .dependencies = dependencies});
     return report;

@@ -3,7 +3,7 @@
 
 #include "run/run.h"
 
-#define WIRE_JOB_TYPE "(ayaaya(ayay)baayaaybbaay)"
+#define WIRE_JOB_TYPE "(ayaaya(ayay)baayaaybbaayb)"
 #define WIRE_LOCATION_TYPE "(ayuuuu)"
 #define WIRE_NOTE_TYPE "(" WIRE_LOCATION_TYPE "ay)"
 #define WIRE_FIX_TYPE "(ayba(ayuuay)ay(uayuay)b)"
