@@ -18,10 +18,7 @@ struct answer {
 };
 
 struct solver {
-    struct arena *arena;
     struct linker *linker;
-    GHashTable *answers;
-    GHashTable *contexts; /* function -> how many it has been asked about */
     GPtrArray *queue, *unsettled;
     struct answer *current;
     unsigned depth;
@@ -31,12 +28,7 @@ struct solver {
 struct solver *solver_new(struct arena *arena, struct linker *linker)
 {
     struct solver *solver = ARENA_NEW(arena, struct solver);
-    *solver = (struct solver){.arena = arena,
-                              .linker = linker,
-                              .answers = arena_table(arena, g_str_hash, g_str_equal),
-                              .contexts = arena_table(arena, NULL, NULL),
-                              .queue = arena_list(arena),
-                              .unsettled = arena_list(arena)};
+    *solver = (struct solver){.linker = linker, .queue = arena_list(arena), .unsettled = arena_list(arena)};
     return solver;
 }
 
@@ -88,22 +80,22 @@ static struct answer *answer_to(struct program *program, struct function *functi
     struct solver *solver = program->solver;
     g_autofree char *text = question_text(question);
     g_autofree char *key = g_strdup_printf("%p %s", (void *)function, text);
-    struct answer *answer = g_hash_table_lookup(solver->answers, key);
+    struct answer *answer = g_hash_table_lookup(program->answers, key);
     if (answer)
         return answer;
     /* A question about a place's value has no answer without its context. */
     if (question.context && question.context[0] == '#') {
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(solver->contexts, function));
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(program->contexts, function));
         if (count == MOST_CONTEXTS)
             return answer_to(program, function, (struct question){question.topic, question.subject, NULL});
-        g_hash_table_insert(solver->contexts, function, GUINT_TO_POINTER(count + 1));
+        g_hash_table_insert(program->contexts, function, GUINT_TO_POINTER(count + 1));
     }
-    answer = ARENA_NEW(solver->arena, struct answer);
+    answer = ARENA_NEW(program->arena, struct answer);
     answer->graph = graph_of(program, function);
-    answer->question = (struct question){question.topic, arena_string(solver->arena, question.subject),
-                                         arena_string(solver->arena, question.context)};
-    answer->summary = summary_new(solver->arena);
-    g_hash_table_insert(solver->answers, (void *)arena_string(solver->arena, key), answer);
+    answer->question = (struct question){question.topic, arena_string(program->arena, question.subject),
+                                         arena_string(program->arena, question.context)};
+    answer->summary = summary_new(program->arena);
+    g_hash_table_insert(program->answers, (void *)arena_string(program->arena, key), answer);
     g_ptr_array_add(solver->unsettled, answer);
     (solver->depth < DEEPEST_NESTING ? evaluate : enqueue)(solver, answer);
     return answer;
@@ -119,7 +111,7 @@ const struct summary *summary_of(struct program *program, struct function *funct
         settle(solver);
     } else if (!answer->is_final) {
         solver->provisional_answers++;
-        answer->readers = answer->readers ? answer->readers : arena_list(solver->arena);
+        answer->readers = answer->readers ? answer->readers : arena_list(program->arena);
         g_ptr_array_add(answer->readers, solver->current);
     }
     return answer->summary;

@@ -12,6 +12,7 @@ struct project_view {
     void *data;
     const char *root;
     GHashTable *true_texts; /* real path -> the user's text, where the parse was given an altered copy */
+    bool is_for_callers;    /* the file is read for the functions that others call */
 };
 
 /* Adds functions and problems. Bodies are read on demand, so the parse must outlive the unit. */

@@ -14,7 +14,9 @@ static void add_incomplete_functions(struct reader *reader, GPtrArray *sources)
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     FOR_EACH(struct function *, function, reader->unit->functions) {
-        if (!function->is_plain && g_hash_table_add(listed, function))
+        if ((!function->is_plain || (reader->project.is_for_callers && !function->is_static &&
+                                     g_str_equal(function->span.source->path, reader->unit->path))) &&
+            g_hash_table_add(listed, function))
             g_ptr_array_add(functions, function);
     }
     FOR_EACH(struct function *, function, functions) {

@@ -138,6 +138,7 @@ static void analyse_function(struct lint *lint, struct function *function,
 void analyse_unit(struct unit *unit, const struct analysis_options *options, struct report *report)
 {
     g_autoptr(Program) program = program_new(unit, options->models);
+    program->solver = options->solver;
     g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Report) repeats = report_new();

@@ -12,6 +12,7 @@ struct analysis_options {
     const char *const *optional_rules;
     bool with_fixes;
     bool with_suspensions;
+    struct solver *solver; /* the way to callees in other files; may be NULL */
 };
 
 /* Adds the unit's coroutines, findings and unread code to the report, unsorted. */

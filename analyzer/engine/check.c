@@ -90,13 +90,18 @@ static void check_configuration(const struct check *check, const struct configur
 }
 
 struct unit *check_file(struct loader *loader, const struct load_request *request,
-                        const struct analysis_options *options, struct report *report)
+                        const struct analysis_options *given, struct summary_store *store,
+                        struct report *report)
 {
     struct unit *first = loader_load(loader, request);
-    analyse_unit(first, options, report);
+    struct project_linker *linker = project_linker_new(loader, request, given->models, store);
+    struct analysis_options options = *given;
+    options.solver = project_linker_solver(linker);
+    analyse_unit(first, &options, report);
+    loader_projects(loader, first, request);
     g_autoptr(Planner) planner = planner_new(loader, request, first);
     g_autoptr(GHashTable) findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const struct check check = {loader, request, options, first, planner, report, findings};
+    const struct check check = {loader, request, &options, first, planner, report, findings};
     planner_note(planner, first, report);
     FOR_EACH(const struct finding *, finding, report->findings)
         g_hash_table_add(findings, key_of(finding));
@@ -108,5 +113,6 @@ struct unit *check_file(struct loader *loader, const struct load_request *reques
     for (const struct configuration *next; (next = planner_next(planner, &is_combined));)
         check_configuration(&check, next, is_combined);
     planner_finish(planner, report);
+    project_linker_finish(linker, first);
     return first;
 }

@@ -1,10 +1,10 @@
 /* Checks one file in each of its configurations. */
 #pragma once
 
-#include "engine/analyse.h"
-#include "engine/load.h"
+#include "engine/linker.h"
 
-/* Adds each finding once, unsorted. Gives the first configuration's unit, which lists what all of them read.
- */
+/* Adds each finding once, unsorted. Gives the first configuration's unit, which lists what all of them read,
+ * callees' files too. `store` may be NULL. */
 struct unit *check_file(struct loader *loader, const struct load_request *request,
-                        const struct analysis_options *options, struct report *report);
+                        const struct analysis_options *options, struct summary_store *store,
+                        struct report *report);

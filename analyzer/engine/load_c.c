@@ -46,9 +46,12 @@ static struct project_view view_project(const struct loading *loading)
                                 project_relevance(loading->projects, unit->path), unit->path};
     GHashTable *true_texts = arena_table(unit->arena, g_str_hash, g_str_equal);
     g_hash_table_insert(true_texts, (void *)unit->path, unit->source->text);
-    return (struct project_view){traits_by_index, may_hold_coroutine, view,
+    return (struct project_view){traits_by_index,
+                                 may_hold_coroutine,
+                                 view,
                                  arena_string(unit->arena, project_root(loading->projects, unit->path)),
-                                 true_texts};
+                                 true_texts,
+                                 loading->request->is_for_other_file};
 }
 
 /* Findings and fixes speak of the files as the user has them. */

@@ -1,6 +1,7 @@
 #include "model/models.h"
 
 #include "base/each.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -156,6 +157,23 @@ effect_set name_effects(const struct models *models, const char *name)
         }
     }
     return kinds;
+}
+
+GPtrArray *names_with_effects(const struct models *models, effect_set kinds)
+{
+    const struct models *table = models ? models : builtins();
+    GPtrArray *names = g_ptr_array_new();
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, table->by_name);
+    for (void *name, *first; g_hash_table_iter_next(&entries, &name, &first);) {
+        effect_set all = 0;
+        for (struct model *model = first; model; model = model->next)
+            all |= summary_of_model(table, model)->kinds & EFFECT_SAFEC ? 0 : model->summary->kinds;
+        if (all & kinds)
+            g_ptr_array_add(names, name);
+    }
+    sort_strings(names);
+    return names;
 }
 
 char *model_of_listed_name(const char *key, const char *name)

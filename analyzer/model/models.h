@@ -19,6 +19,9 @@ const struct summary *model_find(const struct models *models, const char *owner,
 /* All that any model says of a function, method or type of that name. `models` may be NULL. */
 effect_set name_effects(const struct models *models, const char *name);
 
+/* The names with such an effect in C and C++: of the config's models, or of the built-in ones for NULL. */
+GPtrArray *names_with_effects(const struct models *models, effect_set kinds);
+
 /* The line that a name in a list of the config, such as `lock_calls`, stands for. NULL for any other key. */
 char *model_of_listed_name(const char *key, const char *name);
 

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/sort.h"
+#include "project/call_names.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +14,7 @@ enum { DIGEST_DIGITS = 16, ROOT_LENGTH_DIGITS = 4 };
 struct project_entry {
     struct index *index;
     struct relevance *relevance;
+    struct call_names *call_names;
     unsigned disk_time, overlay_time; /* when it last caught up with each */
 };
 
@@ -27,6 +29,7 @@ struct indexes {
 static void project_entry_free(void *data)
 {
     struct project_entry *entry = data;
+    call_names_free(entry->call_names);
     relevance_free(entry->relevance);
     index_free(entry->index);
     g_free(entry);
@@ -74,6 +77,7 @@ static struct project_entry *entry_at(struct projects *projects, const char *roo
         entry = g_new0(struct project_entry, 1);
         entry->index = index_new(root, store);
         entry->relevance = relevance_new(entry->index);
+        entry->call_names = call_names_new(entry->index, entry->relevance);
         g_hash_table_insert(indexes->by_root, g_strdup(root), entry);
     }
     if (entry->disk_time != indexes->disk_time)
@@ -134,12 +138,15 @@ static void add_outside_headers(GPtrArray *answer, const struct project_entry *e
     }
 }
 
-static GPtrArray *answer_of(const struct project_entry *entry, enum question question, const char *subject)
+static GPtrArray *answer_of(const struct project_entry *entry, enum index_question question,
+                            const char *subject)
 {
     GPtrArray *answer = g_ptr_array_new_with_free_func(g_free);
     if (question == ASK_FUNCTION_DEFINERS)
         add_paths(answer,
                   index_definers(entry->index, subject, 1U << RECORD_CODE | 1U << RECORD_POSSIBLE_NAME));
+    else if (question == ASK_DEFINERS_THAT_REACH)
+        add_paths(answer, definers_that_reach(entry->call_names, subject));
     else if (question == ASK_MACRO_DEFINERS)
         add_paths(answer, index_definers(entry->index, subject, 1U << RECORD_MACRO));
     else if (question == ASK_INCLUDERS)
@@ -154,7 +161,8 @@ static GPtrArray *answer_of(const struct project_entry *entry, enum question que
     return answer;
 }
 
-static char *describe(const char *root, enum question question, const char *subject, const GPtrArray *answer)
+static char *describe(const char *root, enum index_question question, const char *subject,
+                      const GPtrArray *answer)
 {
     uint64_t digest = 0;
     FOR_EACH(const char *, part, answer)
@@ -163,7 +171,8 @@ static char *describe(const char *root, enum question question, const char *subj
                            strlen(root), root, subject);
 }
 
-GPtrArray *ask_index(struct projects *projects, const char *path, enum question question, const char *subject)
+GPtrArray *ask_index(struct projects *projects, const char *path, enum index_question question,
+                     const char *subject)
 {
     const char *root = project_root(projects, path);
     GPtrArray *answer = answer_of(entry_at(projects, root), question, subject);
@@ -174,7 +183,7 @@ GPtrArray *ask_index(struct projects *projects, const char *path, enum question 
 
 bool answer_holds(struct projects *projects, const char *noted)
 {
-    enum question question = (enum question)noted[DIGEST_DIGITS];
+    enum index_question question = (enum index_question)noted[DIGEST_DIGITS];
     const char *rest = noted + DIGEST_DIGITS + 1;
     g_autofree char *digits = g_strndup(rest, ROOT_LENGTH_DIGITS);
     g_autofree char *root = g_strndup(rest + ROOT_LENGTH_DIGITS, g_ascii_strtoull(digits, NULL, 16));

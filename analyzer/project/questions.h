@@ -22,18 +22,19 @@ void indexes_set_overlays(struct indexes *indexes, GHashTable *overlays);
 struct index *project_index(struct projects *projects, const char *path);
 struct relevance *project_relevance(struct projects *projects, const char *path);
 
-enum question {
-    ASK_FUNCTION_DEFINERS = 'f', /* the files that may define a function of this name for other files */
-    ASK_MACRO_DEFINERS = 'm',    /* the files that define a macro of this name */
-    ASK_INCLUDERS = 'i',         /* the files that may include this file */
-    ASK_HEADERS = 'h',           /* the files that this name may mean in an #include, however it is spelled */
-    ASK_TRAITS = 't',            /* the names in this file that have traits, and those traits */
-    ASK_OUTSIDE_HEADERS = 'o',   /* the names of those that this file and the headers in its reach include */
-    ASK_RELEVANCE = 'r',         /* the same, or just this file if it or a header in its reach is relevant */
+enum index_question {
+    ASK_FUNCTION_DEFINERS = 'f',   /* the files that may define a function of this name for other files */
+    ASK_DEFINERS_THAT_REACH = 'c', /* the subject is a reach_question() of project/call_names.h */
+    ASK_MACRO_DEFINERS = 'm',      /* the files that define a macro of this name */
+    ASK_INCLUDERS = 'i',           /* the files that may include this file */
+    ASK_HEADERS = 'h',         /* the files that this name may mean in an #include, however it is spelled */
+    ASK_TRAITS = 't',          /* the names in this file that have traits, and those traits */
+    ASK_OUTSIDE_HEADERS = 'o', /* the names of those that this file and the headers in its reach include */
+    ASK_RELEVANCE = 'r',       /* the same, or just this file if it or a header in its reach is relevant */
 };
 
 /* The answer of the project that holds `path`, as a sorted list that owns its strings. */
-GPtrArray *ask_index(struct projects *projects, const char *path, enum question question,
+GPtrArray *ask_index(struct projects *projects, const char *path, enum index_question question,
                      const char *subject);
 /* Whether one of a unit's `answers` is still true. */
 bool answer_holds(struct projects *projects, const char *noted);

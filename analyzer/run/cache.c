@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/system.h"
+#include "engine/linker.h"
 #include "flags/bundled.h"
 #include "run/dependencies.h"
 #include "run/wire.h"
@@ -10,11 +11,11 @@
 #include <utime.h>
 
 /*
- * An entry is a checksum in hex, then the two fingerprints, the dependencies and the report.
+ * An entry is a checksum in hex, then the two fingerprints, the dependencies and a report or summaries.
  * The first digit of its name is that of its folder. Each folder has an equal share of the size limit, so a
  * run need only trim those that it wrote to.
  */
-#define ENTRY_TYPE "(ssay" WIRE_REPORT_TYPE ")"
+#define ENTRY_TYPE(content) "(ssay" content ")"
 enum { CHECKSUM_LENGTH = 32, SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
 
 /* They steer the search for headers, and for the compiler whose headers a database means. */
@@ -103,9 +104,10 @@ void cache_look_again(struct cache *cache)
     cache->survey = survey_new();
 }
 
-static char *key_of(const struct cache *cache, const struct job *job)
+static char *key_of(const struct cache *cache, const struct job *job, const char *type)
 {
     g_autoptr(GChecksum) sum = g_checksum_copy(cache->setting);
+    add_text(sum, type);
     g_autofree char *real = real_path(job->load.path);
     add_text(sum, real);
     struct job saved = *job;
@@ -129,7 +131,7 @@ static char *checksum_of(const char *key, const void *bytes, size_t size)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static GVariant *read_entry(const struct cache *cache, const char *key)
+static GVariant *read_entry(const struct cache *cache, const char *key, const char *type)
 {
     g_autofree char *path = entry_path(cache, key);
     GStatBuf file;
@@ -146,16 +148,16 @@ static GVariant *read_entry(const struct cache *cache, const char *key)
     /* Trimming goes by this time. */
     if (cache->opened.tv_sec - file.st_mtime > SECONDS_PER_DAY)
         g_utime(path, NULL);
-    return g_variant_ref_sink(g_variant_new_from_data(
-        G_VARIANT_TYPE(ENTRY_TYPE), body, size - CHECKSUM_LENGTH, TRUE, g_free, g_steal_pointer(&bytes)));
+    return g_variant_ref_sink(g_variant_new_from_data(G_VARIANT_TYPE(type), body, size - CHECKSUM_LENGTH,
+                                                      TRUE, g_free, g_steal_pointer(&bytes)));
 }
 
-static void write_entry(struct cache *cache, const char *key, GVariant *packed_dependencies, GVariant *report)
+static bool write_entry(struct cache *cache, const char *key, GVariant *packed_dependencies, GVariant *report)
 {
     g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
     /* A file that changed during the run may have been read in either state. */
     if (!survey_is_settled(cache->survey, dependencies, cache->opened))
-        return;
+        return false;
     g_autofree char *status_print = survey_status_print(cache->survey, dependencies);
     g_autofree char *content_print = survey_content_print(cache->survey, dependencies);
     g_autoptr(GVariant) entry =
@@ -168,13 +170,13 @@ static void write_entry(struct cache *cache, const char *key, GVariant *packed_d
     g_autofree char *folder = g_path_get_dirname(path);
     bool *is_written = &cache->is_written[g_ascii_xdigit_value(key[0])];
     if (!*is_written && g_mkdir_with_parents(folder, S_IRWXU) != 0)
-        return;
+        return false;
     *is_written = true;
     /* With nothing to replace, GLib does not wait for the disk. */
     g_remove(path);
-    g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
-                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                             S_IRUSR | S_IWUSR, NULL);
+    return g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                    S_IRUSR | S_IWUSR, NULL);
 }
 
 static bool reads_overlay(const struct job *job, GVariant *packed_dependencies)
@@ -183,10 +185,11 @@ static bool reads_overlay(const struct job *job, GVariant *packed_dependencies)
     return job->load.overlays && dependencies_include_any(dependencies, job->load.overlays);
 }
 
-GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job)
+static GVariant *find_entry(struct cache *cache, struct loader *loader, const struct job *job,
+                            const char *type, GBytes **found)
 {
-    g_autofree char *key = key_of(cache, job);
-    g_autoptr(GVariant) entry = read_entry(cache, key);
+    g_autofree char *key = key_of(cache, job, type);
+    g_autoptr(GVariant) entry = read_entry(cache, key, type);
     if (!entry)
         return NULL;
     const char *old_status, *old_content;
@@ -195,7 +198,7 @@ GVariant *cache_find_report(struct cache *cache, struct loader *loader, const st
     g_variant_get(entry, "(&s&s**)", &old_status, &old_content, &packed_dependencies, &report);
     if (reads_overlay(job, packed_dependencies))
         return NULL;
-    g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    GBytes *dependencies = *found = g_variant_get_data_as_bytes(packed_dependencies);
     g_autoptr(GPtrArray) answers = dependencies_answers(dependencies);
     if (!loader_answers_hold(loader, &job->load, answers))
         return NULL;
@@ -209,9 +212,33 @@ GVariant *cache_find_report(struct cache *cache, struct loader *loader, const st
     return g_steal_pointer(&report);
 }
 
+GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job)
+{
+    g_autoptr(GBytes) dependencies = NULL;
+    return find_entry(cache, loader, job, ENTRY_TYPE(WIRE_REPORT_TYPE), &dependencies);
+}
+
+GVariant *cache_find_summaries(struct cache *cache, struct loader *loader, const struct job *job,
+                               GBytes **dependencies)
+{
+    GVariant *answers = find_entry(cache, loader, job, ENTRY_TYPE(STORED_ANSWERS_TYPE), dependencies);
+    if (!answers)
+        g_clear_pointer(dependencies, g_bytes_unref);
+    return answers;
+}
+
+bool cache_store_summaries(struct cache *cache, const struct job *job, GBytes *dependencies,
+                           GVariant *answers)
+{
+    g_autofree char *key = key_of(cache, job, ENTRY_TYPE(STORED_ANSWERS_TYPE));
+    g_autoptr(GVariant) packed =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, dependencies, TRUE));
+    return write_entry(cache, key, packed, answers);
+}
+
 void cache_store_result(struct cache *cache, const struct job *job, GVariant *result)
 {
-    g_autofree char *key = key_of(cache, job);
+    g_autofree char *key = key_of(cache, job, ENTRY_TYPE(WIRE_REPORT_TYPE));
     g_autoptr(GVariant) report = NULL;
     g_autoptr(GVariant) dependencies = NULL;
     g_variant_get(result, "(**)", &report, &dependencies);

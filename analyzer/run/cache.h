@@ -19,5 +19,12 @@ void cache_look_again(struct cache *cache);
 GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job);
 void cache_store_result(struct cache *cache, const struct job *job, GVariant *result);
 
+/* What a file's functions have answered, as in engine/linker.h. The first gives NULL, the second false, if it
+ * cannot. */
+GVariant *cache_find_summaries(struct cache *cache, struct loader *loader, const struct job *job,
+                               GBytes **dependencies);
+bool cache_store_summaries(struct cache *cache, const struct job *job, GBytes *dependencies,
+                           GVariant *answers);
+
 /* Removes the entries used longest ago from a folder, until the rest take no more than that many bytes. */
 void cache_trim(const char *folder, gint64 limit);

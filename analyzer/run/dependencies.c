@@ -77,6 +77,19 @@ static const char *next_entry(GBytes *dependencies, const char *entry)
     return entry;
 }
 
+void dependencies_add_to(GBytes *dependencies, struct unit *unit)
+{
+    for (const char *entry = NULL; (entry = next_of_any_role(dependencies, entry));) {
+        const char *text = arena_string(unit->arena, entry + 1);
+        if (entry[0] == ROLE_DATABASE_ROOT)
+            unit->database_root = text;
+        else if (entry[0] == ROLE_ANSWER || entry[0] == ROLE_FOLDER)
+            g_ptr_array_add(entry[0] == ROLE_ANSWER ? unit->answers : unit->listed_folders, (void *)text);
+        else
+            g_ptr_array_add(entry[0] == ROLE_FILE ? unit->inputs : unit->absent_inputs, (void *)text);
+    }
+}
+
 GPtrArray *dependencies_answers(GBytes *dependencies)
 {
     GPtrArray *answers = g_ptr_array_new();

@@ -8,6 +8,9 @@
 /* A list of paths, each after a letter for its role and before a NUL. */
 GBytes *dependencies_of(const struct unit *unit);
 
+/* The inverse: makes the unit depend on them. */
+void dependencies_add_to(GBytes *dependencies, struct unit *unit);
+
 /* The answers of the project's index among them, which no fingerprint covers. They point into the list. */
 GPtrArray *dependencies_answers(GBytes *dependencies);
 

@@ -122,7 +122,7 @@ static void submit(struct batch *batch, struct slot *slot)
 {
     if (slot->worker.pid == 0)
         loader_prepare(batch->runner->loader, &batch->jobs[slot->index].load);
-    if (slot->worker.pid != 0 || worker_start(&slot->worker, batch->runner->loader)) {
+    if (slot->worker.pid != 0 || worker_start(&slot->worker, batch->runner->loader, batch->runner->cache)) {
         worker_submit(&slot->worker, slot->job);
         return;
     }

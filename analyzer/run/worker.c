@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "engine/check.h"
 #include "run/dependencies.h"
+#include "run/summary_cache.h"
 #include "run/wire.h"
 
 #include <errno.h>
@@ -14,12 +15,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static GVariant *analyse_job(struct loader *loader, GVariant *packed)
+static GVariant *analyse_job(struct loader *loader, struct summary_store *store, GVariant *packed)
 {
     struct arena *arena = arena_new();
     struct job job = wire_unpack_job(packed, arena);
     g_autoptr(Report) report = report_new();
-    struct unit *unit = check_file(loader, &job.load, &job.analysis, report);
+    summary_cache_look_again(store);
+    struct unit *unit = check_file(loader, &job.load, &job.analysis, store, report);
     g_autoptr(GBytes) dependencies = dependencies_of(unit);
     GVariant *result = g_variant_new("(**)", wire_pack_report(report),
                                      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, dependencies, TRUE));
@@ -44,17 +46,18 @@ static void isolate(pid_t parent)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static _Noreturn void serve(int socket, struct loader *loader)
+static _Noreturn void serve(int socket, struct loader *loader, struct cache *cache)
 {
+    struct summary_store *store = summary_cache_new(loader, cache);
     for (;;) {
         g_autoptr(GVariant) job = wire_receive(socket, WIRE_JOB_TYPE);
-        g_autoptr(GVariant) result = job ? analyse_job(loader, job) : NULL;
+        g_autoptr(GVariant) result = job ? analyse_job(loader, store, job) : NULL;
         if (!result || !wire_send(socket, result))
             _exit(EXIT_SUCCESS);
     }
 }
 
-bool worker_start(struct worker *worker, struct loader *loader)
+bool worker_start(struct worker *worker, struct loader *loader, struct cache *cache)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
@@ -69,7 +72,7 @@ bool worker_start(struct worker *worker, struct loader *loader)
         close(ends[1]);
         isolate(parent);
         loader_count_loads_in(loader, loads);
-        serve(socket, loader);
+        serve(socket, loader, cache);
     }
     int cause = errno;
     if (pid > 0)

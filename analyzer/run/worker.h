@@ -1,7 +1,7 @@
 /* One child process that analyses jobs, as its parent sees it. */
 #pragma once
 
-#include "run/run.h"
+#include "run/cache.h"
 
 #include <sys/types.h>
 
@@ -19,8 +19,9 @@ struct worker {
 /* How often worker_overrun() expects to be called. */
 enum { WORKER_LOOK_MILLISECONDS = 100 };
 
-/* The child takes over a copy of the loader. False, with errno set, if the system gives no process. */
-bool worker_start(struct worker *worker, struct loader *loader);
+/* The child takes over a copy of the loader, and of the cache (may be NULL). False, with errno set, if the
+ * system gives no process. */
+bool worker_start(struct worker *worker, struct loader *loader, struct cache *cache);
 
 /* If the worker has died, its socket shows it. */
 void worker_submit(struct worker *worker, GVariant *job);

@@ -1,0 +1,173 @@
+#include "project/call_names.h"
+
+#include "base/each.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct definition {
+    const struct indexed_file *file;
+    const struct outline_record *record;
+    struct definition *next; /* of the same name */
+};
+
+/* What is looked for, and the definitions that are known not to lead there. */
+struct goal {
+    GHashTable *names;
+    GHashTable *dead_ends;
+    unsigned traits;
+};
+
+struct call_names {
+    struct index *index;
+    struct relevance *relevance;
+    guint64 version;
+    struct arena *arena;     /* owns all below; NULL before the first question */
+    GHashTable *definitions; /* name -> struct definition */
+    GHashTable *goals;
+};
+
+struct call_names *call_names_new(struct index *index, struct relevance *relevance)
+{
+    struct call_names *names = g_new(struct call_names, 1);
+    *names = (struct call_names){.index = index, .relevance = relevance};
+    return names;
+}
+
+void call_names_free(struct call_names *names)
+{
+    g_clear_pointer(&names->arena, arena_free);
+    g_free(names);
+}
+
+static void *as_key(name_key name)
+{
+    return GSIZE_TO_POINTER(name & ~(name_key)USE_BITS);
+}
+
+static void catch_up(struct call_names *names)
+{
+    if (names->arena && names->version == index_version(names->index))
+        return;
+    g_clear_pointer(&names->arena, arena_free);
+    names->arena = arena_new();
+    names->version = index_version(names->index);
+    names->definitions = arena_table(names->arena, NULL, NULL);
+    names->goals = arena_table(names->arena, g_str_hash, g_str_equal);
+    FOR_EACH(const struct indexed_file *, file, index_files(names->index)) {
+        struct outline rest = file->outline;
+        for (const struct outline_record *record; (record = outline_next_record(&rest));) {
+            if (!record->name || (record->kind == RECORD_MACRO && record->count == 0))
+                continue;
+            struct definition *definition = ARENA_NEW(names->arena, struct definition);
+            *definition = (struct definition){file, record,
+                                              g_hash_table_lookup(names->definitions, as_key(record->name))};
+            g_hash_table_insert(names->definitions, as_key(record->name), definition);
+        }
+    }
+}
+
+/* The function, then the goal: the effects in hex, and the names that a config adds. */
+char *reach_question(const struct models *models, effect_set kinds, const char *function)
+{
+    GString *question = g_string_new(NULL);
+    g_string_printf(question, "%s\n%" PRIx64, function, kinds);
+    g_autoptr(GPtrArray) added = names_with_effects(models, kinds);
+    FOR_EACH(const char *, name, added)
+        g_string_append_printf(question, " %s", name);
+    return g_string_free(question, FALSE);
+}
+
+static struct goal *goal_of(struct call_names *names, const char *text)
+{
+    struct goal *goal = g_hash_table_lookup(names->goals, text);
+    if (goal)
+        return goal;
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    effect_set kinds = g_ascii_strtoull(text, NULL, 16);
+    goal = ARENA_NEW(names->arena, struct goal);
+    *goal = (struct goal){arena_table(names->arena, NULL, NULL), arena_table(names->arena, NULL, NULL),
+                          kinds & (EFFECT_SUSPEND | EFFECT_DRIVE) ? TRAIT_MAY_LABEL | TRAIT_SUSPENDS : 0};
+    g_autoptr(GPtrArray) wanted = names_with_effects(NULL, kinds);
+    for (guint i = 1; words[0] && words[i]; i++)
+        g_ptr_array_add(wanted, words[i]);
+    g_ptr_array_add(wanted, kinds & EFFECT_THROW ? "throw" : "");
+    g_ptr_array_add(wanted, kinds & EFFECT_FREE ? "delete" : "");
+    FOR_EACH(const char *, name, wanted)
+        g_hash_table_add(goal->names, as_key(key_of_name(name)));
+    g_hash_table_insert(names->goals, (void *)arena_string(names->arena, text), goal);
+    return goal;
+}
+
+/* A static function of a source file is seen only from there, and hides any other. */
+static void add_callees(const struct call_names *names, const struct definition *caller, name_key name,
+                        GPtrArray *callees)
+{
+    struct definition *first = g_hash_table_lookup(names->definitions, as_key(name));
+    bool has_own = false;
+    for (const struct definition *callee = first; callee; callee = callee->next)
+        has_own |= callee->file == caller->file && callee->record->kind == RECORD_STATIC_CODE;
+    for (struct definition *callee = first; callee; callee = callee->next) {
+        bool is_hidden =
+            callee->record->kind != RECORD_CODE &&
+            (g_str_has_suffix(callee->file->path, ".c") || g_str_has_suffix(callee->file->path, ".cpp"));
+        if (callee->file == caller->file || (!has_own && !is_hidden))
+            g_ptr_array_add(callees, callee);
+    }
+}
+
+static bool reaches(const struct call_names *names, struct goal *goal, struct definition *start)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, start);
+    FOR_EACH(struct definition *, definition, queue) {
+        const struct outline_record *record = definition->record;
+        if (g_hash_table_contains(goal->dead_ends, definition) || !g_hash_table_add(seen, definition))
+            continue;
+        if (record->traits & goal->traits)
+            return true;
+        for (uint32_t i = 0; i < record->count; i++) {
+            name_key name = record->names[i];
+            bool is_called = record->kind == RECORD_MACRO || (name & USE_BITS);
+            if ((is_called && g_hash_table_contains(goal->names, as_key(name))) ||
+                (goal->traits &&
+                 (project_macro_traits(names->relevance, name & ~(name_key)USE_BITS) & goal->traits)))
+                return true;
+            add_callees(names, definition, name, queue);
+        }
+    }
+    FOR_EACH(struct definition *, definition, queue)
+        g_hash_table_add(goal->dead_ends, definition);
+    return false;
+}
+
+/* Where macros wrap a function's name, its body is listed under another. */
+static bool may_reach(const struct call_names *names, struct goal *goal, struct definition *definition)
+{
+    if (definition->record->kind != RECORD_POSSIBLE_NAME)
+        return definition->record->kind == RECORD_CODE && reaches(names, goal, definition);
+    struct outline rest = {(const guint64 *)definition->record, definition->file->outline.records_end, NULL,
+                           NULL};
+    const struct outline_record *body = outline_next_record(&rest);
+    while (body && body->kind == RECORD_POSSIBLE_NAME)
+        body = outline_next_record(&rest);
+    struct definition *wrapped = body ? g_hash_table_lookup(names->definitions, as_key(body->name)) : NULL;
+    while (wrapped && wrapped->record != body)
+        wrapped = wrapped->next;
+    return !wrapped || reaches(names, goal, wrapped);
+}
+
+GPtrArray *definers_that_reach(struct call_names *names, const char *question)
+{
+    catch_up(names);
+    g_auto(GStrv) parts = g_strsplit(question, "\n", 2);
+    GPtrArray *files = g_ptr_array_new();
+    struct definition *definition =
+        parts[0] && parts[1] ? g_hash_table_lookup(names->definitions, as_key(key_of_name(parts[0]))) : NULL;
+    for (; definition; definition = definition->next) {
+        if (may_reach(names, goal_of(names, parts[1]), definition))
+            g_ptr_array_add(files, (void *)definition->file);
+    }
+    return files;
+}
