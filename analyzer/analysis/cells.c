@@ -129,7 +129,9 @@ static void collect_step(struct collection *collection, const struct step *step)
     for (uint32_t i = 0; i < step->argument_count; i++) {
         if (belongs(collection, argument_target(step, i)))
             add_effects(collection, argument_effects(step, TOPIC_ACCESS, i), step->arguments[i]);
-        else
+        /* A store through the call's result may land in what the call was given. */
+        if (!belongs(collection, argument_target(step, i)) ||
+            (step->user && step->user->kind == STEP_STORE && !step->user->place))
             add_escapes(collection, step, step->arguments[i]);
     }
     bool sets_alias =

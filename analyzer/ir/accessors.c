@@ -2,7 +2,7 @@
 
 #include "ir/program.h"
 
-enum { DEEPEST_ACCESSOR = 3, LARGEST_ACCESSOR = 40 };
+enum { DEEPEST_ACCESSOR = 8, LARGEST_ACCESSOR = 40 };
 
 static const struct node *argument_for(const struct node *call, const struct node *node)
 {
@@ -46,14 +46,14 @@ static const struct node *accessor_code(const struct node *call, unsigned depth)
         call_argument_count(call) != callee->parameter_count)
         return NULL;
     const struct node *code = body->children[0];
-    if (code->kind != NODE_RETURN && code->kind != NODE_ASSIGN)
+    if (code->kind != NODE_RETURN && code->kind != NODE_ASSIGN && code->kind != NODE_CALL)
         return NULL;
     code = code->kind == NODE_RETURN ? node_child(code, 0) : code;
     unsigned size = 0;
     FOR_EACH_NODE(node, code) {
         bool is_access = node->kind >= NODE_CONSTANT && node->kind <= NODE_CAST;
         if (!is_access || ++size > LARGEST_ACCESSOR || (argument_for(call, node) && !is_plain_use(node)) ||
-            (node->kind == NODE_CALL && !accessor_code(node, depth + 1)))
+            (node->kind == NODE_CALL && (node->function == callee || !accessor_code(node, depth + 1))))
             return NULL;
     }
     for (uint32_t i = 0; i < callee->parameter_count; i++) {

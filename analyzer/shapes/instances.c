@@ -3,18 +3,36 @@
 #include "base/each.h"
 
 struct census {
-    const struct coroutine *coroutine;
-    uint32_t state_parameter;
     const char *future; /* the struct, for a coroutine that an executor polls */
+    GHashTable *forwarders;
     const struct node *first_state;
     const struct variable *first_future;
 };
 
-static bool shows_another_state(struct program *program, struct census *census, struct function *caller,
-                                const struct node *call)
+static const struct node *find_other_state(struct program *program, struct census *census,
+                                           const struct function *callee, const struct variable *parameter);
+
+static bool is_called(const struct program *program, const struct function *callee)
 {
-    const struct node *argument = call_argument(call, census->state_parameter);
+    FOR_EACH(struct function *, caller, program->unit->functions) {
+        const struct node *body = caller == callee ? NULL : function_body(caller);
+        FOR_EACH_NODE(node, body) {
+            if (node->kind == NODE_CALL && node->function == callee)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool shows_another_state(struct program *program, struct census *census, struct function *caller,
+                                const struct node *argument)
+{
     const struct place *state = place_pointed_to(places_of(program, caller), argument);
+    /* A static function that hands its parameter on has the states that its own callers give it. */
+    if (state && state->depth == 1 && state->is_exact && state->root->storage == STORAGE_PARAMETER &&
+        caller->is_static && is_called(program, caller))
+        return g_hash_table_add(census->forwarders, caller) &&
+               find_other_state(program, census, caller, state->root);
     if (!state || !state->is_exact || state->indirections > 0)
         return true;
     if (!census->first_state)
@@ -39,28 +57,36 @@ static bool is_constructor(const struct function *function, const char *record)
     return function->result && g_strcmp0(function->result->name, record) == 0;
 }
 
-struct span second_instance(struct program *program, const struct coroutine *coroutine)
+static const struct node *find_other_state(struct program *program, struct census *census,
+                                           const struct function *callee, const struct variable *parameter)
 {
-    const struct function *function = coroutine->function;
-    struct census census = {.coroutine = coroutine};
-    while (census.state_parameter < function->parameter_count &&
-           !(coroutine->state && function->parameters[census.state_parameter] == coroutine->state->root))
-        census.state_parameter++;
-    if (census.state_parameter == function->parameter_count)
-        return (struct span){0};
-    const struct type *holder = function->parameters[census.state_parameter]->type->target;
-    census.future = coroutine->mechanism == MECHANISM_ASYNC && holder ? holder->name : NULL;
+    uint32_t index = 0;
+    while (index < callee->parameter_count && callee->parameters[index] != parameter)
+        index++;
     FOR_EACH(struct function *, caller, program->unit->functions) {
         const struct node *body = function_body(caller);
-        bool counts_futures = census.future && !is_constructor(caller, census.future);
-        bool is_glue = caller->span.source && (body ? body->flags & FLAG_FROM_MACRO : 0) && census.future;
+        bool counts_futures = census->future && !is_constructor(caller, census->future);
+        bool is_glue = caller->span.source && (body ? body->flags & FLAG_FROM_MACRO : 0) && census->future;
         FOR_EACH_NODE(node, body) {
-            if (node->kind == NODE_CALL && node->function == function && !is_glue &&
-                shows_another_state(program, &census, caller, node))
-                return node->span;
-            if (counts_futures && node->variable && shows_another_future(&census, node->variable))
-                return node->span;
+            if (node->kind == NODE_CALL && node->function == callee && !is_glue &&
+                shows_another_state(program, census, caller, call_argument(node, index)))
+                return node;
+            if (counts_futures && node->variable && shows_another_future(census, node->variable))
+                return node;
         }
     }
-    return (struct span){0};
+    return NULL;
+}
+
+struct span second_instance(struct program *program, const struct coroutine *coroutine)
+{
+    const struct variable *parameter = coroutine->state ? coroutine->state->root : NULL;
+    if (!parameter || parameter->storage != STORAGE_PARAMETER)
+        return (struct span){0};
+    g_autoptr(GHashTable) forwarders = g_hash_table_new(NULL, NULL);
+    const struct type *holder = parameter->type->target;
+    struct census census = {.future = coroutine->mechanism == MECHANISM_ASYNC && holder ? holder->name : NULL,
+                            .forwarders = forwarders};
+    const struct node *sign = find_other_state(program, &census, coroutine->function, parameter);
+    return sign ? sign->span : (struct span){0};
 }

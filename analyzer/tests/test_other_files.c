@@ -1,0 +1,122 @@
+/* Callees that other files of the project define. */
+#include "support/faults.h"
+#include "support/suite.h"
+
+/* The local is on line 8, `before` on 9 and `after` on 11. */
+#define CALLER(before, after) \
+    THREAD_MACROS "void step(void), take(void), give(void), use(int *), fail(void); int child(int *);\n" \
+                  "int run(int *at) {\nint n; BEGIN(at);\n" before "\nYIELD(at);\n" after "\nEND(at);\n}\n"
+#define SLEEPS(name) "void usleep(int);\nvoid " name "(void) { usleep(1); }\n"
+#define IDLES(name) "void " name "(void) {}\n"
+#define BLOCKED "a.c:9:blocking-call"
+
+static const struct {
+    const char *caller, *callee, *findings;
+} pairs[] = {
+    {CALLER("step();", ""), SLEEPS("step"), BLOCKED},
+    {CALLER("step();", ""),
+     "static " IDLES("other") "void usleep(int);\nstatic void step(void) { usleep(1); }\n", ""},
+    {CALLER("step();", ""), "#include <absent_sdk.h>\nvoid step(void) { PORT->bits |= PIN; HAL_Delay(5); }\n",
+     BLOCKED},
+    {CALLER("n = 1;", "use(&n);"), "int last;\nvoid use(int *p) { last = *p; }\n",
+     "a.c:8:local-across-await"},
+    {CALLER("n = 1;", "use(&n);"), "void use(int *p) { *p = 0; }\n", ""},
+    {CALLER("n = 1; fail();", "*at = n;"), "void exit(int);\nvoid fail(void) { exit(1); }\n", ""},
+    {CALLER("take();", "give();"),
+     "int m, pthread_mutex_lock(int *);\nvoid take(void) { pthread_mutex_lock(&m); }\n",
+     "a.c:9:lock-across-await"},
+    {CALLER("take(); give();", ""),
+     "static int m;\nint pthread_mutex_lock(int *), pthread_mutex_unlock(int *);\n"
+     "void take(void) { pthread_mutex_lock(&m); }\nvoid give(void) { pthread_mutex_unlock(&m); }\n",
+     ""},
+    {CALLER("static int own; child(&own);", ""),
+     THREAD_MACROS "int child(int *at) { BEGIN(at); YIELD(at); END(at); }\n", "a.c:9:child-not-awaited"},
+};
+
+START_TEST(one_file_gives_what_the_whole_project_gives_there)
+{
+    scratch_write("a.c", pairs[_i].caller);
+    start_with("lib/b.c", pairs[_i].callee);
+    int status = *pairs[_i].findings != '\0';
+    EXPECT_FINDINGS(status, pairs[_i].findings, "a.c");
+    EXPECT_FINDINGS(status, pairs[_i].findings, "--no-cache", ".");
+}
+END_TEST
+
+START_TEST(a_finding_shows_its_calls_through_files_that_call_each_other)
+{
+    scratch_write("a.c", CALLER("step();", ""));
+    scratch_write("b.c", "void again(void);\nvoid step(void) { again(); }\n");
+    start_with(
+        "c.c",
+        "void step(void), usleep(int);\nint n;\nvoid again(void) { if (n--) step(); else usleep(1); }\n");
+    for (int run = 0; run < 2; run++) {
+        g_auto(Outcome) outcome = RUN_COROLINT("--format", "gcc", "a.c");
+        ASSERT_CONTAINS(
+            outcome.out,
+            "b.c:2:19: note: 'step' calls 'again'\nc.c:3:42: note: 'again' calls 'usleep', which blocks\n");
+        shell("echo >>a.c");
+    }
+}
+END_TEST
+
+START_TEST(a_finding_must_hold_for_every_board)
+{
+    scratch_write("a.c", CALLER("step();", ""));
+    scratch_write("boards/one/hal.c", SLEEPS("step"));
+    start_with("boards/two/hal.c", IDLES("step"));
+    EXPECT_FINDINGS(0, "", "a.c");
+    scratch_write("boards/two/hal.c", SLEEPS("step"));
+    EXPECT_FINDINGS(1, BLOCKED, "a.c");
+}
+END_TEST
+
+START_TEST(a_change_far_down_the_calls_is_seen_and_blamed)
+{
+    scratch_write("a.c", CALLER("step(); n = 1;", "use(&n);"));
+    scratch_write(
+        "b.c",
+        "void rest(void), inner(int *);\nvoid step(void) { rest(); }\nvoid use(int *p) { inner(p); }\n");
+    start_with("c.c", "void inner(int *p) { *p = 0; }\n");
+    EXPECT_FINDINGS(0, "", ".");
+    scratch_write("d.c", SLEEPS("rest"));
+    EXPECT_FINDINGS(1, BLOCKED, ".");
+    EXPECT_FINDINGS(1, BLOCKED, "--since", "HEAD");
+    commit_all();
+    scratch_write("c.c", "void inner(int *p) { ++*p; }\n");
+    EXPECT_FINDINGS(1, "a.c:8:local-across-await " BLOCKED, ".");
+    shell("git add c.c; git show HEAD:c.c >c.c");
+    EXPECT_FINDINGS(1, "a.c:8:local-across-await", "--since", "HEAD", "--staged");
+    shell("rm d.c");
+    EXPECT_FINDINGS(0, "", ".");
+}
+END_TEST
+
+START_TEST(a_long_chain_of_files_is_followed)
+{
+    enum { FILES = 120 };
+    scratch_write("a.c", CALLER("step();", ""));
+    for (int i = 0; i < FILES; i++) {
+        g_autofree char *path = g_strdup_printf("link%d.c", i);
+        g_autofree char *code =
+            g_strdup_printf("void f%d(void);\nvoid f%d(void) { f%d(); }\n", i + 1, i, i + 1);
+        scratch_write(path, code);
+    }
+    start_with("ends.c", "void f0(void);\nvoid step(void) { f0(); }\n" SLEEPS("f120"));
+    EXPECT_FINDINGS(1, BLOCKED, "a.c");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests = tcase_create("other files");
+    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));
+    tcase_add_test(tests, a_finding_shows_its_calls_through_files_that_call_each_other);
+    tcase_add_test(tests, a_finding_must_hold_for_every_board);
+    tcase_add_test(tests, a_change_far_down_the_calls_is_seen_and_blamed);
+    tcase_add_test(tests, a_long_chain_of_files_is_followed);
+    Suite *suite = suite_create("other files");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
