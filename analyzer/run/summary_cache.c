@@ -1,5 +1,6 @@
 #include "run/summary_cache.h"
 
+#include "base/system.h"
 #include "run/dependencies.h"
 #include "run/wire.h"
 
@@ -108,7 +109,7 @@ void summary_cache_look_again(struct summary_store *store)
     struct summary_cache *summaries = (struct summary_cache *)store;
     g_clear_pointer(&summaries->survey, survey_free);
     summaries->survey = survey_new();
-    summaries->job_start = file_clock_now();
+    summaries->job_start = system_file_clock();
     if (summaries->cache)
         cache_look_again(summaries->cache);
 }
