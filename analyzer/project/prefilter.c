@@ -43,7 +43,8 @@ static void seek(struct inquiry *inquiry, const char *name)
         add_header(inquiry, folder, name, !own && name[0] != '/');
 }
 
-static void ask_about(struct inquiry *inquiry, const char *path, enum question question, GPtrArray *answers)
+static void ask_about(struct inquiry *inquiry, const char *path, enum index_question question,
+                      GPtrArray *answers)
 {
     GPtrArray *names = ask_index(inquiry->projects, inquiry->path, question, path);
     g_ptr_array_add(answers, names);

@@ -70,7 +70,7 @@ START_TEST(macros_from_flags_and_from_outside_count)
 }
 END_TEST
 
-static void assert_answer(enum question question, const char *subject, const char *wanted)
+static void assert_answer(enum index_question question, const char *subject, const char *wanted)
 {
     g_autofree char *path = real_path("a.c");
     g_autofree char *here = real_path(".");
