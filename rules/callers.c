@@ -125,6 +125,7 @@ static void run_check(struct lint *lint, struct function *function, struct check
         for (guint i = 0; effects && i < effects->len; i++) {
             const struct effect *start = effects->pdata[i];
             if (!(start->kinds & check.starts) || !start->place || !start->place->is_exact ||
+                place_is_in_stand_in(start->place) ||
                 (check.protocol == polled_once && !(start->kinds & EFFECT_DROP) &&
                  is_stream(lint->program, start->place)))
                 continue;

@@ -89,6 +89,9 @@ static void check_statuses(struct lint *lint, const struct coroutine *coroutine)
         return;
     const struct step *entry = coroutine->graph->entry;
     walk_after(entry, (struct walk){.visit = check_status, .data = lint, .outcome = call_outcome});
+    /* Which slot a member or a constant stands for is known only from its declaration. */
+    if (coroutine->function->has_stand_ins)
+        return;
     struct facts first_poll = {0};
     facts_set(&first_poll, coroutine->state, range_of(0));
     walk_after(entry, (struct walk){.visit = check_output,

@@ -19,12 +19,23 @@ static bool jumps_into_end(const struct end_search *search, const struct path *p
     return is_jump && is_made_by(path->step->node, "ASYNC_END");
 }
 
+/* An absent declaration may have said that the callee, or one that it calls, never returns. */
+static bool may_end_program(const struct step *step)
+{
+    const struct node *next =
+        step->kind == STEP_CALL && step->is_statement ? node_next_sibling(step->node) : NULL;
+    bool is_last = step->kind == STEP_CALL && step->is_statement &&
+                   (!next || next->kind == NODE_ASYNC_END || next->kind == NODE_BREAK);
+    return is_last &&
+           (step->is_absent || (step->callee && function_body(step->callee) && step->callee->has_stand_ins));
+}
+
 static enum verdict report_reached_end(struct path *path, void *data)
 {
     const struct end_search *search = data;
     struct lint *lint = search->lint;
     const struct node *node = path->step->node;
-    if (search->panic && jumps_into_end(search, path))
+    if ((search->panic && jumps_into_end(search, path)) || may_end_program(path->step))
         return END_PATH;
     if (node->kind != NODE_ASYNC_END && path->step != search->panic)
         return WALK_ON;
@@ -111,6 +122,9 @@ static void check_parameter_names(struct lint *lint, const struct coroutine *cor
                                   const struct node *begin)
 {
     const struct function *function = coroutine->function;
+    /* A macro that stands in for the heading has no parameters to give. */
+    if (function->has_stand_ins && function->parameter_count == 0)
+        return;
     const struct variable *context = context_parameter(function);
     if (!find_named(coroutine, "cx")) {
         struct finding *finding =

@@ -167,7 +167,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
             find_stale_awaits(lint->program, step, finishers);
     }
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (step->kind == STEP_POLL && step->is_reachable)
+        if (step->kind == STEP_POLL && step->is_reachable && !place_is_in_stand_in(step->place))
             check_await(lint, coroutine, step, g_hash_table_lookup(finishers, step));
     }
 }

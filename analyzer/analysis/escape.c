@@ -303,11 +303,26 @@ void add_copies(const struct escape *escape, const struct step *step, GPtrArray 
     }
 }
 
+static bool keeps_argument(const struct step *call, uint32_t index)
+{
+    const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, index);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (effect->kinds & (EFFECT_KEEP | EFFECT_LINK))
+            return true;
+    }
+    return false;
+}
+
 static bool unlinks(const struct step *call, const struct place *object)
 {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         if (!places_overlap(argument_target(call, i), object))
             continue;
+        /* What is absent may be the list, or the code that takes things off it. */
+        if (call->kind == STEP_OPAQUE || (call->is_absent && !call->model) ||
+            (call->callee && function_body(call->callee) && call->callee->has_stand_ins &&
+             !keeps_argument(call, i)))
+            return true;
         const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, i);
         FOR_EACH(const struct effect *, effect, effects) {
             if (effect->kinds & EFFECT_UNLINK)

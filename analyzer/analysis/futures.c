@@ -102,7 +102,8 @@ static bool type_has_model(const struct program *program, const struct type *typ
 
 bool is_stream(const struct program *program, const struct place *future)
 {
-    return type_has_model(program, future->type, EFFECT_STREAM);
+    /* Only its type would show that a future must not be polled again. */
+    return place_is_in_stand_in(future) || type_has_model(program, future->type, EFFECT_STREAM);
 }
 
 const struct place *wrapped_future(const struct step *poll)

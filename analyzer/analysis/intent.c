@@ -75,7 +75,8 @@ bool is_emptied_view(const struct prologue *prologue)
     const struct place *state = coroutine->state;
     return state && state->is_in_frame && state->type->kind == TYPE_SCALAR && prologue->writes->len > 0 &&
            prologue->sources->len == 0 && !prologue->uses_parameters &&
-           holds_pointer(coroutine->graph->program->unit, prologue->cell->place->root->type);
+           (place_is_in_stand_in(prologue->cell->place) ||
+            holds_pointer(coroutine->graph->program->unit, prologue->cell->place->root->type));
 }
 
 GHashTable *reporting_exit(const struct prologue *prologue)

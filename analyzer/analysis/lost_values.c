@@ -103,6 +103,24 @@ static bool needs_value(struct search *search, const struct path *path, const st
            !(g_hash_table_contains(search->reporting_exit, step) || only_updates_itself);
 }
 
+/*
+ * `status = SDK_FAILED` in the prologue, and a suspension under a test of the status: without the constants'
+ * values, the tests after the resume may not tell the two apart.
+ */
+static bool may_be_reset_to_like_status(const struct search *search, const struct path *path)
+{
+    const GPtrArray *writes = search->prologue->writes;
+    const struct step *reset = writes->len == 1 ? writes->pdata[0] : NULL;
+    if (!reset || reset->kind != STEP_STORE || !reset->value || !reset->value->place ||
+        !reset->value->place->root->is_invalid || reset->value->place->depth > 0)
+        return false;
+    for (; path; path = path->previous) {
+        if (path->step->kind == STEP_BRANCH && value_mentions(path->step->value, search->cell->place->root))
+            return true;
+    }
+    return false;
+}
+
 static bool survives(const struct search *search, const struct path *path)
 {
     int64_t initial = 0;
@@ -114,7 +132,7 @@ static bool survives(const struct search *search, const struct path *path)
             (is_status && branches_alike(search->cell, path, initial)))
             return true;
     }
-    return is_rebuilt(search->prologue, path);
+    return is_rebuilt(search->prologue, path) || may_be_reset_to_like_status(search, path);
 }
 
 /* Where the cell is only read and assigned, some path leads from a live step to the next read in the text. */

@@ -128,8 +128,11 @@ static void settle_call(struct body *body, struct node *call)
     if ((call->flags & FLAG_STAND_IN) && call->name && looks_like_macro(call->name) &&
         reader->unit->language == LANGUAGE_C)
         open_macro_arguments(body, call);
+    /* One argument of unknown type takes the call's type away. */
+    if (call->function && call->type->kind == TYPE_UNKNOWN && reader->unit->language == LANGUAGE_C)
+        call->type = call->function->result;
     /* A pointer of unknown type may lead to a coroutine, as in a scheduler's loop. */
-    if (call->children[0] && call->children[0]->type->kind == TYPE_UNKNOWN)
+    if (call->children[0] && call->type->kind == TYPE_UNKNOWN)
         call->flags |= FLAG_MAY_JUMP;
 }
 
@@ -154,10 +157,17 @@ void doubt_absent_callees(struct body *body)
     }
 }
 
+static bool has_stand_ins_in_text(const struct stand_ins *set, const struct function *function)
+{
+    struct span heading = peek_word(function->extent);
+    g_autofree char *first = heading.source ? span_text(heading) : NULL;
+    return (first && stand_ins_kind(set, first) >= STAND_IN_NAMING_MACRO) ||
+           stand_ins_overwritten_at(set, function->extent).source;
+}
+
 void settle_absent_names(struct body *body)
 {
-    body->function->has_stand_ins |=
-        stand_ins_overwritten_at(body->reader->recovery->stand_ins, body->function->extent).source != NULL;
+    body->function->has_stand_ins |= has_stand_ins_in_text(body->reader->recovery->stand_ins, body->function);
     FOR_EACH_NODE(visited, body->function->body) {
         struct node *node = (struct node *)visited;
         if (node->kind == NODE_CALL && node->count > 0)

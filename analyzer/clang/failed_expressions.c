@@ -152,6 +152,9 @@ static struct node *read_failed_member(struct body *body, CXCursor cursor, CXCur
     struct span name = is_arrow || take_sign(&text, ".") ? peek_word(text) : (struct span){0};
     if (!name.source)
         return NULL;
+    CXType type = clang_getCanonicalType(clang_getCursorType(operand));
+    if (clang_isInvalidDeclaration(clang_getTypeDeclaration(is_arrow ? clang_getPointeeType(type) : type)))
+        g_hash_table_add(body->reader->recovery->incomplete, body->function);
     struct node *record = read_expression(body, operand);
     if (is_arrow)
         record = dereference(body->reader, record);
@@ -249,6 +252,13 @@ static struct node *read_failed_prefix(struct body *body, CXCursor cursor, CXCur
     return node;
 }
 
+static bool is_record_or_pointer(CXCursor operand)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(operand));
+    return type.kind == CXType_Record ||
+           (type.kind == CXType_Pointer && clang_getPointeeType(type).kind == CXType_Record);
+}
+
 static struct node *read_one_operand(struct body *body, CXCursor cursor, CXCursor operand, struct span after)
 {
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
@@ -257,7 +267,13 @@ static struct node *read_one_operand(struct body *body, CXCursor cursor, CXCurso
     struct node *node = read_failed_member(body, cursor, operand, after);
     if (!node)
         node = read_failed_step(body, cursor, operand, after);
-    return node ? node : read_expression(body, operand); /* a conversion */
+    if (node)
+        return node;
+    /* In a macro's body, with no error to go by, a failed conversion looks like a member of an invalid
+     * record. */
+    bool may_be_member = !after.source && node_at(body->reader, NODE_EMPTY, cursor)->expansion.source &&
+                         is_record_or_pointer(operand);
+    return may_be_member ? read_whole_as_opaque(body, cursor) : read_expression(body, operand);
 }
 
 static bool names_function(CXCursor operand)

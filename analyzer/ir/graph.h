@@ -88,7 +88,8 @@ struct step {
     bool is_update; /* such as += */
     bool is_from_macro;
     bool is_async_macro;
-    bool may_jump; /* it may be an absent macro that leaves the loop around it */
+    bool is_absent; /* a call of what has no declaration */
+    bool may_jump;  /* it may be an absent macro that leaves the loop around it */
     bool is_deferred;
     bool is_in_try;
     bool is_reachable;

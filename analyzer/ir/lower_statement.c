@@ -27,6 +27,7 @@ void continue_at(struct builder *builder, struct step *step)
     step->span = step->node->span;
     step->loop = builder->loop;
     step->is_from_macro = node_is_from_macro(step->node);
+    step->is_absent = (step->node->flags & FLAG_STAND_IN) != 0;
     step->may_jump = (step->node->flags & FLAG_MAY_JUMP) != 0;
     step->is_deferred = builder->is_deferred;
     step->is_in_try = builder->on_throw != builder->graph->exit;

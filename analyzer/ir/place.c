@@ -478,3 +478,12 @@ char *place_text(const struct place *place, enum language language)
                            NULL);
     return g_strconcat(before, "[]", NULL);
 }
+
+bool place_is_in_stand_in(const struct place *place)
+{
+    for (; place; place = place->parent) {
+        if (place->type->is_stand_in)
+            return true;
+    }
+    return false;
+}

@@ -63,6 +63,9 @@ const struct place *place_transplant(struct places *places, const struct place *
 const struct place *place_rebase(struct places *places, const struct place *place,
                                  const struct place *target);
 
+/* Whether the place, or an object that it lies in, has a type whose declaration is absent. */
+bool place_is_in_stand_in(const struct place *place);
+
 /* These are false if either place is NULL. A pointer's target is no part of the pointer. */
 bool place_is_part_of(const struct place *part, const struct place *whole);
 bool places_overlap(const struct place *a, const struct place *b);
