@@ -1,6 +1,7 @@
 #include "support/rewrites.h"
 
 #include "lex/directives.h"
+#include "model/models.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -56,7 +57,7 @@ static bool is_defined_function(const struct word *word)
     return word->routine == word && is(word + 1, "(") && is(past(word + 1), "{") && is_declared(word);
 }
 
-/* Whether each word of that spelling means a local or a function that the file defines. */
+/* Whether each word of that spelling means a local or a function that the file defines and no model names. */
 static bool is_files_own(const struct rewriting *rewriting, const struct word *name)
 {
     const GPtrArray *words = words_named(rewriting->file, name->name);
@@ -66,7 +67,7 @@ static bool is_files_own(const struct rewriting *rewriting, const struct word *n
             (name->routine != name && (!word->routine || is(word + 1, "("))))
             return false;
     }
-    return is_free_name(rewriting, name);
+    return is_free_name(rewriting, name) && (name->routine != name || !name_effects(NULL, name->name));
 }
 
 static void rename_all(struct rewriting *rewriting, GArray *edits, const char *name, const char *new_name)
