@@ -173,6 +173,12 @@ START_TEST(a_helper_hides_nothing)
 }
 END_TEST
 
+START_TEST(another_file_hides_nothing)
+{
+    assert_same_result(move_helpers, (enum subject)_i, "moved");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("rewrites");
@@ -180,6 +186,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, names_do_not_matter, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, comments_do_not_matter, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_helper_hides_nothing, RANDOM_PROGRAMS, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, another_file_hides_nothing, RANDOM_PROGRAMS, SUBJECT_COUNT);
     Suite *suite = suite_create("rewrites");
     suite_add_tcase(suite, tests);
     return suite;
