@@ -1,5 +1,6 @@
 /* The default command: checks the files and prints what it finds. */
 #include "cli/commands.h"
+#include "cli/job_summary.h"
 #include "cli/repair.h"
 #include "cli/unread.h"
 #include "driver/premises.h"
@@ -37,6 +38,8 @@ static enum exit_code print_findings(const struct format *format, const struct r
 static enum exit_code conclude(const struct report *report, const struct gate *gate, enum exit_code code)
 {
     bool is_incomplete = print_incomplete(report, gate->invocation->options);
+    if (g_strcmp0(gate->invocation->options->format, "github") == 0)
+        write_job_summary(report);
     print_summary(report, &gate->tally, gate->invocation->options);
     return is_incomplete ? EXIT_TROUBLE : code;
 }

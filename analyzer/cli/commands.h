@@ -5,6 +5,8 @@
 #include "cli/options.h"
 
 enum exit_code command_check(const struct options *options);
+enum exit_code command_init(const struct options *options);
+enum exit_code command_coverage(const struct options *options);
 enum exit_code command_rules(const struct options *options);
 enum exit_code command_explain(const struct options *options);
 enum exit_code command_graph(const struct options *options);

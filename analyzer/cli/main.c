@@ -23,6 +23,10 @@ static enum exit_code dispatch(const struct options *options)
     if (options->version)
         return print("corolint " COROLINT_VERSION "\n");
     switch (options->command) {
+    case COMMAND_INIT:
+        return command_init(options);
+    case COMMAND_COVERAGE:
+        return command_coverage(options);
     case COMMAND_RULES:
         return command_rules(options);
     case COMMAND_EXPLAIN:

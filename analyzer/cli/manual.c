@@ -78,8 +78,33 @@ enum exit_code command_rules(const struct options *options)
     return print_json(rules);
 }
 
+/* It stands where a rule's id does, in logs and editors. */
+static enum exit_code explain_incomplete(const struct options *options)
+{
+    static const char summary[] = "Code could not be read, so no rule has checked it.";
+    static const char why[] =
+        "This is no rule, and no comment or option turns it off. An unread coroutine gives exit 2, since it may\n"
+        "hold any fault. Other unread code is a warning, unless you give --strict.\n\n"
+        "Each message gives the cause and its remedy. `corolint coverage` lists what was read, and ranks the\n"
+        "remedies by the coroutines that they gain. `corolint --verbose FILE` shows the flags that were used.";
+    static const char ignore_when[] =
+        "You cannot give the missing flags or headers yet. A baseline, from `corolint init` or --write-baseline,\n"
+        "accepts unread code until it is edited. Put code that is not yours under `excludes` in .corolint.yaml.";
+    if (wants(options, "json"))
+        return print_json(json_pack("{s:s, s:s, s:s, s:s}", "id", "incomplete", "summary", summary, "why",
+                                    why, "ignore_when", ignore_when));
+    if (!wants(options, "text") && !wants(options, "markdown"))
+        return refuse_format(options);
+    bool is_text = wants(options, "text");
+    return print_owned(
+        g_strdup_printf("%s%s\n\n%s\n\n%s\n%s\n", is_text ? "incomplete: " : "# incomplete\n\n", summary, why,
+                        is_text ? "When to accept it:" : "## When to accept it\n", ignore_when));
+}
+
 enum exit_code command_explain(const struct options *options)
 {
+    if (g_str_equal(options->operands[0], "incomplete"))
+        return explain_incomplete(options);
     const struct rule *rule = rule_find(options->operands[0]);
     if (!rule) {
         g_autofree char *complaint = describe_unknown_rule(options->operands[0]);

@@ -8,16 +8,17 @@
 
 enum { MOST_JOBS = 1024 };
 
-static const char *const command_names[] = {[COMMAND_CHECK] = "",
-                                            [COMMAND_RULES] = "rules",
-                                            [COMMAND_EXPLAIN] = "explain",
-                                            [COMMAND_GRAPH] = "graph",
-                                            [COMMAND_LSP] = "lsp"};
+static const char *const command_names[] = {
+    [COMMAND_CHECK] = "",      [COMMAND_INIT] = "init",       [COMMAND_COVERAGE] = "coverage",
+    [COMMAND_RULES] = "rules", [COMMAND_EXPLAIN] = "explain", [COMMAND_GRAPH] = "graph",
+    [COMMAND_LSP] = "lsp"};
 
 static const char summary[] =
     "Checks stackless coroutines in C, C++ and SafeC. A PATH is a file or a folder; the default is '.'.\n"
     "\n"
     "Commands:\n"
+    "  corolint init             Write a config and a baseline, so that only new faults fail\n"
+    "  corolint coverage [PATH]  Say how each coroutine was read, and what would gain the most\n"
     "  corolint rules            List the rules\n"
     "  corolint explain RULE     Say what a rule reports and why, with examples\n"
     "  corolint graph FILE       Draw each coroutine's states (--format graphviz or mermaid)\n"
@@ -103,7 +104,7 @@ static GStrv own_arguments(char **argv, struct options *options)
 
 static void take_command(struct options *options, char **words)
 {
-    for (enum command command = COMMAND_RULES; *words && command <= COMMAND_LSP; command++) {
+    for (enum command command = COMMAND_INIT; *words && command <= COMMAND_LSP; command++) {
         if (g_str_equal(*words, command_names[command]))
             options->command = command;
     }
@@ -156,11 +157,19 @@ static bool check_operands(const struct options *options, GError **error)
         return FAIL(error, "'explain' takes one rule id; 'corolint rules' lists them");
     if (options->command == COMMAND_GRAPH && count != 1)
         return FAIL(error, "'graph' takes one file");
-    if ((options->command == COMMAND_RULES || options->command == COMMAND_LSP) && count != 0)
+    if ((options->command == COMMAND_INIT || options->command == COMMAND_RULES ||
+         options->command == COMMAND_LSP) &&
+        count != 0)
         return FAIL(error, "'%s' takes no paths; to check a folder of that name, write ./%s", name, name);
     if (g_strv_contains((const char *const *)options->operands, ""))
         return FAIL(error, "an argument is empty; to check the current folder, write '.'");
     return true;
+}
+
+static bool changes_result(const struct options *options)
+{
+    return *options->flags || *options->enabled || *options->disabled || options->databases ||
+           options->format || options->strict || options->shard_count > 1;
 }
 
 static bool check_combinations(const struct options *options, GError **error)
@@ -174,6 +183,10 @@ static bool check_combinations(const struct options *options, GError **error)
         (fixes || options->baseline || options->new_baseline || options->since || options->staged))
         return FAIL(error, "'%s' takes no option about fixes, baselines or git; leave it out",
                     command_names[options->command]);
+    if (options->command == COMMAND_INIT && changes_result(options))
+        return FAIL(error,
+                    "'init' records what a plain run finds, so it takes only -j, --no-cache and --verbose; "
+                    "to check a folder of that name, write ./init");
     if (options->new_baseline && options->new_baseline[0] == '-')
         return FAIL(error,
                     "--write-baseline takes a file, not '%s'; write a name that starts with '-' as ./-name",

@@ -4,7 +4,15 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum command { COMMAND_CHECK, COMMAND_RULES, COMMAND_EXPLAIN, COMMAND_GRAPH, COMMAND_LSP };
+enum command {
+    COMMAND_CHECK,
+    COMMAND_INIT,
+    COMMAND_COVERAGE,
+    COMMAND_RULES,
+    COMMAND_EXPLAIN,
+    COMMAND_GRAPH,
+    COMMAND_LSP
+};
 
 typedef struct options {
     enum command command;

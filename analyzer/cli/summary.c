@@ -4,6 +4,8 @@
 #include "cli/console.h"
 #include "output/format.h"
 
+#include "report/coverage.h"
+
 const char *plural(guint count)
 {
     return count == 1 ? "" : "s";
@@ -53,7 +55,11 @@ void print_summary(const struct report *report, const struct tally *tally, const
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
         failing += incomplete_fails(entry, options->strict);
     guint findings = report->findings->len;
-    guint coroutines = report->coroutines->len;
+    g_autoptr(Coverage) coverage = coverage_of(report);
+    guint coroutines = coverage_total(coverage);
+    g_autofree char *counts = coverage_counts(coverage);
+    console_say("coverage: %s%s", counts,
+                coverage->remedies->len > 0 ? "; 'corolint coverage' says why" : "");
 
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%u coroutine%s in %u file%s", coroutines, plural(coroutines), tally->files,

@@ -58,12 +58,18 @@ static void list_suspensions(struct lint *lint, const struct coroutine *coroutin
     }
 }
 
-static struct coroutine_entry *list_coroutine(struct report *report, const struct function *function,
+static struct coroutine_entry *list_coroutine(const struct lint *lint, const struct function *function,
                                               guint points)
 {
-    return report_add_coroutine(report, function->span.source->path,
-                                source_position(function->span.source, function->span.begin).line,
-                                function->title, points);
+    struct coroutine_entry *entry = report_add_coroutine(
+        lint->report, function->span.source->path,
+        source_position(function->span.source, function->span.begin).line, function->title, points);
+    entry->has_stand_ins = function->has_stand_ins;
+    FOR_EACH(const struct problem *, problem, lint->program->unit->problems) {
+        if (entry->has_stand_ins && problem->kind == PROBLEM_MISSING_HEADER && problem->subject)
+            report_add_once(lint->report, entry->missing_headers, problem->subject);
+    }
+    return entry;
 }
 
 struct tally {
@@ -87,7 +93,7 @@ static void account_for_damage(struct lint *lint, struct function *function, con
     struct tally tally = count_problems(lint, function);
     const struct coroutine *coroutine = coroutines->len > 0 ? coroutines->pdata[0] : NULL;
     if (tally.explained > 0 && tally.unexplained == 0)
-        list_coroutine(lint->report, function, coroutine ? coroutine->points->len : 0);
+        list_coroutine(lint, function, coroutine ? coroutine->points->len : 0);
     FOR_EACH(struct problem *, problem, unit->problems)
         problem->in_coroutine |= problem->function == function && coroutine;
     if (tally.explained + tally.unexplained == 0)
@@ -124,7 +130,7 @@ static void analyse_function(struct lint *lint, struct function *function,
         return;
     }
     FOR_EACH(const struct coroutine *, coroutine, coroutines) {
-        struct coroutine_entry *entry = list_coroutine(lint->report, function, coroutine->points->len);
+        struct coroutine_entry *entry = list_coroutine(lint, function, coroutine->points->len);
         if (options->with_suspensions)
             list_suspensions(lint, coroutine, entry);
     }

@@ -45,7 +45,15 @@ static void take_coroutine(struct report *report, const struct coroutine_entry *
     if (!kept)
         kept = report_add_coroutine(report, entry->file, entry->line, entry->name, 0);
     kept->points = MAX(kept->points, entry->points);
+    kept->has_stand_ins |= entry->has_stand_ins;
     report_add_new_suspensions(report, kept, entry);
+    report_add_new_readings(report, kept, entry);
+}
+
+static void name_configuration(struct report *report, const char *name)
+{
+    FOR_EACH(struct coroutine_entry *, entry, report->coroutines)
+        report_add_once(report, entry->configurations, name);
 }
 
 static void take_part(const struct check *check, const struct configuration *configuration,
@@ -86,6 +94,8 @@ static void check_configuration(const struct check *check, const struct configur
         return;
     }
     planner_note(check->planner, unit, part);
+    name_configuration(part, configuration->first ? configuration->name
+                                                  : check->first->build_names->pdata[configuration->build]);
     take_part(check, configuration, part);
 }
 
@@ -99,6 +109,7 @@ struct unit *check_file(struct loader *loader, const struct load_request *reques
     options.solver = project_linker_solver(linker);
     analyse_unit(first, &options, report);
     loader_projects(loader, first, request);
+    name_configuration(report, first->build_names->len > 0 ? first->build_names->pdata[0] : "default");
     g_autoptr(Planner) planner = planner_new(loader, request, first);
     g_autoptr(GHashTable) findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const struct check check = {loader, request, &options, first, planner, report, findings};

@@ -104,8 +104,12 @@ static void add_coroutine(struct merger *merger, const struct coroutine_entry *e
     struct coroutine_entry *kept = g_tree_lookup(merger->coroutines, entry);
     if (!kept) {
         kept = report_add_coroutine(merger->report, entry->file, entry->line, entry->name, 0);
+        kept->has_stand_ins = true;
         g_tree_insert(merger->coroutines, kept, kept);
     }
+    /* A header's coroutine was read in full if any of its includers could do so. */
+    kept->has_stand_ins &= entry->has_stand_ins;
+    report_add_new_readings(merger->report, kept, entry);
     kept->points = MAX(kept->points, entry->points);
 }
 

@@ -85,8 +85,26 @@ struct coroutine_entry *report_add_coroutine(struct report *report, const char *
     entry->name = arena_string(report->arena, name);
     entry->points = points;
     entry->suspensions = owned_array(report, sizeof(struct suspension_entry));
+    entry->missing_headers = arena_list(report->arena);
+    entry->configurations = arena_list(report->arena);
     g_ptr_array_add(report->coroutines, entry);
     return entry;
+}
+
+void report_add_once(struct report *report, GPtrArray *list, const char *text)
+{
+    const char *shared = arena_string(report->arena, text);
+    if (!g_ptr_array_find(list, shared, NULL))
+        g_ptr_array_add(list, (void *)shared);
+}
+
+void report_add_new_readings(struct report *report, struct coroutine_entry *entry,
+                             const struct coroutine_entry *other)
+{
+    FOR_EACH(const char *, header, other->missing_headers)
+        report_add_once(report, entry->missing_headers, header);
+    FOR_EACH(const char *, name, other->configurations)
+        report_add_once(report, entry->configurations, name);
 }
 
 static struct location copy_location(struct report *report, struct location location)

@@ -80,6 +80,9 @@ struct coroutine_entry {
     const char *name;
     uint32_t points;
     GArray *suspensions; /* struct suspension_entry; filled only on request */
+    bool has_stand_ins;
+    GPtrArray *missing_headers; /* with stand-ins: the headers that its file lacked */
+    GPtrArray *configurations;  /* the names of those in which it was read */
 };
 
 struct incomplete {
@@ -121,6 +124,11 @@ struct finding *report_copy_finding(struct report *report, const struct finding 
 /* Copies those of the other's suspensions that the entry lacks. */
 void report_add_new_suspensions(struct report *report, struct coroutine_entry *entry,
                                 const struct coroutine_entry *other);
+/* Likewise for its configurations and missing headers. */
+void report_add_new_readings(struct report *report, struct coroutine_entry *entry,
+                             const struct coroutine_entry *other);
+/* Adds a copy of the text to one of the report's lists, unless it is there. */
+void report_add_once(struct report *report, GPtrArray *list, const char *text);
 void report_copy_fix(struct report *report, struct finding *finding, const struct fix *fix);
 struct coroutine_entry *report_add_coroutine(struct report *report, const char *file, uint32_t line,
                                              const char *name, uint32_t points);

@@ -175,31 +175,47 @@ static void unpack_finding(GVariant *packed, struct report *report)
         unpack_fix(entry, finding, report);
 }
 
+static GVariant *pack_names(const GPtrArray *names)
+{
+    return g_variant_new_bytestring_array((const char *const *)names->pdata, names->len);
+}
+
+static void unpack_names(GVariant *parent, size_t index, struct report *report, GPtrArray *names)
+{
+    for (const char **name = unpack_list(parent, index, report->arena); name && *name; name++)
+        g_ptr_array_add(names, (void *)arena_string(report->arena, *name));
+}
+
 static GVariant *pack_coroutine(const struct coroutine_entry *coroutine)
 {
     GVariantBuilder suspensions = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_SUSPENSION_TYPE));
     for (guint i = 0; i < coroutine->suspensions->len; i++) {
         const struct suspension_entry *entry =
             &g_array_index(coroutine->suspensions, struct suspension_entry, i);
-        const GPtrArray *names = entry->live_names;
         g_variant_builder_add(&suspensions, "(**)", pack_location(entry->location),
-                              g_variant_new_bytestring_array((const char *const *)names->pdata, names->len));
+                              pack_names(entry->live_names));
     }
-    return g_variant_new("(^ayu*ua*)", coroutine->file, coroutine->line, pack_text(coroutine->name),
-                         coroutine->points, &suspensions);
+    return g_variant_new("(^ayu*ua*b**)", coroutine->file, coroutine->line, pack_text(coroutine->name),
+                         coroutine->points, &suspensions, coroutine->has_stand_ins,
+                         pack_names(coroutine->missing_headers), pack_names(coroutine->configurations));
 }
 
 static void unpack_coroutine(GVariant *packed, struct report *report)
 {
+    enum { MISSING_HEADERS_AT = 6, CONFIGURATIONS_AT };
     const char *file, *name;
     uint32_t line, points;
+    gboolean has_stand_ins;
     g_autoptr(GVariantIter) suspensions = NULL;
-    g_variant_get(packed, "(^&ayu^&ayua*)", &file, &line, &name, &points, &suspensions);
+    g_variant_get(packed, "(^&ayu^&ayua*b**)", &file, &line, &name, &points, &suspensions, &has_stand_ins,
+                  NULL, NULL);
     struct coroutine_entry *coroutine = report_add_coroutine(report, file, line, name, points);
+    coroutine->has_stand_ins = has_stand_ins;
+    unpack_names(packed, MISSING_HEADERS_AT, report, coroutine->missing_headers);
+    unpack_names(packed, CONFIGURATIONS_AT, report, coroutine->configurations);
     for (GVariant *suspension; g_variant_iter_loop(suspensions, "*", &suspension);) {
         struct suspension_entry entry = {unpack_location(suspension, 0, report), arena_list(report->arena)};
-        for (const char **live = unpack_list(suspension, 1, report->arena); live && *live; live++)
-            g_ptr_array_add(entry.live_names, (char *)*live);
+        unpack_names(suspension, 1, report, entry.live_names);
         g_array_append_val(coroutine->suspensions, entry);
     }
 }

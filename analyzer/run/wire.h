@@ -9,7 +9,7 @@
 #define WIRE_FIX_TYPE "(ayba(ayuuay)ay(uayuay)b)"
 #define WIRE_FINDING_TYPE "(ayu" WIRE_LOCATION_TYPE "amaya" WIRE_NOTE_TYPE "a" WIRE_FIX_TYPE "b)"
 #define WIRE_SUSPENSION_TYPE "(" WIRE_LOCATION_TYPE "aay)"
-#define WIRE_COROUTINE_TYPE "(ayuayua" WIRE_SUSPENSION_TYPE ")"
+#define WIRE_COROUTINE_TYPE "(ayuayua" WIRE_SUSPENSION_TYPE "baayaay)"
 #define WIRE_INCOMPLETE_TYPE "(ayuaybbayay)"
 #define WIRE_SKIPPED_TYPE "(ayu)"
 #define WIRE_REPORT_TYPE \

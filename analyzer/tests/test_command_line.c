@@ -95,7 +95,8 @@ START_TEST(findings_go_to_stdout_and_the_summary_to_stderr)
     g_auto(Outcome) clean = RUN(COROLINT_PROGRAM);
     ck_assert_int_eq(clean.status, 0);
     ck_assert_str_eq(clean.out, "");
-    ck_assert_str_eq(clean.err, "corolint: 1 coroutine in 1 file: no findings\n");
+    ck_assert_str_eq(clean.err, "corolint: coverage: 1 read, 0 read with stand-ins, 0 unread\n"
+                                "corolint: 1 coroutine in 1 file: no findings\n");
     scratch_write("b.c", FAULTY_FILE);
     g_auto(Outcome) faulty = RUN(COROLINT_PROGRAM);
     ck_assert_int_eq(faulty.status, 1);
