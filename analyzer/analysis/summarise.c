@@ -331,6 +331,12 @@ bool is_contained(const struct effect *unwinding)
     return (unwinding->kinds & EFFECT_THROW) && step->is_in_try;
 }
 
+static bool is_result_returned(const struct step *call)
+{
+    return call->kind == STEP_CALL && call->user && call->user->kind == STEP_RETURN &&
+           call->user->value->step == call;
+}
+
 /* For the topics in which whatever a callee may do, its caller may do. */
 static void summarise_calls(struct draft *draft)
 {
@@ -339,9 +345,8 @@ static void summarise_calls(struct draft *draft)
         struct clause clause = exported(effect);
         clause.object = NULL;
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
-        clause.kinds |= draft->question.topic == TOPIC_DRIVE && (effect->step->loop || effect->step->user)
-                            ? EFFECT_FINISH
-                            : 0;
+        bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
+        clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;
         if (draft->question.topic != TOPIC_UNWIND || !is_contained(effect))
             add(draft, clause);
     }
@@ -357,12 +362,6 @@ static void summarise_cancellations(struct draft *draft)
             ((effect->kinds & EFFECT_DROP) && !(effect->place && effect->place->is_in_frame)))
             add(draft, clause);
     }
-}
-
-static bool is_result_returned(const struct step *call)
-{
-    return call->kind == STEP_CALL && call->user && call->user->kind == STEP_RETURN &&
-           call->user->value->step == call;
 }
 
 /* A helper counts as the poll, run, spawn or drop that it makes, if it always does and does no more to the
