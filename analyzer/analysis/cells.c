@@ -273,7 +273,7 @@ static struct cell *cell_for(const struct collection *collection, const struct p
                              const struct place *place)
 {
     struct cell *cell = cell_new(collection->graph->arena, place);
-    for (const struct place *whole = place; belongs(collection, whole); whole = whole->parent) {
+    for (const struct place *whole = place; whole && belongs(collection, whole); whole = whole->parent) {
         merge_accesses_to(cell, partition, whole, ANY_OFFSET);
         if (whole->offset != ANY_OFFSET && whole->parent &&
             (place_is_indexed(whole) || whole->depth > collection->object->depth))

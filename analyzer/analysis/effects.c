@@ -307,6 +307,21 @@ effect_set call_effects_on(const struct step *call, const struct place *place)
     return kinds;
 }
 
+struct range change_by(const struct step *call, const struct place *place)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const GPtrArray *effects = place_is_part_of(place, argument_target(call, i))
+                                       ? argument_effects(call, TOPIC_ACCESS, i)
+                                       : NULL;
+        for (guint k = 0; effects && k < effects->len; k++) {
+            const struct effect *effect = effects->pdata[k];
+            if (effect->place == place)
+                return effect->clause->value;
+        }
+    }
+    return any_value;
+}
+
 const struct effect *find_freeing(const struct step *call, const struct place *place, uint32_t *argument)
 {
     const struct place *allocation =

@@ -24,6 +24,8 @@ const GPtrArray *global_effects(const struct step *call, const struct variable *
 const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds);
 /* The accesses of a call to anything that overlaps `place`, together. */
 effect_set call_effects_on(const struct step *call, const struct place *place);
+/* By how much a call is known to change the place. */
+struct range change_by(const struct step *call, const struct place *place);
 /* The effect by which a call may free the allocation that `place` is in, or NULL. */
 const struct effect *find_freeing(const struct step *call, const struct place *place, uint32_t *argument);
 

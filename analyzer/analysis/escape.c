@@ -285,7 +285,7 @@ void add_copies(const struct escape *escape, const struct step *step, GPtrArray 
 {
     const struct place *holder = escape->holder;
     const struct value *value = step->kind == STEP_STORE && holder ? step->value : NULL;
-    if (step->place && is_copy_of(value, holder))
+    if (step->place && value && is_copy_of(value, holder))
         add_copy(escape, step,
                  place_is_part_of(holder, value->place)
                      ? place_transplant(step->graph->places, holder, value->place, step->place)

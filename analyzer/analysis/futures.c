@@ -181,7 +181,7 @@ bool is_asked_whether_done(const struct tracked *tracked, const struct path *pat
     if (test && test->kind == VALUE_RESULT && test->step != tracked->start && test->step->argument_count == 1)
         return argument_target(test->step, 0) == tracked->object;
     const struct place *tested = test ? place_tested_at(path->step) : NULL;
-    if (!place_is_part_of(tested, tracked->object))
+    if (!tested || !place_is_part_of(tested, tracked->object))
         return false;
     const struct place *state = state_within(path->step->graph, tracked->object);
     return !state || tested == state || tested->type->kind != TYPE_SCALAR;

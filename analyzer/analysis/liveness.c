@@ -99,6 +99,8 @@ static bool is_replaced_by(enum need need, const struct access *access)
 {
     if (need == NEEDED_AT_THE_EXIT)
         return access->is_certain && (access->kinds & EFFECT_WRITE) && access->place->is_exact;
+    if (need == NEEDED_IF_UNTOUCHED && (access->kinds & EFFECT_PARTLY))
+        return false;
     return (access->kinds & EFFECTS_THAT_REPLACE) &&
            !(need == NEEDED_BY_USES && (access->kinds & (EFFECT_EARLY | EFFECT_PARTLY)));
 }

@@ -157,22 +157,6 @@ static bool is_plain_sum(const struct sum *sum)
     return !sum->is_lost;
 }
 
-/* By how much a call is known to change the place. */
-static struct range change_by(const struct step *call, const struct place *place)
-{
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        const GPtrArray *effects = place_is_part_of(place, argument_target(call, i))
-                                       ? argument_effects(call, TOPIC_ACCESS, i)
-                                       : NULL;
-        for (guint k = 0; effects && k < effects->len; k++) {
-            const struct effect *effect = effects->pdata[k];
-            if (effect->place == place)
-                return effect->clause->value;
-        }
-    }
-    return any_value;
-}
-
 /* A callee out of sight that gets the whole state could be said to move anything: only `done` in `total -
  * done` counts. */
 static bool moves_term(const struct step *call, const struct sum *sum)
@@ -205,9 +189,10 @@ static bool depends_on_step(const struct term *term, const struct step *step)
     if (term->value && term->value->step == step && step->kind == STEP_CALL)
         return true;
     g_autoptr(GPtrArray) loads = g_ptr_array_new();
-    add_loads(step->kind == STEP_STORE ? term->value : NULL, loads);
+    if (step->kind == STEP_STORE && term->value && term->value->kind != VALUE_RESULT)
+        add_loads(term->value, loads);
     FOR_EACH(const struct value *, load, loads) {
-        if (places_overlap(load->place, step->place) && term->value->kind != VALUE_RESULT)
+        if (places_overlap(load->place, step->place))
             return true;
     }
     if (!term->place || term->is_address || term->value)

@@ -186,6 +186,8 @@ static struct range change_of(const struct cell *cell)
             return any_value;
         only = access->kinds & EFFECTS_THAT_REPLACE ? access->step : only;
     }
+    if (only && only->kind == STEP_CALL && !only->loop)
+        return change_by(only, cell->place);
     int64_t amount = 0;
     if (!only || !only->is_update || only->loop || !is_constant(only->value->operands[1], &amount) ||
         amount == INT64_MIN ||
@@ -197,7 +199,10 @@ static struct range change_of(const struct cell *cell)
 static void summarise_accesses(struct draft *draft)
 {
     struct graph *graph = draft->graph;
+    guint provisional = provisional_answers(graph->program);
     const GPtrArray *cells = cells_of(graph, draft->subject);
+    /* A recursive call writes nothing in the first round, which must not stick. */
+    bool is_recursive = provisional_answers(graph->program) != provisional;
     g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
     g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
     g_autoptr(Liveness) untouched = liveness_new(graph, cells, NEEDED_IF_UNTOUCHED);
@@ -216,7 +221,7 @@ static void summarise_accesses(struct draft *draft)
         clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
         /* A function with a result has a way to say whether it wrote. */
-        if (clause.kinds == EFFECT_WRITE && cell->place->type->kind == TYPE_SCALAR &&
+        if (clause.kinds == EFFECT_WRITE && !is_recursive && cell->place->type->kind == TYPE_SCALAR &&
             cell->place == draft->subject && graph->function->result &&
             graph->function->result->kind == TYPE_VOID && is_live_before(untouched, cell_at, graph->entry))
             clause.kinds |= EFFECT_PARTLY;

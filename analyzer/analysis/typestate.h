@@ -26,7 +26,7 @@ enum {
 
 /* At each step the rows apply in their order, until one leads to a negative state. A table ends with a zero
  * row. */
-struct transition {
+struct transition { // NOLINT(*.Padding): a row reads in this order
     int from;
     event *on;
     int to;

@@ -1,12 +1,11 @@
 // rules: all
 // What the models of kernels and SDKs tell apart.
+#include "kernel.h"
 #include "step.h"
 
-typedef struct { long ticks; } timeout;
 int xQueueReceive(void *queue, void *item, unsigned ticks), xSemaphoreTake(void *, unsigned), inner_delay(unsigned *, unsigned);
 void delayMicroseconds(unsigned), show(int);
 #define vTaskDelayUntil(last, ticks) do { (void)inner_delay((last), (ticks)); } while (0)
-static inline int k_sleep(timeout time) { return time.ticks > 0; }
 static void settle(unsigned time) { delayMicroseconds(time); }
 extern void *queue, *signal_from_interrupt;
 static unsigned last;
