@@ -128,7 +128,10 @@ static void outline_passage(const struct passage *passage, void *data)
     bool is_static = false;
     for (guint i = 0; i < passage->body; i++)
         is_static |= passage_word_is(passage, i, "static");
-    for (guint i = 0; i < passage->body && !is_static; i++) {
+    enum record_kind kind = is_static ? RECORD_STATIC_CODE : RECORD_CODE;
+    if (passage_is_method(passage, name))
+        kind = RECORD_METHOD;
+    for (guint i = 0; i < passage->body && kind == RECORD_CODE; i++) {
         bool is_followed = passage_byte(passage, i + 1) == '(' ||
                            (passage_byte(passage, i + 1) == ')' && passage_byte(passage, i + 2) == '(');
         if (is_followed && word_is_name(passage->words[i]) && passage->words[i].begin != name.begin)
@@ -138,7 +141,7 @@ static void outline_passage(const struct passage *passage, void *data)
     }
     add_uses(passage, 0, passage->count, outlining->names);
     add_record(outlining,
-               (struct outline_record){key_of_word(name), is_static ? RECORD_STATIC_CODE : RECORD_CODE,
+               (struct outline_record){key_of_word(name), kind,
                                        (uint16_t)traits_of_code(passage, NULL), 0},
                outlining->names);
 }

@@ -12,7 +12,8 @@ struct splitter {
     int depth;      /* of braces in a body */
     GArray *depths; /* that depth at each open #if: its branches may each open the same brace */
     guint next_branch;
-    guint scopes, brackets; /* open ones, outside bodies */
+    guint brackets; /* open ones */
+    GString *scopes; /* an enum scope_kind for each that is open, and first the file's */
 };
 
 char passage_byte(const struct passage *passage, guint index)
@@ -68,11 +69,20 @@ struct span passage_name(const struct passage *passage)
     return name;
 }
 
+bool passage_is_method(const struct passage *passage, struct span name)
+{
+    for (guint i = 1; i < passage->body; i++) {
+        if (passage->words[i].begin == name.begin && passage_byte(passage, i - 1) == ':')
+            return true;
+    }
+    return passage->scope == SCOPE_CLASS;
+}
+
 static struct passage passage_so_far(const struct splitter *splitter)
 {
     guint count = splitter->words->len;
     return (struct passage){(const struct span *)(void *)splitter->words->data, count,
-                            MIN(splitter->body, count), splitter->scopes > 0};
+                            MIN(splitter->body, count), (enum scope_kind)splitter->scopes->str[splitter->scopes->len - 1]};
 }
 
 static void end_passage(struct splitter *splitter)
@@ -113,8 +123,13 @@ static void add_word(struct splitter *splitter, struct span word)
 {
     char sign = word.source->text[word.begin];
     if (splitter->depth == 0 && (sign == '}' || (sign == '{' && opens_scope(splitter)))) {
+        struct passage head = passage_so_far(splitter);
+        bool is_class = passage_byte(&head, head.count - 1) != '"' && !passage_word_is(&head, head.count - 1, "namespace") && !passage_word_is(&head, head.count - 2, "namespace");
         end_passage(splitter);
-        splitter->scopes += sign == '{' ? 1 : 0 - (splitter->scopes > 0);
+        if (sign == '{')
+            g_string_append_c(splitter->scopes, is_class ? SCOPE_CLASS : SCOPE_NAMESPACE);
+        else if (splitter->scopes->len > 1)
+            g_string_truncate(splitter->scopes, splitter->scopes->len - 1);
         return;
     }
     if (sign == '{' && splitter->depth == 0)
@@ -153,7 +168,8 @@ void visit_passages(const struct source *source, const struct directive_tree *tr
 {
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
     g_autoptr(GArray) depths = g_array_new(FALSE, FALSE, sizeof(int));
-    struct splitter splitter = {visit, data, words, G_MAXUINT, 0, depths, 0, 0, 0};
+    g_autoptr(GString) scopes = g_string_append_c(g_string_new(NULL), SCOPE_FILE);
+    struct splitter splitter = {visit, data, words, G_MAXUINT, 0, depths, 0, 0, scopes};
     struct span text = text_from(source, 0);
     for (struct span word; next_word(&text, &word);) {
         if (source->text[word.begin] == '#')

@@ -3,12 +3,14 @@
 
 #include "lex/directives.h"
 
+enum scope_kind { SCOPE_FILE, SCOPE_NAMESPACE, SCOPE_CLASS };
+
 /* One declaration or definition. Namespaces and classes are looked into. */
 struct passage {
     const struct span *words; /* of every branch of its conditionals but dead ones */
     guint count;
     guint body;       /* the index of its opening brace, or `count` if it has none */
-    bool is_in_scope; /* of a namespace or a class */
+    enum scope_kind scope;
 };
 
 /* The passage lives until the visitor returns. */
@@ -27,3 +29,5 @@ struct span passage_extent(const struct passage *passage);
 /* What users call the function: `blink` in `void blink(void)` and in `PT_THREAD(blink(...))`. May be empty.
  */
 struct span passage_name(const struct passage *passage);
+/* Whether the function of that name stands in a class, or is named with one. */
+bool passage_is_method(const struct passage *passage, struct span name);

@@ -208,7 +208,7 @@ struct passage macro_passage(struct span body, GArray *words)
     g_array_set_size(words, 0);
     for (struct span word; next_word(&body, &word);)
         g_array_append_val(words, word);
-    return (struct passage){(const struct span *)(void *)words->data, words->len, 0, false};
+    return (struct passage){(const struct span *)(void *)words->data, words->len, 0, SCOPE_FILE};
 }
 
 bool traits_need_parse(unsigned traits)

@@ -149,11 +149,13 @@ static GHashTable *coroutine_names(struct relevance *relevance)
     if (relevance->coroutines)
         return relevance->coroutines;
     relevance->coroutines = g_hash_table_new(NULL, NULL);
+    name_key poll = key_of_name("poll");
     const GPtrArray *files = index_files(relevance->index);
     FOR_EACH(const struct indexed_file *, file, files) {
         struct outline rest = file->outline;
         for (const struct outline_record *record; (record = outline_next_record(&rest));) {
-            if (record->kind == RECORD_CODE &&
+            /* Other methods' names, such as `read`, are too common to tell a caller by. */
+            if ((record->kind == RECORD_CODE || (record->kind == RECORD_METHOD && record->name == poll)) &&
                 (traits_of_record(record, relevance->macros) & TRAITS_OF_EVIDENCE))
                 add_traits(relevance->coroutines, record->name, TRAIT_MAY_DRIVE);
         }

@@ -92,7 +92,7 @@ static bool is_plain_function(const struct passage *passage)
         if (strchr(":=", passage_byte(passage, i)) || passage_word_is(passage, i, "template"))
             return false;
     }
-    return passage_byte(passage, passage->body - 1) == ')' && !passage->is_in_scope;
+    return passage_byte(passage, passage->body - 1) == ')' && passage->scope == SCOPE_FILE;
 }
 
 static void declare_if_used(const struct passage *passage, void *data)
