@@ -106,7 +106,7 @@ static void read_macro(struct parse_macros *macros, struct known_name *macro)
         if (!(traits & TRAIT_IS_KNOWN) && !passage_starts_statement(&body, i) &&
             passage_byte(&body, i + 1) != '(')
             continue;
-        macro->traits |= traits;
+        macro->traits |= traits & ~(unsigned)TRAIT_IS_COMMON_WORD;
         if (!macro->missing && (traits & TRAITS_OF_EVIDENCE))
             macro->missing = missing_macro_behind(macros, name);
     }

@@ -194,7 +194,9 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
         start(parser);
     g_auto(GStrv) line = command_line(parser, flags);
     g_autoptr(GArray) unsaved = unsaved_files(flags, overlays);
-    unsigned options = CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing |
+    /* Templates are read as written, so the parse can end before it instantiates their functions. */
+    unsigned options = CXTranslationUnit_Incomplete | CXTranslationUnit_DetailedPreprocessingRecord |
+                       CXTranslationUnit_KeepGoing |
                        (parser->keeps_warm ? CXTranslationUnit_PrecompiledPreamble : 0);
     struct parse *parse = g_new0(struct parse, 1);
     parse->path = g_strdup(path);

@@ -5,6 +5,7 @@
 #include "base/printable.h"
 #include "flags/paths.h"
 #include "flags/ports.h"
+#include "flags/system_headers.h"
 #include "project/questions.h"
 
 #include <string.h>
@@ -159,6 +160,17 @@ static bool leads_to_host_port(const struct walk *walk, const char *name)
     return candidates && candidates->len == 1 && port_preference(walk, candidates->pdata[0]) == PREFER_HOST;
 }
 
+/* A <name> is the compiler's if the system has it, or if it has no extension, like those of C++. */
+static bool may_be_in_project(const struct walk *walk, const struct inclusion *inclusion)
+{
+    const char *name = inclusion->name;
+    if (is_standard_header(name) || (inclusion->flags & INCLUSION_QUOTED))
+        return !is_standard_header(name);
+    g_autofree char *base = g_path_get_basename(name);
+    return is_header_path(name) && project_files_named(walk->guess->projects, walk->root, base) &&
+           !host_has_header(name);
+}
+
 static char *find_ahead(struct walk *walk, const char *includer, const struct inclusion *inclusion)
 {
     if (inclusion->flags & INCLUSION_BY_MACRO)
@@ -168,8 +180,7 @@ static char *find_ahead(struct walk *walk, const char *includer, const struct in
     char *found = resolve(walk, includer, inclusion);
     if ((inclusion->flags & INCLUSION_CONDITIONAL) && found)
         g_clear_pointer(&found, g_free);
-    /* Whether the system has a <name> is for the compiler to say. */
-    else if (!found && (inclusion->flags & INCLUSION_QUOTED) && !is_standard_header(inclusion->name) &&
+    else if (!found && may_be_in_project(walk, inclusion) &&
              (!(inclusion->flags & INCLUSION_CONDITIONAL) || leads_to_host_port(walk, inclusion->name)) &&
              add_folder(walk, includer, inclusion))
         found = resolve(walk, includer, inclusion);

@@ -37,9 +37,12 @@ static unsigned find_macro_sites(const struct finder *finder, const struct passa
     struct span opening = {0};
     for (guint i = 0; i < passage->count; i++) {
         unsigned own = traits_at(finder, passage, i);
+        if ((own & TRAIT_IS_COMMON_WORD) && !opening.source)
+            continue;
         bool is_statement = passage_starts_statement(passage, i);
         bool is_use = is_statement || passage_byte(passage, i + 1) == '(';
-        if ((is_use && (own & TRAIT_OPENS)) || (has_family && i == family.begin)) {
+        if ((is_use && (own & TRAIT_OPENS) && !(opening.source && (own & TRAIT_SUSPENDS))) ||
+            (has_family && i == family.begin)) {
             opening = passage->words[i];
             add_site(sites, opening, true);
         } else if (is_use && (own & TRAIT_SUSPENDS) && (opening.source || (traits & TRAIT_HAS_SWITCH))) {
@@ -58,8 +61,7 @@ static void look_at_passage(const struct passage *passage, void *data)
     bool has_body = passage->body < passage->count;
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct site));
     struct span own_label = {0};
-    unsigned traits =
-        find_macro_sites(finder, passage, has_body ? traits_of_code(passage, &own_label) : 0, sites);
+    unsigned traits = find_macro_sites(finder, passage, traits_of_code(passage, &own_label), sites);
     if (own_label.source)
         add_site(sites, own_label, false);
     if (sites->len == 0 && !(has_body && (traits & (TRAIT_MAY_DISPATCH | TRAIT_MAY_DRIVE) ||

@@ -122,7 +122,7 @@ static void outline_passage(const struct passage *passage, void *data)
     struct span name = passage->body < passage->count ? passage_name(passage) : (struct span){0};
     if (!name.source) {
         add_uses(passage, 0, passage->count, outlining->top_names);
-        outlining->top_traits |= passage->body < passage->count ? traits_of_code(passage, NULL) : 0;
+        outlining->top_traits |= traits_of_code(passage, NULL);
         return;
     }
     bool is_static = false;
@@ -141,8 +141,7 @@ static void outline_passage(const struct passage *passage, void *data)
     }
     add_uses(passage, 0, passage->count, outlining->names);
     add_record(outlining,
-               (struct outline_record){key_of_word(name), kind,
-                                       (uint16_t)traits_of_code(passage, NULL), 0},
+               (struct outline_record){key_of_word(name), kind, (uint16_t)traits_of_code(passage, NULL), 0},
                outlining->names);
 }
 

@@ -4,15 +4,19 @@
 
 #include <string.h>
 
+struct open_brackets {
+    int curly; /* in a body */
+    int round;
+};
+
 struct splitter {
     passage_visitor *visit;
     void *data;
     GArray *words;
     guint body;
-    int depth;      /* of braces in a body */
-    GArray *depths; /* that depth at each open #if: its branches may each open the same brace */
+    struct open_brackets open;
+    GArray *depths; /* what was open at each #if, whose branches may each open the same bracket */
     guint next_branch;
-    guint brackets; /* open ones */
     GString *scopes; /* an enum scope_kind for each that is open, and first the file's */
 };
 
@@ -49,6 +53,18 @@ static bool is_in_capitals(struct span word)
     return true;
 }
 
+/* Brackets follow these in a heading, and hold no parameters. */
+static bool is_type_word(struct span word)
+{
+    static const char *const words[] = {"void",     "bool",   "char",     "int",      "long",
+                                        "decltype", "typeof", "noexcept", "requires", "alignas"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (word_is(word, words[i]))
+            return true;
+    }
+    return false;
+}
+
 struct span passage_name(const struct passage *passage)
 {
     struct span name = {0};
@@ -56,13 +72,13 @@ struct span passage_name(const struct passage *passage)
     for (guint i = 0; i < passage->body; i++) {
         char sign = passage_byte(passage, i);
         struct span before = i > 0 ? passage->words[i - 1] : (struct span){0};
-        if (sign == '(' && depth == 0 && word_is_name(before)) {
+        if (sign == '(' && depth == 0 && word_is_name(before) && !is_type_word(before)) {
             bool wraps_name = i + 1 < passage->body && word_is_name(passage->words[i + 1]) &&
                               (is_in_capitals(before) || passage_byte(passage, i - 1) == '_');
             if (!wraps_name)
                 return before;
             if (!name.source || passage_byte(passage, i - 1) != '_')
-                name = passage_word_is(passage, i + 1, "void") ? before : passage->words[i + 1];
+                name = is_type_word(passage->words[i + 1]) ? before : passage->words[i + 1];
         }
         depth += (sign == '(') - (sign == ')');
     }
@@ -82,7 +98,8 @@ static struct passage passage_so_far(const struct splitter *splitter)
 {
     guint count = splitter->words->len;
     return (struct passage){(const struct span *)(void *)splitter->words->data, count,
-                            MIN(splitter->body, count), (enum scope_kind)splitter->scopes->str[splitter->scopes->len - 1]};
+                            MIN(splitter->body, count),
+                            (enum scope_kind)splitter->scopes->str[splitter->scopes->len - 1]};
 }
 
 static void end_passage(struct splitter *splitter)
@@ -92,7 +109,7 @@ static void end_passage(struct splitter *splitter)
         splitter->visit(&passage, splitter->data);
     g_array_set_size(splitter->words, 0);
     splitter->body = G_MAXUINT;
-    splitter->brackets = 0;
+    splitter->open.round = 0;
 }
 
 /* Whether the words so far open a namespace, a class or `extern "C"`, in which definitions may stand. */
@@ -122,9 +139,16 @@ static bool opens_scope(const struct splitter *splitter)
 static void add_word(struct splitter *splitter, struct span word)
 {
     char sign = word.source->text[word.begin];
-    if (splitter->depth == 0 && (sign == '}' || (sign == '{' && opens_scope(splitter)))) {
+    /* As in `-> decltype(f(T{}))`, or a lambda that is an argument. */
+    if (splitter->open.curly == 0 && splitter->open.round > 0 && (sign == '{' || sign == '}')) {
+        g_array_append_val(splitter->words, word);
+        return;
+    }
+    if (splitter->open.curly == 0 && (sign == '}' || (sign == '{' && opens_scope(splitter)))) {
         struct passage head = passage_so_far(splitter);
-        bool is_class = passage_byte(&head, head.count - 1) != '"' && !passage_word_is(&head, head.count - 1, "namespace") && !passage_word_is(&head, head.count - 2, "namespace");
+        bool is_class = passage_byte(&head, head.count - 1) != '"' &&
+                        !passage_word_is(&head, head.count - 1, "namespace") &&
+                        !passage_word_is(&head, head.count - 2, "namespace");
         end_passage(splitter);
         if (sign == '{')
             g_string_append_c(splitter->scopes, is_class ? SCOPE_CLASS : SCOPE_NAMESPACE);
@@ -132,12 +156,12 @@ static void add_word(struct splitter *splitter, struct span word)
             g_string_truncate(splitter->scopes, splitter->scopes->len - 1);
         return;
     }
-    if (sign == '{' && splitter->depth == 0)
+    if (sign == '{' && splitter->open.curly == 0)
         splitter->body = MIN(splitter->body, splitter->words->len);
     g_array_append_val(splitter->words, word);
-    splitter->depth += (sign == '{') - (sign == '}');
-    splitter->brackets += sign == '(' ? 1 : 0 - (sign == ')' && splitter->brackets > 0);
-    if (splitter->depth == 0 && ((sign == ';' && splitter->brackets == 0) || sign == '}'))
+    splitter->open.curly += (sign == '{') - (sign == '}');
+    splitter->open.round += (sign == '(') - (sign == ')' && splitter->open.round > 0);
+    if (splitter->open.curly == 0 && ((sign == ';' && splitter->open.round == 0) || sign == '}'))
         end_passage(splitter);
 }
 
@@ -156,20 +180,20 @@ static void follow_directive(struct splitter *splitter, const struct directive_t
     if (!branch || branch->opening.whole.begin != hash.begin)
         return;
     if (!branch->previous)
-        g_array_append_val(depths, splitter->depth);
+        g_array_append_val(depths, splitter->open);
     if (branch->is_dead)
         text->begin = branch->body.end;
     else if (depths->len > 0)
-        splitter->depth = g_array_index(depths, int, depths->len - 1);
+        splitter->open = g_array_index(depths, struct open_brackets, depths->len - 1);
 }
 
 void visit_passages(const struct source *source, const struct directive_tree *tree, passage_visitor *visit,
                     void *data)
 {
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
-    g_autoptr(GArray) depths = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) depths = g_array_new(FALSE, FALSE, sizeof(struct open_brackets));
     g_autoptr(GString) scopes = g_string_append_c(g_string_new(NULL), SCOPE_FILE);
-    struct splitter splitter = {visit, data, words, G_MAXUINT, 0, depths, 0, 0, scopes};
+    struct splitter splitter = {visit, data, words, G_MAXUINT, {0}, depths, 0, scopes};
     struct span text = text_from(source, 0);
     for (struct span word; next_word(&text, &word);) {
         if (source->text[word.begin] == '#')

@@ -9,7 +9,7 @@ enum scope_kind { SCOPE_FILE, SCOPE_NAMESPACE, SCOPE_CLASS };
 struct passage {
     const struct span *words; /* of every branch of its conditionals but dead ones */
     guint count;
-    guint body;       /* the index of its opening brace, or `count` if it has none */
+    guint body; /* the index of its opening brace, or `count` if it has none */
     enum scope_kind scope;
 };
 

@@ -12,6 +12,7 @@ enum trait {
     /* Evidence. It errs on the side of no, and decides whether unread code fails a run. */
     TRAIT_OPENS = 1 << 4,
     TRAIT_SUSPENDS = 1 << 5,
+    TRAIT_IS_COMMON_WORD = 1 << 6, /* such as `yield` and `fork`, which are more often functions */
 
     TRAITS_OF_EVIDENCE = TRAIT_OPENS | TRAIT_SUSPENDS,
     TRAITS_OF_OPENER = TRAIT_OPENS | TRAIT_MAY_DISPATCH,

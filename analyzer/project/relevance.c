@@ -85,6 +85,7 @@ static GHashTable *macro_table(const GPtrArray *files, const GPtrArray *headers)
     for (const struct library *library = known_libraries; library->name; library++) {
         add_names(table, library->opening, TRAITS_OF_OPENER);
         add_names(table, library->suspending, TRAITS_OF_SUSPENDER);
+        add_names(table, library->suspending_words, TRAIT_IS_COMMON_WORD);
     }
     add_names(table, other_opening_macros, TRAITS_OF_OPENER);
     add_names(table, other_suspending_macros, TRAITS_OF_SUSPENDER);
@@ -98,7 +99,7 @@ static GHashTable *macro_table(const GPtrArray *files, const GPtrArray *headers)
         FOR_EACH(const struct outline_record *, macro, macros) {
             unsigned traits = macro->traits;
             for (uint32_t i = 0; i < macro->count; i++)
-                traits |= traits_in(table, macro->names[i]);
+                traits |= traits_in(table, macro->names[i]) & ~(unsigned)TRAIT_IS_COMMON_WORD;
             has_grown |= add_traits(table, macro->name, traits);
         }
     }
@@ -133,15 +134,19 @@ unsigned project_macro_traits(struct relevance *relevance, name_key name)
     return traits_in(relevance->macros, name);
 }
 
-/* A name such as `yield` or `fork` makes a label only as a statement, or where there is a switch. */
+/* A suspension with nothing to resume it is a fault too, but only if its name can mean nothing else. */
 static unsigned traits_of_record(const struct outline_record *code, GHashTable *macros)
 {
     unsigned traits = code->traits;
-    unsigned elsewhere = 0;
-    for (uint32_t i = 0; i < code->count; i++)
-        *(code->names[i] & USE_STARTS_STATEMENT ? &traits : &elsewhere) |= traits_in(macros, code->names[i]);
-    return traits |
-           ((traits | elsewhere) & TRAIT_HAS_SWITCH ? elsewhere : elsewhere & ~(unsigned)TRAITS_OF_SUSPENDER);
+    unsigned doubtful = 0;
+    for (uint32_t i = 0; i < code->count; i++) {
+        unsigned own = traits_in(macros, code->names[i]);
+        bool is_doubtful = (own & TRAIT_IS_COMMON_WORD) ||
+                           (!(code->names[i] & USE_STARTS_STATEMENT) && !(own & TRAIT_MAY_DISPATCH));
+        traits |= is_doubtful ? own & TRAIT_MAY_DRIVE : own;
+        doubtful |= is_doubtful ? own : 0;
+    }
+    return traits & TRAIT_HAS_SWITCH ? traits | doubtful : traits;
 }
 
 static GHashTable *coroutine_names(struct relevance *relevance)
@@ -246,15 +251,18 @@ const GPtrArray *outside_inclusions(struct relevance *relevance, const struct in
 static bool has_relevant_code(struct relevance *relevance, struct outline outline, GHashTable *macros)
 {
     GHashTable *coroutines = coroutine_names(relevance);
-    for (const struct outline_record *record; (record = outline_next_record(&outline));) {
+    struct outline rest = outline;
+    for (const struct outline_record *record; (record = outline_next_record(&rest));) {
         if (record->kind == RECORD_MACRO)
             continue;
         if (traits_need_parse(traits_of_record(record, macros)))
             return true;
-        /* Outside functions, such a name is a prototype. */
+        /* Outside functions, a coroutine's name is its prototype. The file may also have a function of its
+         * own. */
         for (uint32_t i = 0; record->name != 0 && i < record->count; i++) {
-            if ((record->names[i] & USE_IS_CALL) && (record->names[i] ^ record->name) > USE_BITS &&
-                traits_in(coroutines, record->names[i]))
+            name_key name = record->names[i] & ~(name_key)USE_BITS;
+            if ((record->names[i] & USE_IS_CALL) && traits_in(coroutines, name) &&
+                !outline_has_record(outline, name, 1U << RECORD_CODE | 1U << RECORD_STATIC_CODE))
                 return true;
         }
     }
