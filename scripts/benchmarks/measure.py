@@ -13,6 +13,7 @@ from pathlib import Path
 CLANG = ["clang-19", "-fsyntax-only", "-w"]
 SMALL_COROUTINE_STEPS = 300
 FEW_LOST_LOCALS = 30
+FINDINGS, UNREAD_CODE = 1, 2
 
 Command = list[str]
 
@@ -35,7 +36,7 @@ class Bench:
         return [str(self.build / "corolint"), *arguments, "--", *self.flags]
 
 
-def run(commands: list[Command]) -> Cost:
+def run(commands: list[Command], worst_exit: int = FINDINGS) -> Cost:
     """Runs the commands one after another. Exit 1 is a linter's way to report findings."""
     processor = 0.0
     start = time.perf_counter()
@@ -43,15 +44,15 @@ def run(commands: list[Command]) -> Cost:
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 1):
+        if not 0 <= child.returncode <= worst_exit:
             sys.exit(f"benchmark: exit {child.returncode} from: {' '.join(command)}")
         processor += usage.ru_utime + usage.ru_stime
     return Cost(time.perf_counter() - start, processor)
 
 
-def race(entrants: dict[str, list[Command]], runs: int) -> dict[str, Cost]:
+def race(entrants: dict[str, list[Command]], runs: int, worst_exit: int = FINDINGS) -> dict[str, Cost]:
     """The best of several rounds. The entrants take turns, so that a busy moment hits them alike."""
-    rounds = [{name: run(commands) for name, commands in entrants.items()} for _ in range(runs)]
+    rounds = [{name: run(commands, worst_exit) for name, commands in entrants.items()} for _ in range(runs)]
     return {
         name: Cost(min(costs[name].wall for costs in rounds), min(costs[name].processor for costs in rounds))
         for name in entrants
@@ -98,6 +99,18 @@ def compare_with_peers(bench: Bench) -> None:
     costs = race(entrants, bench.runs)
     print_table(f"{len(files)} files", costs)
     print(f"\ncorolint -j1 takes {costs['corolint -j1'].wall / costs['bare libclang parse'].wall:.2f} of the bare parse.")
+
+
+def compare_releases(bench: Bench, earlier: str, trees: list[str]) -> None:
+    """Whole trees are checked with no flags, and only once when cold: an earlier release takes minutes."""
+    programs = {"earlier release": earlier, "this build": str(bench.build / "corolint")}
+    with_flags = [*bench.files, "--", *bench.flags]
+    title = f"{len(bench.files)} files with flags"
+    print_table(title, race({name: [[path, "--no-cache", *with_flags]] for name, path in programs.items()}, bench.runs))
+    for tree in trees:
+        commands = {name: [[path, tree]] for name, path in programs.items()}
+        print_table(f"{tree}, cold", race(commands, 1, UNREAD_CODE))
+        print_table(f"{tree}, cached", race(commands, bench.runs, UNREAD_CODE))
 
 
 def time_safec(bench: Bench, folder: str) -> None:
@@ -197,6 +210,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", epilog="Compiler flags follow after --.")
     parser.add_argument("--runs", type=int, default=3, help="rounds, of which the best counts (default: 3)")
     parser.add_argument("--safec", metavar="FOLDER", help="a tree of SafeC sources to time as well")
+    parser.add_argument("--against", metavar="PROGRAM", help="an earlier corolint to compare with")
+    parser.add_argument("--tree", action="append", default=[], help="with --against: a checkout to check whole")
     parser.add_argument("paths", metavar="PATH", nargs="+", help="C files, or folders to take coroutine files from")
     options, flags = parser.parse_args(arguments[:split]), arguments[split + 1 :]
     if options.runs < 1:
@@ -211,6 +226,8 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         bench = Bench(Path(build), Path(scratch), files, flags, options.runs)
         compare_with_peers(bench)
+        if options.against:
+            compare_releases(bench, options.against, options.tree)
         if options.safec:
             time_safec(bench, options.safec)
         scale_files(bench)
