@@ -70,3 +70,8 @@ const char *builtin_headers_folder(void)
 {
     return clang_files()->headers;
 }
+
+bool is_reference_header(const char *name)
+{
+    return g_str_has_prefix(name, "std/async/");
+}

@@ -1,6 +1,8 @@
 /* The files that come with the program. A bundled_ function gives NULL if the installation lacks them. */
 #pragma once
 
+#include <stdbool.h>
+
 /* The folder that has std/async/coro.h. */
 char *bundled_headers_folder(void);
 /* The folder of the stand-ins that model/libraries.h lists. They include each other, so they are read in
@@ -12,3 +14,6 @@ char *bundled_stand_ins_folder(void);
 const char *libclang_path(void);
 const char *builtin_resource_folder(void);
 const char *builtin_headers_folder(void);
+
+/* Whether the name in an #include is that of a reference header. */
+bool is_reference_header(const char *name);

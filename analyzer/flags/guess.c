@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "base/printable.h"
+#include "flags/bundled.h"
 #include "flags/paths.h"
 #include "flags/ports.h"
 #include "flags/system_headers.h"
@@ -167,8 +168,8 @@ static bool may_be_in_project(const struct walk *walk, const struct inclusion *i
     if (is_standard_header(name) || (inclusion->flags & INCLUSION_QUOTED))
         return !is_standard_header(name);
     g_autofree char *base = g_path_get_basename(name);
-    return is_header_path(name) && project_files_named(walk->guess->projects, walk->root, base) &&
-           !host_has_header(name);
+    return is_header_path(name) && !is_reference_header(name) &&
+           project_files_named(walk->guess->projects, walk->root, base) && !host_has_header(name);
 }
 
 static char *find_ahead(struct walk *walk, const char *includer, const struct inclusion *inclusion)

@@ -99,6 +99,11 @@ static struct goal *goal_of(struct call_names *names, const char *text)
     return goal;
 }
 
+static bool is_external(const struct outline_record *record)
+{
+    return record->kind == RECORD_CODE || record->kind == RECORD_METHOD;
+}
+
 /* A static function of a source file is seen only from there, and hides any other. */
 static void add_callees(const struct call_names *names, const struct definition *caller, name_key name,
                         GPtrArray *callees)
@@ -108,9 +113,8 @@ static void add_callees(const struct call_names *names, const struct definition 
     for (const struct definition *callee = first; callee; callee = callee->next)
         has_own |= callee->file == caller->file && callee->record->kind == RECORD_STATIC_CODE;
     for (struct definition *callee = first; callee; callee = callee->next) {
-        bool is_hidden =
-            callee->record->kind != RECORD_CODE &&
-            (g_str_has_suffix(callee->file->path, ".c") || g_str_has_suffix(callee->file->path, ".cpp"));
+        bool is_hidden = !is_external(callee->record) && (g_str_has_suffix(callee->file->path, ".c") ||
+                                                          g_str_has_suffix(callee->file->path, ".cpp"));
         if (callee->file == caller->file || (!has_own && !is_hidden))
             g_ptr_array_add(callees, callee);
     }
@@ -146,7 +150,7 @@ static bool reaches(const struct call_names *names, struct goal *goal, struct de
 static bool may_reach(const struct call_names *names, struct goal *goal, struct definition *definition)
 {
     if (definition->record->kind != RECORD_POSSIBLE_NAME)
-        return definition->record->kind == RECORD_CODE && reaches(names, goal, definition);
+        return is_external(definition->record) && reaches(names, goal, definition);
     struct outline rest = {(const guint64 *)definition->record, definition->file->outline.records_end, NULL,
                            NULL};
     const struct outline_record *body = outline_next_record(&rest);

@@ -2,6 +2,7 @@
 #include "project/prefilter.h"
 
 #include "base/each.h"
+#include "flags/bundled.h"
 #include "flags/paths.h"
 #include "lex/words.h"
 #include "project/questions.h"
@@ -36,7 +37,7 @@ static void seek(struct inquiry *inquiry, const char *name)
     struct disk *disk = projects_disk(inquiry->projects);
     if (is_standard_header(name) || !g_hash_table_add(inquiry->sought, (void *)name))
         return;
-    inquiry->needs_parse |= g_str_has_prefix(name, "std/async/");
+    inquiry->needs_parse |= is_reference_header(name);
     const char *own = name[0] == '/' ? NULL : disk_search(disk, inquiry->own_path, name);
     const char *folder = own ? own : disk_search(disk, inquiry->system_path, name);
     if (folder)
