@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(corolint VERSION 0.1.0 LANGUAGES C DESCRIPTION "A linter for stackless coroutines")
+project(corolint VERSION 0.2.0 LANGUAGES C DESCRIPTION "A linter for stackless coroutines")
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)

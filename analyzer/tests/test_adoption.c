@@ -73,6 +73,7 @@ static void publish(void)
     g_setenv("CMAKE_BUILD_TYPE", "None", TRUE); /* unoptimised, since that builds fastest */
     g_unsetenv("GITHUB_EVENT_NAME");
     g_unsetenv("GITHUB_SHA");
+    g_setenv("COROLINT", "absent", TRUE); /* so that the hook builds its own */
     g_unsetenv("GIT_DIR");
     g_unsetenv("GIT_INDEX_FILE");
     set_path("ORIGIN", "origin");
@@ -80,9 +81,10 @@ static void publish(void)
     set_path("GIT_CONFIG_GLOBAL", "gitconfig");
     scratch_write("gitconfig",
                   "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
-    MUST("git init -q origin; cd \"$SOURCES\";"
-         "cp -R .pre-commit-hooks.yaml CMakeLists.txt action.yml analyzer docs rules scripts \"$ORIGIN\";"
-         "cd \"$ORIGIN\"; rm -rf scripts/editors; git add .; git commit -qm sources; git tag v0.0.0");
+    MUST(
+        "git init -q origin; cd \"$SOURCES\";"
+        "cp -R .pre-commit-hooks.yaml CMakeLists.txt action.yml analyzer docs rules scripts \"$ORIGIN\";"
+        "cd \"$ORIGIN\"; rm -rf scripts/editors/vscode/node_modules; git add .; git commit -qm sources; git tag v0.0.0");
     configure_pre_commit("");
     g_auto(Outcome) clone =
         SHELL("git init -q; pre-commit install-hooks >&2; rm -rf .git; printf %s \"$PRE_COMMIT_HOME\"/repo*");
@@ -223,6 +225,40 @@ START_TEST(missing_packages_are_named)
 }
 END_TEST
 
+/* Nothing can be built in $ORIGIN without the libraries. */
+START_TEST(pre_commit_uses_an_installed_program_of_its_own_version)
+{
+    set_path("PKG_CONFIG_LIBDIR", "none");
+    g_unsetenv("PKG_CONFIG_PATH");
+    g_unsetenv("COROLINT");
+    scratch_write("job.c", bad);
+    scratch_write("old/corolint", "#!/bin/sh\necho corolint 0.1.0\n");
+    MUST("chmod +x old/corolint; mkdir new; ln -s '" COROLINT_PROGRAM "' new/corolint");
+    expect(1, "'total'", "PATH=$PWD/new:$PATH \"$ORIGIN/scripts/hooks/pre-commit-entry\" job.c");
+    expect(2, "apt-get install", "PATH=$PWD/old:$PATH \"$ORIGIN/scripts/hooks/pre-commit-entry\" job.c");
+    expect(2, "brew install",
+           "OSTYPE=darwin24 PATH=$PWD/old:$PATH \"$ORIGIN/scripts/hooks/pre-commit-entry\" job.c");
+}
+END_TEST
+
+START_TEST(pre_commit_sees_all_files_as_on_macos)
+{
+    g_setenv("OSTYPE", "darwin24", TRUE);
+    configure_pre_commit("args: [--since, HEAD]");
+    scratch_write("old.c", bad);
+    MUST("git add .; git commit -qm base; pre-commit run --files old.c");
+    expect(1, "'total'", "pre-commit run --all-files");
+}
+END_TEST
+
+START_TEST(the_actions_cache_key_follows_the_sources_alone)
+{
+    MUST("git clone -q \"$ORIGIN\" copy; key=scripts/hooks/github-cache-key;"
+         "\"$ORIGIN/$key\" >first; copy/$key >moved; echo >>copy/rules/rule.h; copy/$key >edited;"
+         "grep ^corolint-" COROLINT_VERSION " first; cmp first moved; ! cmp first edited");
+}
+END_TEST
+
 START_TEST(git_hook_checks_what_is_staged)
 {
     g_setenv("COROLINT", COROLINT_PROGRAM, TRUE);
@@ -237,7 +273,7 @@ START_TEST(git_hook_checks_what_is_staged)
 }
 END_TEST
 
-#define ACTION "\"$CLONE/scripts/hooks/github-action\""
+#define ACTION "COROLINT= \"$CLONE/scripts/hooks/github-action\""
 
 START_TEST(github_action_annotates_and_fails_on_new_findings)
 {
@@ -296,7 +332,7 @@ END_TEST
 
 static const char consumer[] = "cmake_minimum_required(VERSION 3.20)\n"
                                "project(consumer C)\n"
-                               "find_package(corolint " COROLINT_VERSION " REQUIRED)\n"
+                               "find_package(corolint 0.1 REQUIRED)\n"
                                "corolint_add_lint_target(lint PATHS job.c OPTIONS --format gcc)\n"
                                "add_library(job job.c)\n"
                                "target_link_libraries(job PRIVATE corolint::async)\n"
@@ -309,6 +345,13 @@ static const char *const installers[] = {
     "for needed in libclang1- libclang-common- libglib2.0- libjansson libyaml- libc6-dev; do"
     "    dpkg-deb -f corolint_*.deb Depends | grep -F $needed;"
     "done",
+    /* Apart from the C library, all that it loads is its own. */
+    "\"$CLONE/scripts/package\" --unpacked first; mv first usr;"
+    "echo '#include <std/async/coro.h>' >probe.c;"
+    "LD_DEBUG=libs usr/bin/corolint --no-cache probe.c 2>&1 | sed -n 's/.*calling init: //p' >loaded;"
+    "grep -F \"$PWD/usr/lib/corolint/libclang.so\" loaded;"
+    "test -z \"$(grep -vF \"$PWD/usr/\" loaded | grep -vE '/(ld-linux[^/]*|libc|libm).so')\";"
+    "cd usr/share/doc/corolint; grep -q Apache licences/libclang1-*; grep -q glib2.0 licences/SOURCES",
 };
 
 START_TEST(an_installation_works_with_the_checkout_gone)
@@ -328,6 +371,8 @@ START_TEST(an_installation_works_with_the_checkout_gone)
     ck_assert_msg(away.status == 0, "%.1500s%.1500s", away.out, away.err);
     ASSERT_CONTAINS(away.out, "bad.c:6:9: error");
     ASSERT_CONTAINS(away.out, "job.c:10:9: error");
+    MUST(
+        "cd usr/share/doc/corolint/docs; ls $(grep -o '[.][.]/scripts/[^)]*' editors.md) ../../../corolint/stand_ins");
     expect(0, "corolint " COROLINT_VERSION, "cat usr/share/man/man1/corolint.1");
 }
 END_TEST
@@ -360,6 +405,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, pre_commit_follows_the_baseline_and_fixes_only_the_commit);
     tcase_add_test(tests, github_action_compares_with_the_first_parent_of_the_merge);
     tcase_add_test(tests, missing_packages_are_named);
+    tcase_add_test(tests, pre_commit_uses_an_installed_program_of_its_own_version);
+    tcase_add_test(tests, pre_commit_sees_all_files_as_on_macos);
+    tcase_add_test(tests, the_actions_cache_key_follows_the_sources_alone);
     tcase_add_test(tests, git_hook_checks_what_is_staged);
     tcase_add_test(tests, github_action_annotates_and_fails_on_new_findings);
     tcase_add_test(tests, the_manuals_gitlab_job_reports_all_and_fails_on_new_findings);

@@ -14,11 +14,18 @@ install(DIRECTORY analyzer/stand_ins DESTINATION share/corolint)
 install(PROGRAMS scripts/hooks/git-pre-commit DESTINATION share/corolint)
 install(DIRECTORY docs DESTINATION share/doc/corolint PATTERN corolint.1 EXCLUDE)
 install(FILES README.md DESTINATION share/doc/corolint OPTIONAL)
+# Where the manual's links lead.
+install(DIRECTORY scripts/editors DESTINATION share/doc/corolint/scripts
+  REGEX "/(benchmark[^/]*|node_modules|\\.gitignore)$" EXCLUDE)
+
+# For scripts/package.
+set(COROLINT_LIBCLANG "${LIBCLANG_LIBRARY}" CACHE INTERNAL "")
+set(COROLINT_CLANG_RESOURCES "${LIBCLANG_RESOURCE_DIR}" CACHE INTERNAL "")
 
 configure_file(docs/corolint.1 corolint.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/corolint.1 DESTINATION share/man/man1)
 
-write_basic_package_version_file(corolint-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(corolint-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(EXPORT corolint NAMESPACE corolint:: FILE corolint-targets.cmake DESTINATION ${package_folder})
 install(FILES scripts/cmake/corolint-config.cmake ${PROJECT_BINARY_DIR}/corolint-config-version.cmake
   DESTINATION ${package_folder})
