@@ -28,11 +28,16 @@ static bool uses_holder(const struct place *holder, const struct step *step)
                                argument_target(step, i)->kind != PLACE_TARGET;
         return (kinds & EFFECT_READ) || ((kinds & EFFECT_USE) && is_given_holder);
     }
+    const GPtrArray *polls = effects_of(step, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, poll, polls) {
+        if (places_overlap(poll->place, holder))
+            return true;
+    }
     if (!places_overlap(step->place, holder))
         return false;
     /* Of a struct that holds a pointer somewhere, a number is harmless to read. */
     bool is_plain_member = step->place->depth > holder->depth && step->place->type->kind == TYPE_SCALAR;
-    return step->kind == STEP_POLL || (step->kind == STEP_LOAD && !is_plain_member && !is_only_tested(step));
+    return step->kind == STEP_LOAD && !is_plain_member && !is_only_tested(step);
 }
 
 /* A future such as channel.recv() works on the holder that it was made from. */

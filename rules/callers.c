@@ -7,10 +7,9 @@
 static bool is_awaited_again(const struct tracked *tracked, const struct path *path)
 {
     const struct step *start = tracked->start;
-    for (guint i = 0;
-         path->step->kind == STEP_POLL && path->step->place == tracked->object && i <= start->index; i++) {
+    for (guint i = 0; path->step->kind == STEP_POLL && is_handled(tracked, path) && i <= start->index; i++) {
         const struct step *earlier = start->graph->steps->pdata[start->index - i];
-        if (earlier->kind == STEP_POLL && earlier->place == tracked->object)
+        if (earlier->kind == STEP_POLL && handling_of(earlier, tracked->object))
             return true;
         if (!(tracked->cause->kinds & EFFECT_DROP) || may_remake(earlier, tracked->object))
             return false;

@@ -7,6 +7,8 @@
 #include "shapes/constructors.h"
 #include "shapes/future_types.h"
 
+#include "analysis/wrappers.h"
+
 static void report_missed_child(struct lint *lint, const struct coroutine *coroutine,
                                 const struct point *point, const struct function *drop)
 {
@@ -34,6 +36,22 @@ static bool is_own_child(const struct coroutine *coroutine, const struct place *
     return false;
 }
 
+/* An await through a pointer to a member of the state may be cancelled by either name. */
+static bool misses_child(struct drop_run run, const struct coroutine *coroutine, int64_t number)
+{
+    g_autoptr(GPtrArray) names = possible_pointees(coroutine->graph, run.child);
+    g_ptr_array_add(names, (void *)run.child);
+    bool is_own = false;
+    FOR_EACH(const struct place *, name, names)
+        is_own |= is_own_child(coroutine, name);
+    for (guint i = 0; is_own && run.drop && i < names->len; i++) {
+        run.child = names->pdata[i];
+        if (may_drop_child(run, number))
+            return false;
+    }
+    return is_own;
+}
+
 static void check_children(struct lint *lint, const struct coroutine *coroutine)
 {
     const char *name = future_name(coroutine);
@@ -44,10 +62,9 @@ static void check_children(struct lint *lint, const struct coroutine *coroutine)
         return;
     FOR_EACH(const struct point *, point, coroutine->points) {
         const struct step *poll = poll_step(coroutine, point);
-        if (!poll || !poll->is_reachable || !point->has_number || !is_own_child(coroutine, poll->place))
-            continue;
-        if (!drop || !may_drop_child((struct drop_run){lint->program, drop, coroutine->state, poll->place},
-                                     point->number))
+        if (poll && poll->place && poll->is_reachable && point->has_number &&
+            misses_child((struct drop_run){lint->program, drop, coroutine->state, poll->place}, coroutine,
+                         point->number))
             report_missed_child(lint, coroutine, point, drop);
     }
 }

@@ -16,7 +16,7 @@ static bool is_still_pending(const struct tracked *tracked, const struct path *p
 static bool is_awaited(const struct tracked *tracked, const struct path *path)
 {
     return path->step->kind == STEP_POLL &&
-           (path->step->place == tracked->object || wrapped_future(path->step) == tracked->object);
+           (is_handled(tracked, path) || wrapped_future(path->step) == tracked->object);
 }
 
 static const struct transition awaited_once[] = {
@@ -34,15 +34,25 @@ static const struct transition made_before_await[] = {
     {0},
 };
 
+/* Why an await is at fault. */
+struct cause {
+    const struct step *step;
+    const struct place *child;
+};
+
+static void note_cause(GHashTable *causes, const struct step *poll, struct cause cause)
+{
+    if (!g_hash_table_contains(causes, poll))
+        g_hash_table_insert(causes, (void *)poll, g_memdup2(&cause, sizeof cause));
+}
+
 static void note_faults(GHashTable *causes, const struct transition *protocol, struct tracked tracked,
                         const struct facts *facts, const struct step *cause)
 {
     g_autoptr(GArray) faults = run_protocol(protocol, tracked, 0, facts);
-    for (guint i = 0; i < faults->len; i++) {
-        const struct step *poll = g_array_index(faults, struct fault, i).step;
-        if (!g_hash_table_contains(causes, poll))
-            g_hash_table_insert(causes, (void *)poll, (void *)cause);
-    }
+    for (guint i = 0; i < faults->len; i++)
+        note_cause(causes, g_array_index(faults, struct fault, i).step,
+                   (struct cause){cause, tracked.object});
 }
 
 /* Counts the laps of a loop, to see whether its index comes back to an element. */
@@ -64,17 +74,23 @@ static enum verdict find_element_awaited_twice(struct path *path, void *data)
 
 static void find_stale_awaits(const struct program *program, const struct step *poll, GHashTable *finishers)
 {
-    const struct place *children[] = {poll->place, wrapped_future(poll)};
-    for (size_t i = 0; i < G_N_ELEMENTS(children) && children[i] && !is_stream(program, children[i]); i++) {
-        if (children[i]->is_exact)
-            note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, children[i], NULL}, NULL,
-                        poll);
-        else if (i == 0 && poll->loop && poll->address->count == 2 && children[i]->offset == ANY_OFFSET &&
-                 children[i]->parent->is_exact &&
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    const GPtrArray *polls = effects_of(poll, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, effect, polls)
+        g_ptr_array_add(children, (void *)effect->place);
+    if (children->len == 1)
+        g_ptr_array_add(children, (void *)wrapped_future(poll));
+    FOR_EACH(const struct place *, child, children) {
+        if (!child || is_stream(program, poll->place) || is_stream(program, child))
+            continue;
+        if (child->is_exact)
+            note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, child, NULL}, NULL, poll);
+        else if (child == poll->place && poll->loop && poll->address->count == 2 &&
+                 child->offset == ANY_OFFSET && child->parent->is_exact &&
                  walk_after(poll->graph->entry, (struct walk){.visit = find_element_awaited_twice,
                                                               .data = (void *)poll,
                                                               .facts = &(struct facts){.counts_laps = true}}))
-            g_hash_table_insert(finishers, (void *)poll, (void *)poll);
+            note_cause(finishers, poll, (struct cause){poll, child});
     }
 }
 
@@ -86,7 +102,7 @@ static enum verdict find_dispatch_without(struct path *path, void *avoided)
 }
 
 /* Where the child is made anew at every poll, or an empty span. */
-static struct span making_by_every_poll(const struct step *poll)
+static struct span making_by_every_poll(const struct step *poll, const struct place *child)
 {
     const struct value *address = poll->address;
     const struct value *call =
@@ -96,9 +112,9 @@ static struct span making_by_every_poll(const struct step *poll)
          (call->type->kind == TYPE_RECORD || call->node->owner)))
         return address->span;
     FOR_EACH(const struct step *, step, poll->graph->steps) {
-        if (!step->is_in_prologue || !poll->place || poll->place->is_in_frame)
+        if (!step->is_in_prologue || !child || child->is_in_frame)
             break;
-        if (step->leads_to_dispatch && must_remake(step, poll->place) &&
+        if (step->leads_to_dispatch && must_remake(step, child) &&
             !walk_after(poll->graph->entry,
                         (struct walk){.visit = find_dispatch_without, .data = (void *)step}))
             return step->span;
@@ -114,54 +130,73 @@ static bool is_made_only_by(struct lint *lint, const struct coroutine *coroutine
            !may_be_made(lint->program, record, child, maker);
 }
 
-static bool may_be_unmade(struct lint *lint, const struct coroutine *coroutine, const struct step *poll)
+static bool may_be_unmade(struct lint *lint, const struct coroutine *coroutine, const struct step *poll,
+                          const struct place *child)
 {
-    if (!poll->place || !poll->place->is_exact || poll->place->depth != 2)
+    if (!child || !child->is_exact || child->depth != 2)
         return false;
-    g_autoptr(GHashTable) unmade = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) unmade = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     struct facts first_poll = {0};
     facts_set(&first_poll, coroutine->state, range_of(0));
-    note_faults(unmade, made_before_await, (struct tracked){poll->graph->entry, poll->place, NULL},
-                &first_poll, poll);
+    note_faults(unmade, made_before_await, (struct tracked){poll->graph->entry, child, NULL}, &first_poll,
+                poll);
     return g_hash_table_contains(unmade, poll) &&
-           is_made_only_by(lint, coroutine, poll->place, coroutine->function);
+           is_made_only_by(lint, coroutine, child, coroutine->function);
 }
 
-static void check_await(struct lint *lint, const struct coroutine *coroutine, const struct step *poll,
-                        const struct step *finisher)
+static const char *child_name(struct lint *lint, const struct step *poll, const struct place *child)
 {
-    bool is_typed = !node_is_from_macro(poll->address->node) || !poll->place;
-    const char *child =
-        is_typed ? typed_text(lint, poll->node->children[0]->span) : place_name(lint, poll->place);
-    struct span making = making_by_every_poll(poll);
+    bool is_typed = !child || (child == poll->place && child == poll->address->target &&
+                               !node_is_from_macro(poll->address->node));
+    return is_typed ? typed_text(lint, poll->node->children[0]->span) : place_name(lint, child);
+}
+
+/* `future` is the await's child, or one inside it. False if there is nothing to report. */
+static bool check_child(struct lint *lint, const struct coroutine *coroutine, const struct step *poll,
+                        const struct place *future, const struct cause *finisher)
+{
+    const char *child = child_name(lint, poll, future);
+    struct span making = making_by_every_poll(poll, future);
     if (making.source) {
         struct finding *finding =
             lint_report(lint, poll->span, child, "is made anew by every poll, so it never finishes");
         lint_note(lint, finding, making, "this runs again at each resume");
         lint_help(lint, finding,
                   "make the child once, in the statement before the await, and keep it in the state");
-    } else if (is_made_only_by(lint, coroutine, poll->place, NULL)) {
+    } else if (is_made_only_by(lint, coroutine, future, NULL)) {
         struct finding *finding =
             lint_report(lint, poll->span, child, "is awaited, but nothing ever makes it");
         lint_help(lint, finding, "assign '%s' before the await, or in the constructor", child);
     } else if (finisher) {
-        bool is_wrapper = finisher == poll && wrapped_future(poll);
-        child = is_wrapper ? place_name(lint, wrapped_future(poll)) : child;
+        child = child_name(lint, poll, finisher->child);
         struct finding *finding =
             lint_report(lint, poll->span, child, "is awaited again after it has finished");
-        if (finisher != poll)
-            lint_note(lint, finding, finisher->span, "it finishes here");
+        if (finisher->step != poll)
+            lint_note(lint, finding, finisher->step->span, "it finishes here");
         lint_help(lint, finding, "make '%s' anew before each await", child);
-    } else if (may_be_unmade(lint, coroutine, poll)) {
+    } else if (may_be_unmade(lint, coroutine, poll, future)) {
         struct finding *finding =
             lint_report(lint, poll->span, child, "is awaited on a path that has not made it");
         lint_help(lint, finding, "make '%s' on every path to the await, or in the constructor", child);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void check_await(struct lint *lint, const struct coroutine *coroutine, const struct step *poll,
+                        const struct cause *finisher)
+{
+    const GPtrArray *polls = effects_of(poll, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, effect, polls) {
+        if (check_child(lint, coroutine, poll, effect->place, finisher))
+            return;
     }
 }
 
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
-    g_autoptr(GHashTable) finishers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) finishers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         if (step->kind == STEP_POLL && step->is_reachable)
             find_stale_awaits(lint->program, step, finishers);

@@ -7,6 +7,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 ((BASH_VERSINFO[0] >= 5)) || set +u
 
 # arguments_of PID prints that process's arguments, one a line.
+# shellcheck disable=SC2034 # `cores` is for the scripts that source this one.
 if [[ $OSTYPE == darwin* ]]; then
     cores=$(getconf _NPROCESSORS_ONLN)
     arguments_of() { ps -ww -o args= -p "$1" | tr ' ' '\n'; }

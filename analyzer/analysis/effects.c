@@ -1,7 +1,7 @@
 #include "analysis/effects.h"
 
+#include "analysis/wrappers.h"
 #include "base/each.h"
-#include "shapes/future_types.h"
 
 #include <string.h>
 
@@ -158,6 +158,22 @@ static const struct summary *summary_given(const struct step *call, struct quest
     return question.context ? callee_summary(call, question) : summary;
 }
 
+/* What is done to a wrapper is done to the futures in it, and so on inwards. */
+static void add_inner_handlings(GPtrArray *effects, const struct step *step)
+{
+    FOR_EACH(const struct effect *, outer, effects) {
+        g_autoptr(GPtrArray) futures =
+            inner_futures(step, outer->kinds & EFFECTS_THAT_HANDLE ? outer->place : NULL);
+        FOR_EACH(const struct place *, future, futures) {
+            bool is_listed = false;
+            FOR_EACH(const struct effect *, listed, effects)
+                is_listed |= listed->place == future;
+            if (!is_listed)
+                add_effect(effects, step, outer->kinds, future, outer->clause);
+        }
+    }
+}
+
 static const GPtrArray *find_effects(const struct step *step, enum topic topic, const struct facts *facts)
 {
     const struct summary *summary = summary_given(step, (struct question){.topic = topic}, facts);
@@ -178,6 +194,8 @@ static const GPtrArray *find_effects(const struct step *step, enum topic topic, 
         if (kinds)
             apply_clause(effects, step, summary->clauses->pdata[i], kinds);
     }
+    if (topic == TOPIC_FUTURE)
+        add_inner_handlings(effects, step);
     return effects;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/futures.h"
 
 #include "analysis/escape.h"
+#include "analysis/wrappers.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 
@@ -51,8 +52,22 @@ static bool store_remakes(const struct step *step, const struct place *future)
     return !is_input;
 }
 
+/* A pointer may lead to a future that this function chose, or to any struct. */
+static bool may_remake_pointee(const struct step *step, const struct place *pointee)
+{
+    g_autoptr(GPtrArray) futures = possible_pointees(step->graph, pointee);
+    FOR_EACH(const struct place *, future, futures) {
+        if (!is_pointee(future) && may_remake(step, future))
+            return true;
+    }
+    return futures->len == 0 && step->kind == STEP_STORE && step->place &&
+           step->place->type->kind == TYPE_RECORD && !is_wrapper(step->graph->program, step->place);
+}
+
 bool may_remake(const struct step *step, const struct place *future)
 {
+    if (is_pointee(future) && may_remake_pointee(step, future))
+        return true;
     if (step->kind == STEP_STORE || step->kind == STEP_DECLARE)
         return store_remakes(step, future);
     if (step->kind != STEP_CALL && step->kind != STEP_OPAQUE)

@@ -20,14 +20,18 @@ int system_wait_for(pid_t child)
 
 #include <malloc.h>
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 enum { KEPT_HEAP_BYTES = 32 * 1024 * 1024 };
 
+/* A bare chroot has no /proc. */
 char *system_program_path(void)
 {
-    return g_file_read_link("/proc/self/exe", NULL);
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    const char *started_as = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+    return path ? path : realpath(started_as, NULL);
 }
 
 /* GLib counts all of the machine's before version 2.80. */

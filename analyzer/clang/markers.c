@@ -60,6 +60,11 @@ struct node *read_marker(struct reader *reader, struct node *call, CXCursor curs
         node->owner = await_macro(operands[0], operands[1]);
         node_set_children(reader->arena, node, operands, 2);
         read_number(reader, node, call);
+    } else if (g_str_equal(which, "await_pointer") && operands[0]) {
+        node->kind = NODE_ASYNC_AWAIT;
+        node->owner = "AWAIT_POINTER";
+        node_set_children(reader->arena, node, (struct node *[]){call_argument(call, 1), NULL}, 2);
+        read_number(reader, node, call);
     } else if (g_str_equal(which, "return")) {
         node->kind = NODE_ASYNC_RETURN;
         node->owner = "ASYNC_RETURN";

@@ -19,6 +19,7 @@ struct parser {
     CXIndex index; /* made on first use */
     char *bundled_headers;
     char *amended_headers; /* they come ahead of the system's */
+    char *c_library;       /* for a system that has no such headers */
     bool keeps_warm;
     bool has_defer;
     GHashTable *verdicts; /* flags on one line -> whether they are accepted */
@@ -39,6 +40,7 @@ void parser_free(struct parser *parser)
     g_hash_table_unref(parser->verdicts);
     g_free(parser->bundled_headers);
     g_free(parser->amended_headers);
+    g_free(parser->c_library);
     g_free(parser);
 }
 
@@ -59,6 +61,8 @@ static void start(struct parser *parser)
     parser->bundled_headers = bundled_headers_folder();
     g_autofree char *stand_ins = bundled_stand_ins_folder();
     parser->amended_headers = stand_ins ? g_build_filename(stand_ins, "system", NULL) : NULL;
+    parser->c_library =
+        g_file_test("/usr/include/stdio.h", G_FILE_TEST_EXISTS) ? NULL : bundled_c_library_folder();
     g_autofree char *version = take_string(clang_getClangVersion());
     const char *number = strstr(version, "version ");
     parser->has_defer =
@@ -91,6 +95,9 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
         add_flag(line, flag, flags->dialect);
     if (parser->bundled_headers)
         g_strv_builder_add_many(line, "-idirafter", parser->bundled_headers, NULL);
+    if (parser->c_library && !flags_value(flags, "--target=") && !flags_value(flags, "--sysroot=") &&
+        !flags_have(flags, "-nostdinc"))
+        g_strv_builder_add_many(line, "-idirafter", parser->c_library, NULL);
     return g_strv_builder_end(line);
 }
 

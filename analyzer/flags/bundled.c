@@ -31,6 +31,12 @@ char *bundled_stand_ins_folder(void)
     return folder_with("protothreads.h", places);
 }
 
+char *bundled_c_library_folder(void)
+{
+    static const char *const places[] = {"../../lib/corolint/libc", NULL};
+    return folder_with("stdio.h", places);
+}
+
 struct clang_files {
     char *library, *resources, *headers;
 };

@@ -252,7 +252,7 @@ static void lower_await(struct builder *builder, const struct node *node)
         emit_for(builder, STEP_NOTHING, node);
         const struct value *address =
             (future->type->kind == TYPE_POINTER ? lower : lower_address)(builder, future);
-        emit_access(builder, STEP_POLL, node, address);
+        emit_access(builder, STEP_POLL, node, address)->place = whole_future(address->target);
         going_on = emit(builder, STEP_BRANCH, node);
     }
     emit(builder, STEP_RETURN, node);

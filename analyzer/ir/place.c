@@ -487,3 +487,10 @@ bool place_is_in_stand_in(const struct place *place)
     }
     return false;
 }
+
+const struct place *whole_future(const struct place *place)
+{
+    bool is_handle = place && place->kind == PLACE_MEMBER && g_str_equal(place->name, "future") &&
+                     place->type->kind == TYPE_POINTER;
+    return is_handle ? place->parent : place;
+}

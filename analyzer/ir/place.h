@@ -76,3 +76,6 @@ bool place_depends_on(const struct place *place, const struct place *base);
 const struct place *place_aggregate(const struct place *place);
 /* As users write it, such as job->items[]. */
 char *place_text(const struct place *place, enum language language);
+
+/* In C, the address of a future's `future` member stands for the whole struct. */
+const struct place *whole_future(const struct place *place);

@@ -64,10 +64,11 @@ const struct library known_libraries[] = {
 const char *const other_opening_macros[] = {"ASYNC_BEGIN", "crBegin",   "crBeginState",    "scrBegin",
                                             "ccrBegin",    "beedef",    "cco_async",       "async_begin",
                                             "pt_begin",    "pt_resume", "CORO_BEGIN_CODE", NULL};
-const char *const other_suspending_macros[] = {"AWAIT", "AWAIT_INTO", "ASYNC_YIELD", NULL};
+const char *const other_suspending_macros[] = {"AWAIT", "AWAIT_INTO", "AWAIT_POINTER", "ASYNC_YIELD", NULL};
 const char *const executor_names[] = {
-    "async_block_on",        "async_spawn",        "async_poll",   "async_drop", "block_on", "nova_rt_alloc",
-    "nova_rt_task_block_on", "nova_rt_task_spawn", "POLL_PENDING", "POLL_READY", NULL};
+    "async_block_on",     "async_spawn",  "async_poll",    "async_drop",
+    "async_cancel",       "block_on",     "nova_rt_alloc", "nova_rt_task_block_on",
+    "nova_rt_task_spawn", "POLL_PENDING", "POLL_READY",    NULL};
 
 static bool ends_in_path(const char *name, const char *ending)
 {

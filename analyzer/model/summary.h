@@ -69,6 +69,7 @@ typedef uint64_t effect_set;
 #define EFFECT_ALSO EFFECT(46)   /* the body answers for the topics that the model leaves out */
 #define EFFECT_WEAK EFFECT(47)   /* a function of the project with this name is judged by its body */
 #define EFFECT_SAFEC EFFECT(48)  /* the model is for SafeC alone */
+#define EFFECT_WRAPS EFFECT(49)  /* a type of future that runs or drops those that its maker keeps in it */
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)

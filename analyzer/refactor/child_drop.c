@@ -272,6 +272,11 @@ static void add_to_drop(const struct addition *addition)
         draft_append(drop->draft, drop->body->span, text);
 }
 
+bool awaits_pointer(const struct point *point)
+{
+    return g_strcmp0(point->label->owner, "AWAIT_POINTER") == 0;
+}
+
 bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, const GPtrArray *points,
                       const char *child)
 {
@@ -282,9 +287,13 @@ bool draft_child_drop(struct draft *draft, const struct coroutine *coroutine, co
     if (find_method(draft->drafter->program, name, "poll") != coroutine->function ||
         !is_well_numbered(coroutine) || !read_drop_method(draft, coroutine, function, &addition.drop))
         return false;
-    addition.call = arena_printf(draft->arena,
-                                 draft->language == LANGUAGE_SAFEC ? "%s.drop();" : "async_drop(&%s.future);",
-                                 as_seen_by_drop(&addition.drop, child));
+    child = as_seen_by_drop(&addition.drop, child);
+    if (draft->language == LANGUAGE_SAFEC)
+        addition.call = arena_printf(draft->arena, "%s.drop();", child);
+    else if (awaits_pointer(points->pdata[0]))
+        addition.call = arena_printf(draft->arena, "async_drop(%s);", child);
+    else
+        addition.call = arena_printf(draft->arena, "async_drop(&%s.future);", child);
     if (!function)
         return !is_drop_out_of_sight(draft->drafter->program, coroutine) && write_drop(&addition, name);
     add_to_drop(&addition);
@@ -408,7 +417,7 @@ void offer_child_drop(struct drafter *drafter, struct finding *finding, const st
 {
     struct draft *draft = draft_new(drafter, finding, coroutine->function);
     const char *child = draft ? child_text(draft, coroutine, point) : NULL;
-    const char *member = member_name(node_child(point->label, 0));
+    const char *member = awaits_pointer(point) ? NULL : member_name(node_child(point->label, 0));
     if (!child)
         return;
     offer_later_store(drafter, finding, coroutine, child);

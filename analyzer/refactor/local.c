@@ -286,7 +286,7 @@ static bool add_drops(struct move *move, const struct local *local)
          i++) {
         struct point *point = move->coroutine->points->pdata[i];
         const struct node *child = node_child(point->label, 0);
-        if (child && child->variable == local->declaration.variable)
+        if (child && child->variable == local->declaration.variable && !awaits_pointer(point))
             g_ptr_array_add(points, point);
     }
     move->draft->commutes &= points->len == 0;

@@ -86,7 +86,8 @@ static bool choose_numbers(const GPtrArray *awaits)
 static bool has_unread_await(const struct coroutine *coroutine)
 {
     FOR_EACH_WORD(word, coroutine->function->extent) {
-        bool is_read = !word_is_among(word, "AWAIT AWAIT_INTO ASYNC_YIELD") || is_in_directive(word);
+        bool is_read =
+            !word_is_among(word, "AWAIT AWAIT_INTO AWAIT_POINTER ASYNC_YIELD") || is_in_directive(word);
         FOR_EACH(const struct point *, point, coroutine->points)
             is_read |= span_contains(point->span, word);
         if (!is_read)

@@ -143,8 +143,10 @@ static void weigh_include(const struct window *window, struct evidence *evidence
     const char *text = first.source->text + first.begin;
     g_autofree char *name = g_strndup(text + 1, strcspn(text + 1, ">\"\r\n"));
     evidence->is_safec |= g_str_has_suffix(name, ".sc");
-    /* These two are C's reference headers as well. */
-    bool is_shared = g_str_equal(name, "std/async/coro.h") || g_str_equal(name, "std/async/task.h");
+    /* These are C's reference headers as well. */
+    static const char *const shared[] = {"std/async/coro.h", "std/async/task.h", "std/async/channel.h",
+                                         "std/async/combinator.h", NULL};
+    bool is_shared = g_strv_contains(shared, name);
     evidence->is_likely_safec |= !is_shared && g_str_has_prefix(name, "std/async/");
     evidence->includes_library |= !is_shared && g_str_has_prefix(name, "std/");
     if (text[0] == '"' && evidence->neighbours && evidence->neighbours->len < MOST_NEIGHBOURS)

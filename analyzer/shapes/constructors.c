@@ -39,7 +39,8 @@ static bool is_written(const struct query *query, const struct node *object)
         object = object->parent;
     const struct node *user = object->parent;
     if (user->kind == NODE_ADDRESS)
-        return !call_has_model(query->program, user->parent, EFFECT_POLL | EFFECT_DROP);
+        return user->parent->kind != NODE_ASYNC_AWAIT &&
+               !call_has_model(query->program, user->parent, EFFECT_POLL | EFFECT_DROP | EFFECT_WRAPS);
     return (user->kind == NODE_ASSIGN && object->index == 0) ||
            (user->kind == NODE_ASYNC_AWAIT && object->index == 1) || object->type->kind == TYPE_ARRAY;
 }

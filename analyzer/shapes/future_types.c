@@ -12,13 +12,6 @@ bool includes_reference_header(const struct unit *unit)
     return false;
 }
 
-const struct place *whole_future(const struct place *place)
-{
-    bool is_handle = place && place->kind == PLACE_MEMBER && g_str_equal(place->name, "future") &&
-                     place->type->kind == TYPE_POINTER;
-    return is_handle ? place->parent : place;
-}
-
 const char *future_name(const struct coroutine *coroutine)
 {
     const struct place *holder = state_holder(coroutine);

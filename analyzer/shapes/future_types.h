@@ -5,8 +5,6 @@
 #include "shapes/coroutine.h"
 
 bool includes_reference_header(const struct unit *unit);
-/* In C, the address of a future's `future` member stands for the whole struct. */
-const struct place *whole_future(const struct place *place);
 /* The struct whose method an ASYNC coroutine is, if its state lies in it; else NULL. */
 const char *future_name(const struct coroutine *coroutine);
 /* The type's poll method, if that is a coroutine in sight. */

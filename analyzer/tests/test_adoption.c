@@ -348,9 +348,10 @@ static const char *const installers[] = {
     /* Apart from the C library, all that it loads is its own. */
     "\"$CLONE/scripts/package\" --unpacked first; mv first usr;"
     "echo '#include <std/async/coro.h>' >probe.c;"
-    "LD_DEBUG=libs usr/bin/corolint --no-cache probe.c 2>&1 | sed -n 's/.*calling init: //p' >loaded;"
+    "LD_DEBUG=libs usr/libexec/corolint --no-cache probe.c 2>&1 | sed -n 's/.*calling init: //p' >loaded;"
     "grep -F \"$PWD/usr/lib/corolint/libclang.so\" loaded;"
     "test -z \"$(grep -vF \"$PWD/usr/\" loaded | grep -vE '/(ld-linux[^/]*|libc|libm).so')\";"
+    "echo '#include <errno.h>' | " C_COMPILER " -E -nostdinc -Iusr/lib/corolint/libc - >/dev/null;"
     "cd usr/share/doc/corolint; grep -q Apache licences/libclang1-*; grep -q glib2.0 licences/SOURCES",
 };
 

@@ -122,6 +122,7 @@ static inline void async_drop(async_future *future)
 #define ASYNC_BEGIN(state, n) ASYNC_BEGIN_(state, n)
 #define AWAIT(k, child) ASYNC_AWAIT_(k, child)
 #define AWAIT_INTO(k, destination, child) ASYNC_AWAIT_INTO_(k, destination, child)
+#define AWAIT_POINTER(k, pointer) ASYNC_AWAIT_POINTER_(k, pointer)
 #define ASYNC_YIELD(k) ASYNC_YIELD_(k)
 
 #ifdef __COROLINT__
@@ -129,6 +130,7 @@ static inline void async_drop(async_future *future)
 /* The linter reads these calls in place of the jumps, so that a file with wrong numbers still parses. */
 void corolint_async_begin(const char *n, ...);
 void corolint_async_await(const char *k, ...);
+void corolint_async_await_pointer(const char *k, async_future *pointer);
 enum async_poll corolint_async_end(void);
 #ifdef __cplusplus
 extern "C++" {
@@ -145,6 +147,7 @@ enum async_poll corolint_async_return(int unused, ...);
 #define ASYNC_AWAIT_(k, child) corolint_async_await(#k, &(child))
 #define ASYNC_AWAIT_INTO_(k, destination, child) \
     corolint_async_await(#k, &(child), ASYNC_DESTINATION_(destination))
+#define ASYNC_AWAIT_POINTER_(k, pointer) corolint_async_await_pointer(#k, pointer)
 #define ASYNC_YIELD_(k) corolint_async_await(#k)
 #define ASYNC_RETURN(...) return corolint_async_return(0, (__VA_ARGS__))
 #define ASYNC_END return corolint_async_end()
@@ -168,11 +171,13 @@ enum async_poll corolint_async_return(int unused, ...);
     } \
     (void)0
 
-#define ASYNC_AWAIT_(k, child) \
+#define ASYNC_AWAIT_(k, child) ASYNC_AWAIT_POINTER_(k, &(child).future)
+
+#define ASYNC_AWAIT_POINTER_(k, pointer) \
     do { \
         *async_state_ = async_point_##k; \
     async_resume_##k: \
-        if (async_poll(&(child).future, cx) == ASYNC_PENDING) \
+        if (async_poll((pointer), cx) == ASYNC_PENDING) \
             return ASYNC_PENDING; \
     } while (0)
 

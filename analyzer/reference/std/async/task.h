@@ -5,7 +5,7 @@
  *     async_spawn(&executor, &worker.future);
  *     async_block_on(&executor, &main_task.future);
  *
- * A future stays where it is, and stays alive, until its task has finished.
+ * A future stays where it is, and stays alive, until its task has finished or been cancelled.
  */
 #ifndef STD_ASYNC_TASK_H
 #define STD_ASYNC_TASK_H
@@ -37,7 +37,7 @@ struct async_waiter_ {
     uint64_t deadline;
 };
 
-enum async_stage_ { ASYNC_UNSPAWNED_, ASYNC_LIVE_, ASYNC_FINISHED_ };
+enum async_stage_ { ASYNC_UNSPAWNED_, ASYNC_LIVE_, ASYNC_FINISHED_, ASYNC_CANCELLED_ };
 
 /* One per future's address. It lasts until async_block_on() returns, so a late wake is harmless. */
 struct async_task_ {
@@ -46,7 +46,7 @@ struct async_task_ {
     async_future *future;
     struct async_waiter_ *joiners;
     enum async_stage_ stage;
-    bool is_queued;
+    bool is_queued, is_being_polled, is_to_be_cancelled;
 };
 
 enum { ASYNC_BUCKETS_ = 251 };
@@ -146,11 +146,24 @@ static inline struct async_waker async_pop_waiter_(struct async_waiter_ **list)
     return first.waker;
 }
 
-static inline struct async_task_ *async_task_of_(struct async_executor *executor, async_future *future)
+static inline void async_wake_all_(struct async_waiter_ **list)
+{
+    while (*list)
+        async_wake(async_pop_waiter_(list));
+}
+
+/* Where the future's task is, or would be put. */
+static inline struct async_task_ **async_link_of_(struct async_executor *executor, async_future *future)
 {
     struct async_task_ **link = &executor->tasks_[(uintptr_t)future % ASYNC_BUCKETS_];
     while (*link && (*link)->future != future)
         link = &(*link)->next_in_bucket;
+    return link;
+}
+
+static inline struct async_task_ *async_task_of_(struct async_executor *executor, async_future *future)
+{
+    struct async_task_ **link = async_link_of_(executor, future);
     if (!*link) {
         *link = (struct async_task_ *)async_allocate_(sizeof **link);
         (*link)->executor = executor;
@@ -184,18 +197,46 @@ static inline void async_spawn(struct async_executor *executor, async_future *fu
     async_enqueue_(task);
 }
 
+static inline void async_end_task_(struct async_task_ *task, enum async_stage_ stage)
+{
+    task->stage = stage;
+    task->is_to_be_cancelled = false;
+    task->executor->live_count_--;
+    if (stage == ASYNC_CANCELLED_)
+        async_drop(task->future);
+    async_wake_all_(&task->joiners);
+}
+
+/*
+ * Drops the task's future and wakes those that join it. False if it is no live task. A task that cancels
+ * itself goes on until it next suspends.
+ */
+static inline bool async_cancel(struct async_executor *executor, async_future *future)
+{
+    if (!executor)
+        ASYNC_PANIC("async_cancel has no executor: a context made by hand has none");
+    struct async_task_ *task = *async_link_of_(executor, future);
+    if (!task || task->stage != ASYNC_LIVE_)
+        return false;
+    task->is_to_be_cancelled = true;
+    if (!task->is_being_polled)
+        async_end_task_(task, ASYNC_CANCELLED_);
+    return true;
+}
+
 static inline void async_run_first_(struct async_executor *executor)
 {
     struct async_task_ *task = executor->first_;
     executor->first_ = task->next_in_queue;
     task->is_queued = false;
     struct async_context cx = {{async_enqueue_, task}, executor};
-    if (task->stage != ASYNC_LIVE_ || async_poll(task->future, &cx) == ASYNC_PENDING)
+    if (task->stage != ASYNC_LIVE_)
         return;
-    task->stage = ASYNC_FINISHED_;
-    executor->live_count_--;
-    while (task->joiners)
-        async_wake(async_pop_waiter_(&task->joiners));
+    task->is_being_polled = true;
+    bool is_ready = async_poll(task->future, &cx) != ASYNC_PENDING;
+    task->is_being_polled = false;
+    if (is_ready || task->is_to_be_cancelled)
+        async_end_task_(task, is_ready ? ASYNC_FINISHED_ : ASYNC_CANCELLED_);
 }
 
 /* Wakes the sleepers that are due. With no task to run, waits for the first of them. */
@@ -261,7 +302,7 @@ static inline void async_block_on(struct async_executor *executor, async_future 
     async_forget_tasks_(executor);
 }
 
-/* Each future below shares its name with the function that makes it, and its output is 0. */
+/* Each future below shares its name with the function that makes it. */
 #if defined(__cplusplus) && defined(__GNUC__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -355,7 +396,8 @@ static inline enum async_poll async_join_poll(struct async_join *self, struct as
     if (!cx->executor)
         ASYNC_PANIC("async_join was polled outside an executor");
     struct async_task_ *task = async_task_of_(cx->executor, self->target_);
-    self->waits_in_ = task->stage == ASYNC_FINISHED_ ? NULL : cx->executor;
+    self->output = task->stage == ASYNC_CANCELLED_;
+    self->waits_in_ = self->output || task->stage == ASYNC_FINISHED_ ? NULL : cx->executor;
     if (!self->waits_in_)
         return ASYNC_READY;
     async_add_waiter_(&task->joiners, self, cx->waker, 0);
@@ -364,7 +406,10 @@ static inline enum async_poll async_join_poll(struct async_join *self, struct as
 
 ASYNC_IMPLEMENT(async_join);
 
-/* Ready, however often it is awaited, once the task has finished. The result is in the task's `output`. */
+/*
+ * Ready, however often it is awaited, once the task has ended. The output is 1 if the task was cancelled, and
+ * otherwise 0, with the result in the task's own `output`.
+ */
 static inline struct async_join async_join(async_future *task)
 {
     struct async_join made = {ASYNC_METHODS(async_join), 0, task, NULL};
