@@ -9,6 +9,8 @@
 
 #include "analysis/wrappers.h"
 
+#include <inttypes.h>
+
 static void report_missed_child(struct lint *lint, const struct coroutine *coroutine,
                                 const struct point *point, const struct function *drop)
 {
@@ -16,10 +18,10 @@ static void report_missed_child(struct lint *lint, const struct coroutine *corou
     struct finding *finding =
         lint_report(lint, point->span, child, "is not dropped if the coroutine is dropped at this await");
     if (drop)
-        lint_note(lint, finding, drop->span, "with the state at %" G_GINT64_FORMAT ", this does not drop it",
+        lint_note(lint, finding, drop->span, "with the state at %" PRId64 ", this does not drop it",
                   point->number);
-    lint_help(lint, finding, "%s '%s' when the state is %" G_GINT64_FORMAT,
-              drop ? "drop" : "add a drop() that drops", child, point->number);
+    lint_help(lint, finding, "%s '%s' when the state is %" PRId64, drop ? "drop" : "add a drop() that drops",
+              child, point->number);
     offer_child_drop(lint->drafter, finding, coroutine, point);
 }
 
@@ -107,9 +109,8 @@ static void check_unmade_child(struct lint *lint, struct function *drop, const s
     if (number < 0)
         return;
     const char *name = place_name(lint, child);
-    struct finding *finding =
-        lint_report(lint, may_drop_child(run, number)->span, name,
-                    "is dropped in state %" G_GINT64_FORMAT ", before it has been made", number);
+    struct finding *finding = lint_report(lint, may_drop_child(run, number)->span, name,
+                                          "is dropped in state %" PRId64 ", before it has been made", number);
     lint_help(lint, finding, "drop '%s' only in the states that await it, or make it in the constructor",
               name);
 }

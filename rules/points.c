@@ -3,6 +3,8 @@
 #include "rules/examples.h"
 #include "rules/lint.h"
 
+#include <inttypes.h>
+
 enum { MOST_POINTS = 32 };
 
 /* The n of ASYNC_BEGIN, or -1 if it is not a plain number. */
@@ -48,7 +50,7 @@ static void check_duplicates(struct lint *lint, const struct coroutine *coroutin
             continue;
         }
         struct finding *finding = lint_report(lint, point->span, point_name(lint, point),
-                                              "uses point %" G_GINT64_FORMAT " a second time", point->number);
+                                              "uses point %" PRId64 " a second time", point->number);
         lint_note(lint, finding, first->span, "the point is first used here");
         lint_help(lint, finding, "give each suspension a number of its own");
         offer_renumbering(lint->drafter, finding, coroutine);
@@ -135,9 +137,9 @@ static void check_declared_count(struct lint *lint, const struct coroutine *coro
     if (!(begin->flags & FLAG_CONSTANT)) {
         report_unreadable(lint, coroutine, begin);
     } else if (begin->value > MOST_POINTS) {
-        struct finding *finding = lint_report(lint, begin->span, first_word(lint, begin->span),
-                                              "declares %" G_GINT64_FORMAT " points, and the most is %d",
-                                              begin->value, MOST_POINTS);
+        struct finding *finding =
+            lint_report(lint, begin->span, first_word(lint, begin->span),
+                        "declares %" PRId64 " points, and the most is %d", begin->value, MOST_POINTS);
         lint_help(lint, finding, "move some of the awaits into a child coroutine");
         offer_renumbering(lint->drafter, finding, coroutine);
     }
@@ -147,11 +149,10 @@ static void report_missing_case(struct lint *lint, const struct point *point)
 {
     bool overflows = point->number == (point->entry ? point->entry : point->label)->value;
     struct finding *finding =
-        lint_report(lint, point->span, point_name(lint, point), "saves point %" G_GINT64_FORMAT ", %s",
-                    point->number, overflows ? "which does not fit in the state" : "which has no case");
+        lint_report(lint, point->span, point_name(lint, point), "saves point %" PRId64 ", %s", point->number,
+                    overflows ? "which does not fit in the state" : "which has no case");
     if (point->is_by_hand && !overflows)
-        lint_note(lint, finding, point->label->span, "the case after it is %" G_GINT64_FORMAT,
-                  point->label->value);
+        lint_note(lint, finding, point->label->span, "the case after it is %" PRId64, point->label->value);
     lint_help(lint, finding,
               overflows ? "give the state a wider type"
                         : "save the number of the case at which the coroutine goes on");
@@ -171,9 +172,9 @@ static void check_range(struct lint *lint, const struct coroutine *coroutine)
         } else if (point->lacks_case) {
             report_missing_case(lint, point);
         } else if (is_unknown) {
-            struct finding *finding = lint_report(
-                lint, point->span, point_name(lint, point),
-                "uses point %" G_GINT64_FORMAT ", at which the coroutine cannot resume", point->number);
+            struct finding *finding =
+                lint_report(lint, point->span, point_name(lint, point),
+                            "uses point %" PRId64 ", at which the coroutine cannot resume", point->number);
             if (coroutine->dispatch)
                 lint_note(lint, finding, head_of(coroutine->dispatch), "the points are declared here");
             lint_help(lint, finding, "number the awaits from 1 without gaps, and declare that many");

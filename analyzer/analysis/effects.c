@@ -3,6 +3,7 @@
 #include "analysis/wrappers.h"
 #include "base/each.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* An answer for one step that can no longer change. */
@@ -83,12 +84,12 @@ const char *context_of_call(const struct step *call, const struct facts *facts)
     for (uint32_t i = 0; range_is_exact(pinned) && context->len == 0 && i < call->argument_count; i++) {
         const char *path = path_in_callee(call, i, facts->pinned);
         if (path)
-            g_string_printf(context, "%s=%" G_GINT64_FORMAT " ", path, pinned.low);
+            g_string_printf(context, "%s=%" PRId64 " ", path, pinned.low);
     }
     for (uint32_t i = 0; i < call->argument_count; i++) {
         struct range range = facts_evaluate(facts, call->arguments[i]);
         if (range_is_exact(range) && call->arguments[i]->kind != VALUE_OPERATION)
-            g_string_append_printf(context, "#%u=%" G_GINT64_FORMAT " ", i + 1, range.low);
+            g_string_append_printf(context, "#%u=%" PRId64 " ", i + 1, range.low);
     }
     return context->len > 0 ? arena_string(call->graph->arena, g_strchomp(context->str)) : NULL;
 }

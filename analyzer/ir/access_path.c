@@ -2,6 +2,7 @@
 
 #include "ir/program.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Recursion along a list or an array would make ever longer paths. */
@@ -24,7 +25,7 @@ static void append_selectors(GString *path, const struct place *place, uint32_t 
     append_selectors(path, place->parent, from_depth);
     bool is_known =
         place->offset != ANY_OFFSET && ABS(place->offset) <= FURTHEST_ELEMENT * stride_of(place->type);
-    g_autofree char *offset = is_known ? g_strdup_printf("%" G_GINT64_FORMAT, place->offset) : NULL;
+    g_autofree char *offset = is_known ? g_strdup_printf("%" PRId64, place->offset) : NULL;
     if (place->kind == PLACE_MEMBER) {
         g_string_append_c(path, '.');
         append_name(path, place->name);

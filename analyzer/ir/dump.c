@@ -2,6 +2,8 @@
 #include "base/each.h"
 #include "ir/graph.h"
 
+#include <inttypes.h>
+
 static void append_place(GString *text, const struct place *place)
 {
     if (!place || !place->parent) {
@@ -16,7 +18,7 @@ static void append_place(GString *text, const struct place *place)
     if (place->offset == ANY_OFFSET)
         g_string_append(text, "[]");
     else if (place->offset != 0 || place->kind == PLACE_ELEMENT)
-        g_string_append_printf(text, "[%" G_GINT64_FORMAT "]", place->offset / stride_of(place->type));
+        g_string_append_printf(text, "[%" PRId64 "]", place->offset / stride_of(place->type));
 }
 
 static void append_value(GString *text, const struct value *value);
@@ -45,7 +47,7 @@ static void append_value(GString *text, const struct value *value)
     } else if (value->step) {
         g_string_append_printf(text, "%%%u", value->step->index);
     } else if (value->kind == VALUE_CONSTANT) {
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, value->number);
+        g_string_append_printf(text, "%" PRId64, value->number);
     } else if (value->kind == VALUE_LOAD || value->kind == VALUE_ADDRESS) {
         g_string_append(text, value->kind == VALUE_ADDRESS ? "&" : "");
         append_place(text, value->kind == VALUE_ADDRESS ? value->target : value->place);
@@ -84,7 +86,7 @@ static void append_step(GString *text, const struct step *step)
     FOR_EACH_EDGE(edge, step) {
         g_string_append_printf(text, "%s%s", edge == step->edges ? " -> " : ", ", edges[edge->kind]);
         if (range_is_exact(edge->values))
-            g_string_append_printf(text, "%" G_GINT64_FORMAT ": ", edge->values.low);
+            g_string_append_printf(text, "%" PRId64 ": ", edge->values.low);
         g_string_append_printf(text, "%u", next_shown(edge->to)->index);
     }
     g_string_append_c(text, '\n');

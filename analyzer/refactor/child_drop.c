@@ -6,6 +6,7 @@
 #include "refactor/state_tests.h"
 #include "shapes/future_types.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct addition {
@@ -18,8 +19,7 @@ static const char *each_number(const struct addition *addition, const char *befo
 {
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH(const struct point *, point, addition->points)
-        g_string_append_printf(text, "%s%s%" G_GINT64_FORMAT, point_at > 0 ? separator : "", before,
-                               point->number);
+        g_string_append_printf(text, "%s%s%" PRId64, point_at > 0 ? separator : "", before, point->number);
     return arena_string(addition->drop.draft->arena, text->str);
 }
 

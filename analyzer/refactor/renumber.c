@@ -4,6 +4,8 @@
 #include "refactor/offer.h"
 #include "refactor/state_tests.h"
 
+#include <inttypes.h>
+
 enum { MOST_POINTS = 32 };
 
 /* The argument that spells the number, in the macro's call or in that of a macro around it. */
@@ -101,7 +103,7 @@ static bool write_number(struct draft *draft, const struct node *node, struct sp
     if ((node->flags & FLAG_CONSTANT) && node->value == number)
         return true;
     if (typed.source)
-        draft_replace(draft, typed, arena_printf(draft->arena, "%" G_GINT64_FORMAT, number));
+        draft_replace(draft, typed, arena_printf(draft->arena, "%" PRId64, number));
     return typed.source != NULL;
 }
 

@@ -31,8 +31,11 @@ static void set_number(struct node *node, const char *number)
 {
     node->name = number;
     bool is_plain = g_ascii_isdigit(number[0]) && (number[0] != '0' || number[1] == '\0');
-    if (is_plain && g_ascii_string_to_signed(number, 10, 0, G_MAXINT32, &node->value, NULL))
+    gint64 value = 0;
+    if (is_plain && g_ascii_string_to_signed(number, 10, 0, G_MAXINT32, &value, NULL)) {
+        node->value = value;
         node->flags |= FLAG_CONSTANT;
+    }
 }
 
 static struct node *parse_next_argument(struct parser *parser)
