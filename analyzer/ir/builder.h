@@ -47,7 +47,7 @@ const struct value *consume(const struct step *step, const struct value *value);
 /* These emit the steps of a node, and give its value. A statement has none, and nor has NULL. */
 const struct value *lower(struct builder *builder, const struct node *node);
 const struct value *lower_expression(struct builder *builder, const struct node *node);
-const struct value *lower_call(struct builder *builder, const struct node *call);
+const struct value *lower_call(struct builder *builder, const struct node *node);
 /* NULL, with nothing emitted, unless the node is all that a macro with a model expands to. */
 const struct value *lower_modelled_macro(struct builder *builder, const struct node *node);
 /* Evaluates what it takes to find an object, without reading the object. */

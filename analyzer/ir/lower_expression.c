@@ -7,7 +7,7 @@ struct value *value_new(struct builder *builder, enum value_kind kind, const str
     struct value *value = ARENA_NEW(builder->graph->arena, struct value);
     *value =
         (struct value){.kind = kind, .type = node->type, .span = node->span, .node = node, .count = count};
-    value->operands = count > 0 ? ARENA_ARRAY(builder->graph->arena, const struct value *, count) : NULL;
+    value->operands = ARENA_ARRAY(builder->graph->arena, const struct value *, count);
     return value;
 }
 

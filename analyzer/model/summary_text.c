@@ -92,8 +92,11 @@ static bool take_clause(struct arena *arena, char ***words, struct clause *claus
     if (!clause->kinds)
         return false;
     clause->object = take_path(arena, words);
-    if (take(words, "in") && !(clause->holder = take(words, "result") ? "result" : take_path(arena, words)))
-        return false;
+    if (take(words, "in")) {
+        clause->holder = take(words, "result") ? "result" : take_path(arena, words);
+        if (!clause->holder)
+            return false;
+    }
     if (take(words, "=") && !take_range(words, &clause->value))
         return false;
     while (take(words, "if")) {
