@@ -128,7 +128,7 @@ START_TEST(pre_commit_passes_compiler_flags)
     configure_pre_commit("");
     expect(0, "Passed", "git add .; pre-commit run");
     configure_pre_commit("args: [--format, gcc, --, -include, late.h]");
-    expect(1, "job.c:10:9: error", "git add .; pre-commit run --files job.c");
+    expect(1, "job.c:14:1: error", "git add .; pre-commit run --files job.c");
 }
 END_TEST
 
@@ -371,7 +371,7 @@ START_TEST(an_installation_works_with_the_checkout_gone)
                                  "! cmake --build out --target lint");
     ck_assert_msg(away.status == 0, "%.1500s%.1500s", away.out, away.err);
     ASSERT_CONTAINS(away.out, "bad.c:6:9: error");
-    ASSERT_CONTAINS(away.out, "job.c:10:9: error");
+    ASSERT_CONTAINS(away.out, "job.c:14:1: error");
     MUST(
         "cd usr/share/doc/corolint/docs; ls $(grep -o '[.][.]/scripts/[^)]*' editors.md) ../../../corolint/stand_ins");
     expect(0, "corolint " COROLINT_VERSION, "cat usr/share/man/man1/corolint.1");
