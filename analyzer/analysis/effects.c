@@ -120,8 +120,9 @@ static effect_set kinds_in_force(const struct step *call, const struct clause *c
     struct range range = facts_evaluate(
         facts, clause->guard <= call->argument_count ? call->arguments[clause->guard - 1] : NULL);
     if (range_is_within(range, clause->guard_range))
-        return kinds;
-    return range_is_exact(range) || topic == TOPIC_ACCESS ? 0 : EFFECT_DEPENDS;
+        return clause->is_exception ? 0 : kinds;
+    return (clause->is_exception ? kinds : 0) |
+           (range_is_exact(range) || topic == TOPIC_ACCESS ? 0 : EFFECT_DEPENDS);
 }
 
 /* A future is passed by its address, by the address of its `future` member, or, in SafeC, by value. */

@@ -332,9 +332,24 @@ static bool unlinks(const struct step *call, const struct place *object)
     return false;
 }
 
+/* `while (busy) ;` waits for an interrupt or a transfer to be done with the object. */
+static bool is_test_of_spin(const struct step *step)
+{
+    const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
+    if (!loop || loop->suspends)
+        return false;
+    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
+        if (((const struct step *)step->graph->steps->pdata[i])->kind == STEP_STORE)
+            return false;
+    }
+    return true;
+}
+
 bool ends_escape(const struct escape *escape, const struct step *step)
 {
     const struct place *holder = escape->holder;
+    if (escape->is_linked && !holder && is_test_of_spin(step))
+        return true;
     if (step->kind == STEP_STORE)
         return !step->is_update && place_depends_on(holder, step->place);
     if (step->kind != STEP_CALL && step->kind != STEP_OPAQUE)

@@ -342,6 +342,14 @@ static bool is_result_returned(const struct step *call)
            call->user->value->step == call;
 }
 
+/* A handler of fatal errors stops the program, and blinks an LED to say so. */
+static bool waits_for_ever(const struct draft *draft, const struct effect *effect)
+{
+    return (effect->kinds & EFFECT_BLOCK) && effect->step->loop &&
+           !walk_after(effect->step,
+                       (struct walk){.visit = find_bypass, .data = &(struct bypass){draft, NULL}});
+}
+
 /* For the topics in which whatever a callee may do, its caller may do. */
 static void summarise_calls(struct draft *draft)
 {
@@ -352,7 +360,7 @@ static void summarise_calls(struct draft *draft)
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
         bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
         clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;
-        if (draft->question.topic != TOPIC_UNWIND || !is_contained(effect))
+        if (draft->question.topic == TOPIC_UNWIND ? !is_contained(effect) : !waits_for_ever(draft, effect))
             add(draft, clause);
     }
 }

@@ -65,7 +65,8 @@ const char *const builtin_models[] = {
     "pthread_mutex_destroy: read $1",
 
     /* Windows and GLib */
-    "Sleep/1 SleepEx g_usleep g_thread_join g_cond_wait: block",
+    "Sleep/1 SleepEx: block unless $1 is 0",
+    "g_usleep g_thread_join g_cond_wait: block",
     "EnterCriticalSection AcquireSRWLockExclusive AcquireSRWLockShared g_mutex_lock g_rec_mutex_lock: lock $1",
     "TryEnterCriticalSection g_mutex_trylock g_rec_mutex_trylock: lock $1 if result is 1",
     "LeaveCriticalSection ReleaseSRWLockExclusive ReleaseSRWLockShared g_mutex_unlock g_rec_mutex_unlock: unlock $1",
@@ -89,7 +90,7 @@ const char *const builtin_models[] = {
     "*::c_str *::data *::begin/1 *::end/1: weak keep $1 in result",
 
     /* FreeRTOS */
-    "vTaskDelay: block",
+    "vTaskDelay: block unless $1 is 0",
     "vTaskDelayUntil xTaskDelayUntil: block; read write $1",
     "xQueueReceive xQueuePeek: write $2; block if $3 is not 0",
     "xQueueSend xQueueSendToBack xQueueSendToFront: read $2; block if $3 is not 0",
@@ -126,7 +127,7 @@ const char *const builtin_models[] = {
     "osMutexRelease osSemaphoreRelease: unlock $1",
 
     /* Arduino and avr-libc. A busy-wait of under a millisecond lets hardware settle. */
-    "delay/1: weak block",
+    "delay/1: weak block unless $1 is 0",
     "_delay_ms: block if $1 is 1..",
     "delayMicroseconds _delay_us: block if $1 is 1000..",
     "eeprom_read_block: write $1",

@@ -112,6 +112,7 @@ struct clause {
     struct range result; /* what the call returns where this has happened */
     uint32_t guard;      /* if not 0, this happens only where that argument is within `guard_range` */
     struct range guard_range;
+    bool is_exception; /* it happens unless the argument is known to be in that range */
     const struct witness *witness;
 };
 

@@ -103,7 +103,8 @@ static bool take_clause(struct arena *arena, char ***words, struct clause *claus
         if (!take_condition(words, clause))
             return false;
     }
-    return !**words;
+    clause->is_exception = !clause->guard && take(words, "unless");
+    return (!clause->is_exception || (take_condition(words, clause) && clause->guard)) && !**words;
 }
 
 struct summary *summary_parse(struct arena *arena, const char *text, GError **error)
@@ -164,7 +165,8 @@ char *summary_text(const struct summary *summary)
             g_string_append_printf(text, " in %s", clause->holder);
         append_range(text, " = ", clause->value);
         append_range(text, " if result is ", clause->result);
-        g_autofree char *guard = g_strdup_printf(" if $%u is ", clause->guard);
+        g_autofree char *guard =
+            g_strdup_printf(" %s $%u is ", clause->is_exception ? "unless" : "if", clause->guard);
         append_range(text, guard, clause->guard_range);
     }
     return g_strchug(g_string_free(text, FALSE));

@@ -25,3 +25,31 @@ int waits(mark *m) {
     PAUSE(m);
     CLOSE(m);
 }
+
+void HAL_Delay(unsigned), vTaskDelay(unsigned), HAL_UART_Transmit_DMA(void *, char *, int);
+int start_clock(void), is_sending(void);
+static void blink_for_ever(void) { for (;;) { show(1); HAL_Delay(100); } }
+static void must_start(void) { if (!start_clock()) blink_for_ever(); }
+static void rest(unsigned ticks) { vTaskDelay(ticks); }
+static void send_whole(char *text) { HAL_UART_Transmit_DMA(queue, text, 1); while (is_sending()) continue; }
+
+int does_not_wait(mark *m, unsigned ticks) {
+    OPEN(m);
+    must_start();
+    vTaskDelay(0);
+    rest(0);
+    PAUSE(m);
+    rest(ticks); // expect: blocking-call
+    CLOSE(m);
+}
+
+int sends(mark *m) {
+    char text[1] = {'a'};
+    OPEN(m);
+    send_whole(text);
+    PAUSE(m);
+    HAL_UART_Transmit_DMA(queue, text, 1); // expect: borrow-across-await
+    while (is_sending())
+        PAUSE(m);
+    CLOSE(m);
+}
