@@ -23,7 +23,8 @@ static GPtrArray *group_by_cause(const struct report *report, const struct optio
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_cause = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH(struct incomplete *, entry, report->incomplete) {
-        if (incomplete_fails(entry, options->strict) != fails || (entry->is_old && !options->verbose))
+        bool is_expected = entry->is_old || (entry->has_stand_ins && !fails);
+        if (incomplete_fails(entry, options->strict) != fails || (is_expected && !options->verbose))
             continue;
         GPtrArray *group = options->verbose ? NULL : g_hash_table_lookup(by_cause, incomplete_cause(entry));
         if (!group) {

@@ -26,6 +26,7 @@ static void add_incomplete(struct report *report, const struct unit *unit, const
     if (problem->kind == PROBLEM_SETUP)
         return;
     const struct function *function = function_of(unit, problem);
+    entry->has_stand_ins = problem->kind == PROBLEM_MISSING_HEADER && unit->language != LANGUAGE_SAFEC;
     entry->is_included = !g_str_equal(entry->file, unit->path);
     if (problem->text)
         report_identify_incomplete(report, entry, problem->text->name ? problem->text->name : "a coroutine",

@@ -75,6 +75,23 @@ static bool saves_own_label(const struct reading *reading, guint label)
            (passage_word_is(text, next, "while") || passage_word_is(text, next, "if"));
 }
 
+/* `case CODE: return "name";` or `case CODE: name = "name"; break;`, as the whole of a macro. */
+static bool is_table_entry(const struct reading *reading, guint label)
+{
+    const struct passage *text = reading->text;
+    if (!reading->is_macro || label > 0 || saves_own_label(reading, label))
+        return false;
+    bool has_store = false;
+    for (guint i = reading->label_end; i < text->count; i++) {
+        if (passage_word_is(text, i, "if") || passage_word_is(text, i, "while"))
+            return false;
+        if (passage_word_is(text, i, "break") || (passage_word_is(text, i, "return") && !has_store))
+            return true;
+        has_store |= is_assignment(text, i);
+    }
+    return false;
+}
+
 static void read_case(struct reading *reading, guint at)
 {
     const struct passage *text = reading->text;
@@ -85,7 +102,8 @@ static void read_case(struct reading *reading, guint at)
     bool is_nested = innermost(reading) != SWITCH_BODY;
     bool follows_switch = passage_byte(text, at - 1) == ')' && at - 1 == reading->condition_end;
     reading->has_first_label |= follows_switch || !is_nested;
-    if (follows_switch || (!is_nested && strchr("{};:", passage_byte(text, at - 1))))
+    if (follows_switch || (!is_nested && strchr("{};:", passage_byte(text, at - 1))) ||
+        is_table_entry(reading, at))
         return;
     reading->traits |= TRAIT_MAY_LABEL;
     if ((is_nested || reading->is_macro) && !reading->own_label.source && saves_own_label(reading, at)) {
@@ -126,8 +144,12 @@ static bool ends_label(const struct reading *reading, guint colon)
         passage_byte(text, colon - 1) == ':' || passage_byte(text, colon + 1) == ':')
         return false;
     guint at = colon - 1;
-    for (int depth = 0; at > 0 && (depth > 0 || passage_byte(text, at) == ')'); at--)
+    for (int depth = 0; at > 0 && (depth > 0 || passage_byte(text, at) == ')'); at--) {
         depth += (passage_byte(text, at) == ')') - (passage_byte(text, at) == '(');
+        /* `Name(type value) : member(value)` is a constructor. */
+        if (word_is_name(text->words[at]) && word_is_name(text->words[at - 1]))
+            return false;
+    }
     while (at >= 3 && passage_byte(text, at - 1) == '#')
         at -= 3;
     return word_is_name(text->words[at]) && passage_starts_statement(text, at) &&

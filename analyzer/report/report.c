@@ -231,6 +231,7 @@ struct incomplete *report_copy_incomplete(struct report *report, const struct in
         report_add_incomplete(report, entry->file, entry->line, entry->reason, entry->in_coroutine);
     copy->name = arena_string(report->arena, entry->name);
     copy->is_included = entry->is_included;
+    copy->has_stand_ins = entry->has_stand_ins;
     copy->hash = arena_string(report->arena, entry->hash);
     return copy;
 }

@@ -89,10 +89,11 @@ struct incomplete {
     const char *file;
     uint32_t line;
     const char *reason;
-    bool in_coroutine; /* it fails the run even without --strict */
-    const char *name;  /* of the unread coroutine; NULL if the entry is about the whole file */
-    const char *hash;  /* of that coroutine's or file's text; NULL if the run failed, and not the code */
-    bool is_included;  /* it lies in a file that the checked one includes, and whose own check may read it */
+    bool in_coroutine;  /* it fails the run even without --strict */
+    const char *name;   /* of the unread coroutine; NULL if the entry is about the whole file */
+    const char *hash;   /* of that coroutine's or file's text; NULL if the run failed, and not the code */
+    bool is_included;   /* it lies in a file that the checked one includes, and whose own check may read it */
+    bool has_stand_ins; /* it is an absent header, and what the code needs of it is made up */
     bool is_old; /* the baseline or the revision has it unread with the same text, so it does not fail */
 };
 

@@ -230,9 +230,9 @@ GVariant *wire_pack_report(const struct report *report)
         g_variant_builder_add_value(&coroutines, pack_coroutine(coroutine));
     GVariantBuilder incomplete = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_INCOMPLETE_TYPE));
     FOR_EACH(const struct incomplete *, entry, report->incomplete)
-        g_variant_builder_add(&incomplete, "(^ayu^aybb@ay@ay)", entry->file, entry->line, entry->reason,
-                              entry->in_coroutine, entry->is_included, pack_text(entry->name),
-                              pack_text(entry->hash));
+        g_variant_builder_add(&incomplete, "(^ayu^aybbb@ay@ay)", entry->file, entry->line, entry->reason,
+                              entry->in_coroutine, entry->is_included, entry->has_stand_ins,
+                              pack_text(entry->name), pack_text(entry->hash));
     GVariantBuilder skipped = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" WIRE_SKIPPED_TYPE));
     FOR_EACH(const struct skipped *, entry, report->skipped)
         g_variant_builder_add(&skipped, "(^ayu)", entry->file, entry->line);
@@ -242,11 +242,12 @@ GVariant *wire_pack_report(const struct report *report)
 static void unpack_incomplete(GVariant *packed, struct report *report)
 {
     struct incomplete entry;
-    gboolean in_coroutine, is_included;
-    g_variant_get(packed, "(^&ayu^&aybb^&ay^&ay)", &entry.file, &entry.line, &entry.reason, &in_coroutine,
-                  &is_included, &entry.name, &entry.hash);
+    gboolean in_coroutine, is_included, has_stand_ins;
+    g_variant_get(packed, "(^&ayu^&aybbb^&ay^&ay)", &entry.file, &entry.line, &entry.reason, &in_coroutine,
+                  &is_included, &has_stand_ins, &entry.name, &entry.hash);
     entry.in_coroutine = in_coroutine;
     entry.is_included = is_included;
+    entry.has_stand_ins = has_stand_ins;
     entry.name = *entry.name ? entry.name : NULL;
     entry.hash = *entry.hash ? entry.hash : NULL;
     report_copy_incomplete(report, &entry);

@@ -87,6 +87,18 @@ START_TEST(a_word_in_a_name_is_no_evidence)
 }
 END_TEST
 
+START_TEST(an_absent_header_that_costs_nothing_is_not_listed)
+{
+    scratch_write("a.c",
+                  "#include <sdk.h>\nint f(struct pt *pt) { PT_BEGIN(pt); PT_YIELD(pt); PT_END(pt); }\n");
+    g_auto(Outcome) run = RUN_COROLINT("a.c");
+    ck_assert_int_eq(run.status, 0);
+    ck_assert_ptr_null(strstr(run.err, "sdk.h"));
+    g_auto(Outcome) verbose = RUN_COROLINT("--verbose", "a.c");
+    ASSERT_CONTAINS(verbose.err, "warning[incomplete]: a.c:1: the header 'sdk.h' was not found");
+}
+END_TEST
+
 START_TEST(unread_coroutines_are_grouped_by_cause)
 {
     scratch_write("board.h", "#include <vendor/jobs.h>\n");
@@ -117,6 +129,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, sketches_that_share_a_folder_stay_apart);
     tcase_add_test(tests, a_far_headers_fault_is_found_with_and_without_its_own_check);
     tcase_add_test(tests, a_word_in_a_name_is_no_evidence);
+    tcase_add_test(tests, an_absent_header_that_costs_nothing_is_not_listed);
     tcase_add_test(tests, unread_coroutines_are_grouped_by_cause);
     Suite *suite = suite_create("checkouts");
     suite_add_tcase(suite, tests);
