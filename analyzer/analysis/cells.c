@@ -24,12 +24,21 @@ static const struct place *any_element(const struct collection *collection, cons
     return place_shifted(collection->graph->places, element, ANY_OFFSET);
 }
 
-/* A place is cut off at a union, at an unknown index, and where a struct is laid over an array of numbers. */
+static bool is_byte(const struct place *place)
+{
+    return place->kind == PLACE_ELEMENT && place->type->kind == TYPE_SCALAR && place->type->size == 1;
+}
+
+/*
+ * A place is cut off at an unknown index, where a struct is laid over an array of numbers, and at a union,
+ * unless it is one of that union's bytes.
+ */
 static const struct place *tracked_part(const struct collection *collection, const struct place *place)
 {
     const struct place *part = place;
     for (; belongs(collection, place); place = place->parent) {
-        if (place->offset == ANY_OFFSET || place->type->is_union)
+        bool is_taken_bytewise = is_byte(part) && part->depth == place->depth + 2;
+        if (place->offset == ANY_OFFSET || (place->type->is_union && !is_taken_bytewise))
             part = place;
         else if (place->kind == PLACE_ELEMENT && place->type->kind == TYPE_SCALAR && part != place)
             part = any_element(collection, place);
@@ -301,6 +310,12 @@ static struct cell *cell_for(const struct collection *collection, const struct p
 static void split_around(const struct collection *collection, struct partition *partition,
                          const struct access *access)
 {
+    /* A write from some offset on keeps the start of the array. */
+    const struct place *rest = access->place;
+    if (access->first > 0 && (access->kinds & EFFECT_WRITE))
+        list_at(partition->accesses,
+                place_child(collection->graph->places, rest->parent, rest->kind, NULL, 0, rest->type),
+                partition->places);
     for (const struct place *part = access->place; belongs(collection, part); part = part->parent) {
         if (place_is_indexed(part) && part->offset != ANY_OFFSET) {
             list_at(partition->accesses, any_element(collection, part), partition->places);
@@ -310,7 +325,7 @@ static void split_around(const struct collection *collection, struct partition *
         }
         const struct place *whole = part->parent;
         if (!belongs(collection, whole) || !g_hash_table_add(partition->split, (void *)whole) ||
-            part->kind != PLACE_MEMBER)
+            part->kind != PLACE_MEMBER || whole->type->is_union)
             continue;
         const struct record *record = unit_record(collection->graph->program->unit, whole->type->name);
         for (guint i = 0; record && i < record->fields->len; i++) {

@@ -16,7 +16,8 @@ struct access {
                            */
 };
 
-/* A scalar, an element with a constant index, all other elements of an array together, or a union. */
+/* A scalar, an element with a constant index, all other elements of an array together, or a union that is not
+ * used byte by byte. */
 struct cell {
     const struct place *place;
     GPtrArray *accesses; /* in text order, one for each step */

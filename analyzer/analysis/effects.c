@@ -88,7 +88,9 @@ const char *context_of_call(const struct step *call, const struct facts *facts)
     }
     for (uint32_t i = 0; i < call->argument_count; i++) {
         struct range range = facts_evaluate(facts, call->arguments[i]);
-        if (range_is_exact(range) && call->arguments[i]->kind != VALUE_OPERATION)
+        /* A recursion that counts would make a context for each level. */
+        enum operation operation = call->arguments[i]->operation;
+        if (range_is_exact(range) && operation != OPERATION_ADD && operation != OPERATION_SUBTRACT)
             g_string_append_printf(context, "#%u=%" PRId64 " ", i + 1, range.low);
     }
     return context->len > 0 ? arena_string(call->graph->arena, g_strchomp(context->str)) : NULL;
@@ -156,6 +158,11 @@ static const struct summary *summary_given(const struct step *call, struct quest
     const struct summary *summary = callee_summary(call, question);
     if (!summary || summary == call->model || summary->clauses->len == 0)
         return summary;
+    /* Of an access, they matter where they may decide between reading and writing. */
+    if (question.topic == TOPIC_ACCESS &&
+        (!(summary->kinds & EFFECT_READ) || !(summary->kinds & EFFECT_WRITE) ||
+         (summary->kinds & EFFECT_RESUMES)))
+        return summary;
     question.context = context_of_call(call, facts);
     return question.context ? callee_summary(call, question) : summary;
 }
@@ -210,13 +217,13 @@ static const struct place *with_extent(const struct step *call, uint32_t argumen
     return is_buffer ? place_shifted(call->graph->places, place, ANY_OFFSET) : place;
 }
 
-static const GPtrArray *find_argument_effects(const struct step *call, enum topic topic, uint32_t argument,
-                                              const struct facts *facts)
+const GPtrArray *argument_effects_given(const struct step *call, enum topic topic, uint32_t argument,
+                                        const struct facts *facts)
 {
     g_autofree char *subject = g_strdup_printf("$%u", argument + 1);
     struct question question = {topic, subject, NULL};
     const struct summary *summary =
-        topic == TOPIC_FREE ? summary_given(call, question, facts) : callee_summary(call, question);
+        topic == TOPIC_ESCAPE ? callee_summary(call, question) : summary_given(call, question, facts);
     bool is_model = summary && summary == call->model;
     bool is_mentioned = false;
     GPtrArray *effects = arena_list(call->graph->arena);
@@ -254,7 +261,7 @@ const GPtrArray *argument_effects(const struct step *call, enum topic topic, uin
     guint provisional = provisional_answers(call->graph->program);
     const struct facts none = {0};
     const GPtrArray *effects = argument == NO_ARGUMENT ? find_effects(call, topic, &none)
-                                                       : find_argument_effects(call, topic, argument, &none);
+                                                       : argument_effects_given(call, topic, argument, &none);
     if (provisional == provisional_answers(call->graph->program)) {
         struct memo *memo = ARENA_NEW(call->graph->arena, struct memo);
         *memo = (struct memo){topic, argument, effects, call->memos};

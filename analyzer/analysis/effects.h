@@ -17,6 +17,8 @@ const GPtrArray *effects_of(const struct step *step, enum topic topic);
 /* What the facts say of the arguments may rule effects in or out. */
 const GPtrArray *effects_given(const struct step *step, enum topic topic, const struct facts *facts);
 const GPtrArray *argument_effects(const struct step *call, enum topic topic, uint32_t argument);
+const GPtrArray *argument_effects_given(const struct step *call, enum topic topic, uint32_t argument,
+                                        const struct facts *facts);
 /* The accesses of a call to a global, by its name. */
 const GPtrArray *global_effects(const struct step *call, const struct variable *global);
 

@@ -332,23 +332,54 @@ static bool unlinks(const struct step *call, const struct place *object)
     return false;
 }
 
-/* `while (busy) ;` waits for an interrupt or a transfer to be done with the object. */
+static bool asks_hardware(const struct value *test)
+{
+    if (!test)
+        return false;
+    bool asks = test->kind == VALUE_RESULT || (test->kind == VALUE_LOAD && test->type->is_volatile);
+    for (uint32_t i = 0; test->kind == VALUE_OPERATION && i < test->count; i++)
+        asks |= asks_hardware(test->operands[i]);
+    return asks;
+}
+
+static bool is_left_on_answer(const struct loop *loop)
+{
+    FOR_EACH_INCOMING(edge, loop->end) {
+        if (edge->from->kind == STEP_BRANCH && asks_hardware(edge->from->value))
+            return true;
+    }
+    return false;
+}
+
+/* `while (busy) ;` waits for an interrupt or a transfer to be done with the object. It may count its laps. */
 static bool is_test_of_spin(const struct step *step)
 {
     const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
     if (!loop || loop->suspends)
         return false;
     for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
-        if (((const struct step *)step->graph->steps->pdata[i])->kind == STEP_STORE)
+        const struct step *inner = step->graph->steps->pdata[i];
+        bool counts = inner->is_update && inner->place && inner->place->is_in_frame;
+        if (inner->kind == STEP_STORE && !(counts && is_left_on_answer(loop)))
             return false;
     }
     return true;
 }
 
+bool spins(const struct step *step)
+{
+    const struct summary *summary =
+        step->model ? NULL : callee_summary(step, (struct question){.topic = TOPIC_ESCAPE});
+    return summary ? summary->kinds & EFFECT_UNLINK : is_test_of_spin(step);
+}
+
 bool ends_escape(const struct escape *escape, const struct step *step)
 {
     const struct place *holder = escape->holder;
-    if (escape->is_linked && !holder && is_test_of_spin(step))
+    /* A helper that spins may be done with a buffer, but a struct on a list has to be taken off it. */
+    const struct place *object = escape->origin->target;
+    bool is_buffer = object && object->type->kind == TYPE_SCALAR;
+    if (escape->is_linked && !holder && (is_buffer ? spins : is_test_of_spin)(step))
         return true;
     if (step->kind == STEP_STORE)
         return !step->is_update && place_depends_on(holder, step->place);
@@ -357,7 +388,7 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     if (holder && holder->indirections > 0 && find_freeing(step, holder, NULL))
         return true;
     if (escape->is_linked)
-        return unlinks(step, escape->origin->target);
+        return unlinks(step, object);
     return step != escape->step &&
            (call_effects_on(step, holder) & (step->kind == STEP_OPAQUE ? EFFECT_CLOBBER : EFFECT_WRITE));
 }

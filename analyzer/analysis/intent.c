@@ -6,24 +6,42 @@
 /* A retry loop tests its status right after the resume. */
 enum { FURTHEST_TEST = 256 };
 
-static bool runs_straight_to_wait(const struct step *step)
+/* The point that the step leads to without a branch, or NULL. */
+static const struct point *point_straight_after(const struct step *step)
 {
     while (!step->wait && !step->point && step->edges && !step->edges->next &&
            step->edges->to->index > step->index)
         step = step->edges->to;
-    return step->wait || step->point;
+    return step->wait ? step->wait : step->point;
+}
+
+static enum verdict find_next_lap(struct path *path, void *branch)
+{
+    if (path->step == branch)
+        return END_WALK;
+    return path->step->kind == STEP_SUSPEND ? END_PATH : WALK_ON;
+}
+
+/* A count in a loop that suspends on every lap is meant to add up over several polls. */
+static bool can_run_out_in_one_poll(const struct step *branch)
+{
+    return !branch->loop || walk_after(branch, (struct walk){.visit = find_next_lap,
+                                                             .data = (void *)branch,
+                                                             .facts = &(struct facts){0}});
 }
 
 /* Whether the branch leads to a suspension only once the count has left its initial value. */
 static bool suspends_when_spent(const struct step *branch, const struct place *count, int64_t initial)
 {
+    const struct point *when_spent = NULL;
+    const struct point *when_fresh = NULL;
     FOR_EACH_EDGE(edge, branch) {
         struct facts fresh = {0};
         facts_set(&fresh, count, range_of(initial));
-        if (!branch->wait && runs_straight_to_wait(edge->to) && !facts_apply_edge(&fresh, edge))
-            return true;
+        if (point_straight_after(edge->to))
+            *(facts_apply_edge(&fresh, edge) ? &when_fresh : &when_spent) = point_straight_after(edge->to);
     }
-    return false;
+    return !branch->wait && when_spent && when_spent != when_fresh && can_run_out_in_one_poll(branch);
 }
 
 bool is_budget(const struct prologue *prologue)

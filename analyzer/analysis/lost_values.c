@@ -88,7 +88,9 @@ static bool needs_value(struct search *search, const struct path *path, const st
 {
     const struct step *step = access->step;
     bool reads_fresh_element = (path->mark & MARK_FRESH_ELEMENT) && step->kind == STEP_LOAD;
-    if (!access->place->is_exact && ((path->mark & MARK_REFILLED) || reads_fresh_element))
+    bool has_unknown_extent = !access->place->is_exact || access->place->type->is_union;
+    if ((has_unknown_extent && (path->mark & MARK_REFILLED)) ||
+        (!access->place->is_exact && reads_fresh_element))
         return false;
     if (calls_child_again(path) && (access->kinds & EFFECT_RESUMES) && !(access->kinds & EFFECT_REREAD))
         return false;

@@ -90,7 +90,8 @@ static void add_stored(struct sum *sum, const struct step *store, const struct p
         add_term(sum, (struct term){
                           .place = place_transplant(store->graph->places, part, store->place, value->place),
                           .factor = factor});
-    else if (!value || value->kind != VALUE_AGGREGATE || !is_blank_value(value))
+    else if (!value || !is_blank_value(value) ||
+             (value->kind != VALUE_AGGREGATE && value->kind != VALUE_LITERAL))
         add_term(sum,
                  (struct term){.place = part, .value = value ? value : store->address, .factor = factor});
 }
@@ -318,7 +319,7 @@ static bool is_rebuilt_by(const struct proof *proof, const struct step *write, c
     struct sum sum = {0};
     if (write->kind == STEP_STORE)
         add_stored(&sum, write, local, UINT64_MAX);
-    else if (!is_blanking(write))
+    else if (!is_blanking(write) && write->argument_count > 0)
         add_term(&sum, (struct term){local, false, write->arguments[0], UINT64_MAX});
     expand_locals(proof->graph, &sum, write->index);
     add_term(&sum, (struct term){.place = local, .factor = 1});

@@ -156,6 +156,27 @@ static bool is_only_written_ahead_of_waits(const struct cell *cell)
     return is_written;
 }
 
+static enum verdict find_write_in_later_poll(struct path *path, void *data)
+{
+    const struct access *write = data;
+    const struct step *step = path->step;
+    if (step->kind == STEP_STORE && step->place == write->cursor && is_constant(step->value, NULL))
+        return END_PATH;
+    return step == write->step && path->has_resumed ? END_WALK : WALK_ON;
+}
+
+/* As by `for (i = 0; i < n; i++) { wait; out[i] = next(); }`, whose last poll writes only the last element.
+ */
+static bool is_filled_over_polls(const struct cell *cell)
+{
+    FOR_EACH(struct access *, access, cell->accesses) {
+        if (access->cursor &&
+            walk_after(access->step, (struct walk){.visit = find_write_in_later_poll, .data = access}))
+            return true;
+    }
+    return false;
+}
+
 /* What a coroutine, called again by its parent's resume, still does to each cell: place -> effects. */
 static GHashTable *resumed_accesses(const struct draft *draft)
 {
@@ -170,8 +191,9 @@ static GHashTable *resumed_accesses(const struct draft *draft)
                          is_live_on_resume(liveness, cell_at, NULL);
         FOR_EACH(const struct access *, access, cell->accesses)
             is_reread |= access->step->is_in_prologue && (access->kinds & EFFECT_READ);
-        effect_set kinds = EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
-                           (is_only_written_ahead_of_waits(cell) ? EFFECT_EARLY : 0);
+        effect_set kinds =
+            EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
+            (is_only_written_ahead_of_waits(cell) || is_filled_over_polls(cell) ? EFFECT_EARLY : 0);
         g_hash_table_insert(accesses, (void *)cell->place, GUINT_TO_POINTER(kinds));
     }
     return accesses;
@@ -196,11 +218,54 @@ static struct range change_of(const struct cell *cell)
     return range_of(only->value->operation == OPERATION_ADD ? amount : -amount);
 }
 
+struct reach {
+    const struct place *subject;
+    GHashTable *kinds; /* a step that can run -> whether it may then read or write the subject */
+};
+
+static enum verdict collect_reach(struct path *path, void *data)
+{
+    const struct reach *reach = data;
+    const struct step *step = path->step;
+    effect_set kinds = 0;
+    bool is_given_subject = false;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (!argument_target(step, i) || argument_target(step, i)->root != reach->subject->root)
+            continue;
+        is_given_subject = true;
+        const GPtrArray *effects = argument_effects_given(step, TOPIC_ACCESS, i, &path->facts);
+        FOR_EACH(const struct effect *, effect, effects)
+            kinds |= effect->kinds & (EFFECT_READ | EFFECT_WRITE);
+    }
+    kinds = is_given_subject ? kinds : EFFECT_READ | EFFECT_WRITE;
+    kinds |= GPOINTER_TO_UINT(g_hash_table_lookup(reach->kinds, step));
+    g_hash_table_insert(reach->kinds, (void *)step, GUINT_TO_POINTER(kinds));
+    return WALK_ON;
+}
+
+/* Such as the reads of `transfer(buffer, size, direction)`, where the direction is inwards. */
+static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray *cells)
+{
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    walk_from_entry(draft, collect_reach, &(struct reach){draft->subject, reached});
+    FOR_EACH(const struct cell *, cell, cells) {
+        FOR_EACH(struct access *, access, cell->accesses) {
+            void *kinds = NULL;
+            if (g_hash_table_lookup_extended(reached, access->site, NULL, &kinds))
+                access->kinds &= GPOINTER_TO_UINT(kinds) | ~(EFFECT_READ | EFFECT_WRITE);
+            else
+                access->kinds = 0;
+        }
+    }
+}
+
 static void summarise_accesses(struct draft *draft)
 {
     struct graph *graph = draft->graph;
     guint provisional = provisional_answers(graph->program);
     const GPtrArray *cells = cells_of(graph, draft->subject);
+    if (draft->question.context)
+        remove_accesses_ruled_out(draft, cells);
     /* A recursive call writes nothing in the first round, which must not stick. */
     bool is_recursive = provisional_answers(graph->program) != provisional;
     g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
@@ -221,9 +286,10 @@ static void summarise_accesses(struct draft *draft)
         clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
         /* A function with a result has a way to say whether it wrote. */
-        if (clause.kinds == EFFECT_WRITE && !is_recursive && cell->place->type->kind == TYPE_SCALAR &&
-            cell->place == draft->subject && graph->function->result &&
-            graph->function->result->kind == TYPE_VOID && is_live_before(untouched, cell_at, graph->entry))
+        if (clause.kinds == EFFECT_WRITE && !is_recursive && !draft->question.context &&
+            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject &&
+            graph->function->result && graph->function->result->kind == TYPE_VOID &&
+            is_live_before(untouched, cell_at, graph->entry))
             clause.kinds |= EFFECT_PARTLY;
         clause.value = clause.is_certain ? change_of(cell) : any_value;
         /* Which extra argument is read and which written cannot be told. */
@@ -263,8 +329,21 @@ static bool may_unlink(const struct graph *graph)
     return false;
 }
 
+/* Without a subject, the question is whether the function waits until a transfer is done with its buffer. */
+static void summarise_spins(const struct draft *draft)
+{
+    FOR_EACH(const struct step *, step, draft->graph->steps) {
+        if (!draft->coroutine && !draft->summary->kinds && step->is_reachable && spins(step))
+            add(draft, clause_of(EFFECT_UNLINK, NULL));
+    }
+}
+
 static void summarise_escapes(struct draft *draft)
 {
+    if (!draft->subject) {
+        summarise_spins(draft);
+        return;
+    }
     const GPtrArray *escapes = find_escapes(draft->graph, draft->subject->root, NULL);
     FOR_EACH(struct escape *, escape, escapes) {
         if (!outlasts_function(escape))

@@ -1,5 +1,7 @@
-/* A lambda's body is a function of its own. Where the lambda is made, it only copies what it captures by
- * value. */
+/*
+ * A lambda's body is a function of its own. Where the lambda is made, it copies what it captures by value,
+ * and holds the addresses of the variables that it assigns through a reference.
+ */
 #include "clang/reader.h"
 
 #include "lex/words.h"
@@ -8,7 +10,9 @@ struct captures {
     struct body *body;
     struct span lambda;
     GPtrArray *values;
-    GHashTable *listed; /* the variables that the brackets name, or that are among the values */
+    GHashTable *listed;    /* the variables that the brackets name, or that are among the values */
+    GHashTable *mentioned; /* those that are copied, or that the body has named so far */
+    GPtrArray *assigned;   /* addresses */
 };
 
 static bool is_outer_local(const struct captures *captures, const struct variable *variable)
@@ -24,15 +28,34 @@ static struct variable *variable_named(const struct captures *captures, CXCursor
     return is_variable ? read_variable(captures->body->reader, declaration) : NULL;
 }
 
+static struct node *variable_node(const struct captures *captures, struct variable *variable, CXCursor name)
+{
+    struct node *node = node_at(captures->body->reader, NODE_VARIABLE, name);
+    node->variable = variable;
+    node->type = variable->type;
+    return node;
+}
+
 static void copy_variable(struct captures *captures, CXCursor name)
 {
     struct variable *variable = variable_named(captures, name);
     if (!variable || !is_outer_local(captures, variable) || !g_hash_table_add(captures->listed, variable))
         return;
-    struct node *node = node_at(captures->body->reader, NODE_VARIABLE, name);
-    node->variable = variable;
-    node->type = variable->type;
-    g_ptr_array_add(captures->values, node);
+    g_hash_table_add(captures->mentioned, variable);
+    g_ptr_array_add(captures->values, variable_node(captures, variable, name));
+}
+
+/* A variable that the body reads first, as in `sum += x`, still needs its old value. */
+static enum CXChildVisitResult note_each_assigned(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    struct captures *captures = data;
+    struct variable *variable = cursor.kind == CXCursor_DeclRefExpr ? variable_named(captures, cursor) : NULL;
+    if (variable && is_outer_local(captures, variable) && g_hash_table_add(captures->mentioned, variable) &&
+        (clang_getCursorBinaryOperatorKind(parent) == CXBinaryOperator_Assign ||
+         clang_getCursorUnaryOperatorKind(parent) == CXUnaryOperator_AddrOf))
+        g_ptr_array_add(captures->assigned, node_wrap(captures->body->reader->arena, NODE_ADDRESS,
+                                                      variable_node(captures, variable, cursor)));
+    return CXChildVisit_Recurse;
 }
 
 static enum CXChildVisitResult copy_each_variable(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
@@ -68,7 +91,9 @@ struct node *read_lambda(struct body *body, CXCursor cursor)
     g_autoptr(GArray) children = child_cursors(cursor);
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    struct captures captures = {body, node->span, values, listed};
+    g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) assigned = g_ptr_array_new();
+    struct captures captures = {body, node->span, values, listed, mentioned, assigned};
     g_ptr_array_add(values, NULL);
     for (guint i = 0; i < children->len; i++) {
         CXCursor child = CURSOR_AT(children, i);
@@ -80,7 +105,15 @@ struct node *read_lambda(struct body *body, CXCursor cursor)
             copy_variable(&captures, child);
         else if (child.kind == CXCursor_CompoundStmt && copies_by_default(reader, cursor))
             clang_visitChildren(child, copy_each_variable, &captures);
+        if (child.kind == CXCursor_CompoundStmt)
+            clang_visitChildren(child, note_each_assigned, &captures);
     }
     node_set_children(reader->arena, node, (struct node **)values->pdata, values->len);
-    return node;
+    if (assigned->len == 0)
+        return node;
+    struct node *closure = node_at(reader, NODE_LIST, cursor);
+    closure->type = node->type;
+    g_ptr_array_add(assigned, node);
+    node_set_children(reader->arena, closure, (struct node **)assigned->pdata, assigned->len);
+    return closure;
 }

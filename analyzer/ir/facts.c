@@ -95,7 +95,7 @@ void facts_set(struct facts *facts, const struct place *place, struct range rang
         return;
     if (facts->count == MOST_FACTS)
         forget(facts, facts->list[0].place == facts->pinned);
-    facts->list[facts->count++] = (struct fact){place, range};
+    facts->list[facts->count++] = (struct fact){place, range, false};
 }
 
 static struct range truth_of(struct range left, enum operation operation, int64_t constant)
@@ -119,6 +119,11 @@ static struct range evaluate_arithmetic(const struct value *value, struct range 
                    ? any_value
                    : range_of(value->operation == OPERATION_ADD ? left.low + right.low
                                                                 : left.low - right.low);
+    if (value->operation == OPERATION_MULTIPLY)
+        return range_of(left.low * right.low);
+    /* Between floats, a smaller quotient would not be zero. */
+    if (g_strcmp0(value->name, "/") == 0 && right.low > 0 && (left.low == 0 || left.low >= right.low))
+        return range_of(left.low / right.low);
     if (g_strcmp0(value->name, "%") == 0 && right.low > 0)
         return range_of(left.low % right.low);
     return g_strcmp0(value->name, "&") == 0 ? range_of(left.low & right.low) : any_value;
@@ -216,6 +221,9 @@ static struct range stored_range(const struct facts *facts, const struct step *s
     struct range old = facts_range(facts, store->place);
     if (change > 0)
         return is_small(range_of(old.low)) ? range_between(old.low + change, INT64_MAX) : any_value;
+    /* `timeout--` is tested for the zero that it had. */
+    if (range_is_within(old, range_of(0)))
+        return range_of(change);
     return is_small(range_of(old.high)) && old.high + change >= 0
                ? range_between(INT64_MIN, old.high + change)
                : any_value;
@@ -226,9 +234,16 @@ static bool is_followed(const struct facts *facts, const struct graph *graph, co
     return place && (place == facts->pinned || g_hash_table_contains(graph->tested, place));
 }
 
-/* A call is taken to change only what it is given: where that is wrong, a path is missed, not invented. */
+/*
+ * A call is taken to change only what it is given, and the global in `failed = 0; check(); if (failed)`.
+ * Where that is wrong, a path is missed, not invented.
+ */
 void facts_apply_step(struct facts *facts, const struct step *step)
 {
+    for (uint32_t i = facts->count; step->kind == STEP_CALL && i-- > 0;) {
+        if (facts->list[i].is_for_callees)
+            forget(facts, i);
+    }
     for (uint32_t i = 0; facts->count > 0 && i < step->argument_count; i++)
         forget_changed(facts, step->arguments[i]->target);
     if (step->kind != STEP_STORE && step->kind != STEP_DECLARE && step->kind != STEP_POLL)
@@ -238,6 +253,10 @@ void facts_apply_step(struct facts *facts, const struct step *step)
     struct range range = is_wanted ? stored_range(facts, step) : any_value;
     forget_changed(facts, step->place);
     facts_set(facts, step->place, range);
+    if (!range_is_any(range))
+        facts->list[facts->count - 1].is_for_callees =
+            step->place->root->storage == STORAGE_GLOBAL && step->place != facts->pinned &&
+            !g_hash_table_contains(step->graph->steady, step->place);
 }
 
 static bool pass_test(struct facts *facts, const struct graph *graph, struct test test)

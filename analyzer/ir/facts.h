@@ -10,6 +10,7 @@ struct facts {
     struct fact {
         const struct place *place;
         struct range range;
+        bool is_for_callees; /* the function has set a flag that it leaves to other code to turn */
     } list[MOST_FACTS];
     const struct step *call; /* a call whose `result` is assumed, or NULL */
     struct range result;

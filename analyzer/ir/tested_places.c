@@ -134,6 +134,10 @@ static void note_condition(struct graph *graph, const struct value *test, GHashT
     /* The start of a loop's counter shows that the loop runs at least once. */
     for (uint32_t i = 0; is_comparison(test) && i < 2; i++)
         g_hash_table_add(graph->tested, (void *)test->operands[i]->place);
+    /* The value of `n--` is worked out from what n holds afterwards. */
+    const struct value *left = is_comparison(test) ? test->operands[0] : test;
+    if (left->operation == OPERATION_ADD && left->count == 2 && left->operands[0]->assigned)
+        g_hash_table_add(graph->tested, (void *)left->operands[0]->place);
     const struct value *first = g_hash_table_lookup(firsts, test);
     if (!first) {
         g_hash_table_add(firsts, (void *)test);
