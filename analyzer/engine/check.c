@@ -64,8 +64,8 @@ static void take_part(const struct check *check, const struct configuration *con
         if (!g_hash_table_add(check->findings, key_of(finding)))
             continue;
         struct finding *copy = report_copy_finding(report, finding);
-        struct note note = {copy->location, arena_printf(report->arena, "found in the configuration %s",
-                                                         configuration->name)};
+        struct note note = {copy->location,
+                            arena_printf(report->arena, CONFIGURATION_NOTE "%s", configuration->name)};
         g_array_prepend_val(copy->notes, note);
     }
     FOR_EACH(const struct coroutine_entry *, entry, part->coroutines)

@@ -21,8 +21,7 @@ static bool is_own(const struct document *document, const struct finding *findin
 static struct report *check_document(GHashTable *overlays, void *data)
 {
     const struct action_request *request = data;
-    struct report *report =
-        workspace_check(request->workspace, request->document->source->path, overlays, NULL);
+    struct report *report = checker_check(request->checker, request->document->source->path, overlays, NULL);
     FOR_EACH(struct finding *, finding, report->findings) {
         if (!is_own(request->document, finding))
             g_ptr_array_set_size(finding->fixes, 0);
@@ -32,7 +31,8 @@ static struct report *check_document(GHashTable *overlays, void *data)
 
 static json_t *edit_of(const struct action_request *request, const GPtrArray *changes)
 {
-    return workspace_edit(request->workspace, request->document, changes, request->with_versions);
+    return workspace_edit(request->workspace, request->document, changes,
+                          request->form & FORM_VERSIONED_EDITS);
 }
 
 /* For one fix, or all if `fix` is NULL. It is remembered, since editors ask at each move of the cursor. */
@@ -52,10 +52,11 @@ static json_t *confirmed_edit(const struct action_request *request, const struct
     return json_incref(g_hash_table_lookup(document->fix_edits, fix));
 }
 
-json_t *fix_all_edit(const struct action_request *request)
+json_t *resolved_action(const struct action_request *request, json_t *action)
 {
     json_t *edit = confirmed_edit(request, NULL, NULL);
-    return edit ? edit : json_pack("{s:{}}", "changes");
+    json_object_set_new(action, "edit", edit ? edit : json_pack("{s:{}}", "changes"));
+    return json_incref(action);
 }
 
 static json_t *quick_fix(const struct action_request *request, const struct finding *finding,
@@ -91,7 +92,8 @@ static void add_fixes(json_t *actions, const struct action_request *request, con
             fix->reason ? g_strdup_printf("%s (unsafe: %s)", fix->title, fix->reason) : g_strdup(fix->title);
         title[0] = g_ascii_toupper(title[0]);
         g_autoptr(json_t) action = quick_fix(request, finding, title, edit);
-        json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
+        if (request->form & FORM_PREFERRED)
+            json_object_set_new(action, "isPreferred", json_boolean(!fix->is_unsafe && !has_preferred));
         has_preferred |= !fix->is_unsafe;
         add_once(actions, action);
     }
@@ -113,7 +115,7 @@ static void add_suppression(json_t *actions, const struct action_request *reques
 static void add_fix_all(json_t *actions, const struct action_request *request, const char *kind)
 {
     g_autoptr(json_t) action = json_pack("{s:s, s:s}", "title", "Fix all corolint findings", "kind", kind);
-    if (request->resolves_edits) {
+    if (request->form & FORM_LATE_EDITS) {
         const struct document *document = request->document;
         json_object_set_new(action, "data",
                             json_pack("{s:s, s:I}", "uri", document->uri, "version", document->version));
@@ -160,7 +162,7 @@ static GPtrArray *findings_on_lines(const struct document *document, struct span
     return found;
 }
 
-json_t *actions_at(const struct action_request *request, struct span span, json_t *only)
+static json_t *actions_at(const struct action_request *request, struct span span, json_t *only)
 {
     json_t *actions = json_array();
     g_autoptr(GHashTable) overlays = workspace_overlays(request->workspace, request->document);
@@ -187,6 +189,20 @@ json_t *actions_at(const struct action_request *request, struct span span, json_
             continue;
         add_suppression(actions, request, finding, finding->location.begin.line, offered);
         add_suppression(actions, request, finding, 0, offered);
+    }
+    return actions;
+}
+
+json_t *actions_for(const struct action_request *request, json_t *params)
+{
+    struct span span = {request->document->source, 0, 0};
+    view_span(document_view(request->document), json_at(params, "range"), &span);
+    json_t *actions = actions_at(request, span, json_at(params, "context.only"));
+    for (size_t i = 0; !(request->form & FORM_LITERALS) && i < json_array_size(actions); i++) {
+        json_t *action = json_array_get(actions, i);
+        json_array_set_new(actions, i,
+                           json_pack("{s:O, s:s, s:[O]}", "title", json_at(action, "title"), "command",
+                                     APPLY_COMMAND, "arguments", json_at(action, "edit")));
     }
     return actions;
 }

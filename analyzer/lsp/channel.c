@@ -47,11 +47,10 @@ static void take_frames(struct channel *channel)
     }
 }
 
-void channel_receive(struct channel *channel, int milliseconds)
+void channel_receive(struct channel *channel)
 {
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    while (!channel->is_closed && channel->inbox.length < MOST_WAITING_MESSAGES &&
-           poll(&input, 1, milliseconds) > 0) {
+    while (!channel->is_closed && channel->inbox.length < MOST_WAITING_MESSAGES && poll(&input, 1, 0) > 0) {
         char bytes[READ_BYTES];
         ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
         if (count > 0) {
@@ -60,7 +59,6 @@ void channel_receive(struct channel *channel, int milliseconds)
         } else if (count == 0 || (errno != EINTR && errno != EAGAIN)) {
             channel->is_closed = true;
         }
-        milliseconds = 0;
     }
 }
 
@@ -98,4 +96,10 @@ void channel_refuse(struct channel *channel, json_t *id, enum rpc_error code, co
 void channel_notify(struct channel *channel, const char *method, json_t *params)
 {
     send_message(channel, json_pack("{s:s, s:o}", "method", method, "params", params));
+}
+
+void channel_ask(struct channel *channel, const char *method, json_t *params)
+{
+    send_message(channel, json_pack("{s:I, s:s, s:o}", "id", ++channel->requests_sent, "method", method,
+                                    "params", params));
 }

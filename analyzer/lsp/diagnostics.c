@@ -50,7 +50,13 @@ static json_t *describe_finding(const struct scene *scene, const struct finding 
         const struct note *note = &g_array_index(finding->notes, struct note, i);
         add_related(related, scene, note->location, note->message);
     }
-    return pack_diagnostic(range, severities[finding->severity], finding->rule, finding->message, related);
+    /* The code may be greyed out in the editor, and not every editor shows the notes. */
+    const char *configuration =
+        finding->notes->len > 0 ? g_array_index(finding->notes, struct note, 0).message : "";
+    g_autofree char *message = g_str_has_prefix(configuration, CONFIGURATION_NOTE)
+                                   ? g_strdup_printf("%s (%s)", finding->message, configuration)
+                                   : g_strdup(finding->message);
+    return pack_diagnostic(range, severities[finding->severity], finding->rule, message, related);
 }
 
 json_t *diagnostic_of(const struct workspace *workspace, const struct document *document,
@@ -140,7 +146,7 @@ static void send_headers(struct channel *channel, const struct workspace *worksp
 }
 
 void diagnostics_publish(struct channel *channel, const struct workspace *workspace,
-                         struct document *document)
+                         struct document *document, bool only_if_changed)
 {
     g_autoptr(Texts) texts = texts_new(NULL);
     const struct scene scene = {workspace, document, texts};
@@ -150,6 +156,8 @@ void diagnostics_publish(struct channel *channel, const struct workspace *worksp
     FOR_EACH(const struct finding *, finding, document->report->findings)
         file_under(document->diagnostics, finding->location.file, describe_finding(&scene, finding));
     file_under(document->diagnostics, path, describe_unread(&scene));
+    if (only_if_changed && json_equal(outdated, document->diagnostics))
+        return;
     send_list(channel, json_string(document->uri), json_integer(document->version),
               json_incref(json_object_get(document->diagnostics, path)));
     send_headers(channel, workspace, document, document->diagnostics, NULL);

@@ -10,7 +10,7 @@ json_t *diagnostic_of(const struct workspace *workspace, const struct document *
 
 /* Sends the document's report, in place of its last one. Findings in a header go to that header. */
 void diagnostics_publish(struct channel *channel, const struct workspace *workspace,
-                         struct document *document);
+                         struct document *document, bool only_if_changed);
 
 /* Takes back all that was sent for a document that is no longer in the workspace. */
 void diagnostics_withdraw(struct channel *channel, const struct workspace *workspace,

@@ -33,7 +33,16 @@ static char *text_of(json_t *string)
     return text;
 }
 
-struct document *document_new(json_t *item)
+struct document *document_new(const char *uri, const char *path, const char *text)
+{
+    struct document *document = g_new0(struct document, 1);
+    document->uri = g_strdup(uri);
+    document->source = source_new(path, text, (uint32_t)strlen(text));
+    document->fix_edits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
+    return document;
+}
+
+struct document *document_from_item(json_t *item)
 {
     const char *uri = json_string_value(json_at(item, "uri"));
     if (!uri || !json_is_string(json_at(item, "text")))
@@ -41,11 +50,8 @@ struct document *document_new(json_t *item)
     const char *extension = extension_of_language(json_string_value(json_at(item, "languageId")));
     g_autofree char *path = path_of_uri(uri, extension);
     g_autofree char *text = text_of(json_at(item, "text"));
-    struct document *document = g_new0(struct document, 1);
-    document->uri = g_strdup(uri);
+    struct document *document = document_new(uri, path, text);
     document->version = json_integer_value(json_at(item, "version"));
-    document->source = source_new(path, text, (uint32_t)strlen(text));
-    document->fix_edits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
     document->is_code = extension || is_source_path(path);
     return document;
 }
@@ -55,15 +61,50 @@ void document_free(struct document *document)
     g_free(document->uri);
     source_free(document->source);
     g_clear_pointer(&document->report, report_free);
+    g_clear_pointer(&document->checked_source, source_free);
+    g_clear_pointer(&document->dependencies, g_bytes_unref);
     json_decref(document->diagnostics);
     g_hash_table_unref(document->fix_edits);
     watch_clear(&document->watch);
     g_free(document);
 }
 
+void document_set_text(struct document *document, const char *text)
+{
+    if (g_str_equal(document->source->text, text))
+        return;
+    g_autoptr(Source) old = document->source;
+    document->source = source_new(old->path, text, (uint32_t)strlen(text));
+}
+
+void document_set_report(struct document *document, struct report *report, GBytes *dependencies)
+{
+    const struct source *source = document->source;
+    g_hash_table_remove_all(document->fix_edits);
+    g_clear_pointer(&document->report, report_free);
+    g_clear_pointer(&document->checked_source, source_free);
+    g_clear_pointer(&document->dependencies, g_bytes_unref);
+    document->report = report;
+    document->checked_source = report ? source_new(source->path, source->text, source->length) : NULL;
+    document->dependencies = dependencies;
+}
+
+struct span document_follow(const struct document *document, struct location location)
+{
+    const struct source *old = document->checked_source;
+    const struct source *new = document->source;
+    struct span span = view_locate((struct view){old, true}, location);
+    if (span.end <= new->length && memcmp(old->text, new->text, span.end) == 0)
+        return (struct span){new, span.begin, span.end};
+    uint32_t tail = old->length - span.begin;
+    if (tail <= new->length && memcmp(old->text + span.begin, new->text + new->length - tail, tail) == 0)
+        return (struct span){new, new->length - tail, new->length - (old->length - span.end)};
+    return (struct span){0};
+}
+
 static bool apply_change(struct document *document, json_t *change)
 {
-    struct source *old = document->source;
+    const struct source *old = document->source;
     struct span replaced = {old, 0, old->length};
     json_t *range = json_at(change, "range");
     if (!json_is_string(json_at(change, "text")) ||
@@ -72,8 +113,7 @@ static bool apply_change(struct document *document, json_t *change)
     g_autofree char *inserted = text_of(json_at(change, "text"));
     g_autoptr(GString) text = g_string_new_len(old->text, replaced.begin);
     g_string_append(g_string_append(text, inserted), old->text + replaced.end);
-    document->source = source_new(old->path, text->str, (uint32_t)text->len);
-    source_free(old);
+    document_set_text(document, text->str);
     return true;
 }
 

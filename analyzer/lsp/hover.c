@@ -27,8 +27,8 @@ static bool begin_section(struct hover *hover, struct location location)
 {
     if (!g_str_equal(location.file, hover->document->source->path))
         return false;
-    struct span span = view_locate(document_view(hover->document), location);
-    if (hover->offset < span.begin || hover->offset > span.end)
+    struct span span = document_follow(hover->document, location);
+    if (!span.source || hover->offset < span.begin || hover->offset > span.end)
         return false;
     if (hover->span.source)
         g_string_append(hover->text, "\n\n---\n\n");
@@ -68,6 +68,8 @@ static void list_live(struct hover *hover, const struct coroutine_entry *corouti
 
 json_t *hover_at(const struct document *document, uint32_t offset, bool in_markdown)
 {
+    if (!document->report)
+        return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     struct hover hover = {document, offset, in_markdown, text, {0}};
     FOR_EACH(const struct finding *, finding, document->report->findings) {

@@ -3,5 +3,5 @@
 
 #include "lsp/document.h"
 
-/* A Hover, or NULL if there is nothing to say. The document's report must be up to date. */
+/* A Hover, or NULL if there is nothing to say. It speaks from the last report, and waits for no newer one. */
 json_t *hover_at(const struct document *document, uint32_t offset, bool in_markdown);

@@ -1,19 +1,26 @@
+/* Reads and answers messages. All that may be slow goes to the scheduler. */
 #include "lsp/lsp.h"
 
 #include "base/each.h"
-#include "lsp/actions.h"
 #include "lsp/diagnostics.h"
 #include "lsp/hover.h"
+#include "lsp/scheduler.h"
 
 #include <signal.h>
+#include <unistd.h>
 
-enum { USUAL_DEBOUNCE_MILLISECONDS = 150, LONGEST_DEBOUNCE_MILLISECONDS = 60000, INCREMENTAL_SYNC = 2 };
+enum { USUAL_DEBOUNCE_MILLISECONDS = 150, LONGEST_DEBOUNCE_MILLISECONDS = 60000 };
+
+/* The protocol's numbers. */
+enum { INCREMENTAL_SYNC = 2, TRIGGERED_AUTOMATICALLY = 2 };
 
 enum stage { STAGE_NEW, STAGE_SERVING, STAGE_SHUT_DOWN };
 
 struct server {
     struct channel channel;
     struct workspace workspace;
+    struct scheduler *scheduler;
+    guint documents_opened;
     enum stage stage;
     bool must_exit;
     gint64 debounce;      /* microseconds */
@@ -36,23 +43,31 @@ static struct document *named_document(const struct server *server, const struct
                               json_string_value(json_at(message->params, "textDocument.uri")));
 }
 
-static void check_now(struct server *server, struct document *document)
-{
-    workspace_refresh(&server->workspace, document);
-    diagnostics_publish(&server->channel, &server->workspace, document);
-}
-
-/* The document of a request, with its report up to date. Without one, the request is answered here. */
-static struct document *checked_document(struct server *server, const struct message *message)
+/* The document of a request. Without one, the request is answered here. */
+static struct document *requested_document(struct server *server, const struct message *message)
 {
     struct document *document = named_document(server, message);
     if (!json_is_string(json_at(message->params, "textDocument.uri")))
         channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS, "textDocument.uri is missing");
     else if (!document || !document->is_code)
         channel_answer(&server->channel, message->id, NULL);
-    else if (document->due)
-        check_now(server, document);
     return document && document->is_code ? document : NULL;
+}
+
+static unsigned declared_action_form(const struct server *server)
+{
+    json_t *declared = json_at(server->capabilities, "textDocument.codeAction");
+    unsigned form = json_is_true(json_at(server->capabilities, "workspace.workspaceEdit.documentChanges"))
+                        ? FORM_VERSIONED_EDITS
+                        : 0;
+    if (!json_is_object(json_at(declared, "codeActionLiteralSupport")))
+        return form;
+    if (json_is_true(json_at(declared, "isPreferredSupport")))
+        form |= FORM_PREFERRED;
+    if (json_is_true(json_at(declared, "dataSupport")) &&
+        editor_lists(server, "textDocument.codeAction.resolveSupport.properties", "edit"))
+        form |= FORM_LATE_EDITS;
+    return form | FORM_LITERALS;
 }
 
 static void on_initialize(struct server *server, const struct message *message)
@@ -63,10 +78,15 @@ static void on_initialize(struct server *server, const struct message *message)
     if (json_is_integer(debounce))
         server->debounce =
             CLAMP(json_integer_value(debounce), 0, LONGEST_DEBOUNCE_MILLISECONDS) * G_TIME_SPAN_MILLISECOND;
-    json_t *capabilities = json_pack(
-        "{s:s, s:{s:b, s:i, s:b}, s:b, s:{s:[s, s], s:b}}", "positionEncoding", "utf-16", "textDocumentSync",
-        "openClose", true, "change", INCREMENTAL_SYNC, "save", true, "hoverProvider", true,
-        "codeActionProvider", "codeActionKinds", "quickfix", FIX_ALL_KIND, "resolveProvider", true);
+    bool takes_literals = declared_action_form(server) & FORM_LITERALS;
+    json_t *actions = takes_literals ? json_pack("{s:[s, s], s:b}", "codeActionKinds", "quickfix",
+                                                 FIX_ALL_KIND, "resolveProvider", true)
+                                     : json_true();
+    json_t *commands = takes_literals ? NULL : json_pack("{s:[s]}", "commands", APPLY_COMMAND);
+    json_t *capabilities =
+        json_pack("{s:s, s:{s:b, s:i, s:b}, s:b, s:o, s:o*}", "positionEncoding", "utf-16",
+                  "textDocumentSync", "openClose", true, "change", INCREMENTAL_SYNC, "save", true,
+                  "hoverProvider", true, "codeActionProvider", actions, "executeCommandProvider", commands);
     channel_answer(&server->channel, message->id,
                    json_pack("{s:o, s:{s:s, s:s}}", "capabilities", capabilities, "serverInfo", "name",
                              "corolint", "version", COROLINT_VERSION));
@@ -75,13 +95,15 @@ static void on_initialize(struct server *server, const struct message *message)
 static void on_shutdown(struct server *server, const struct message *message)
 {
     server->stage = STAGE_SHUT_DOWN;
+    FOR_EACH(const struct document *, document, server->workspace.documents)
+        scheduler_abandon(server->scheduler, document);
     g_ptr_array_set_size(server->workspace.documents, 0);
     channel_answer(&server->channel, message->id, NULL);
 }
 
 static void on_hover(struct server *server, const struct message *message)
 {
-    const struct document *document = checked_document(server, message);
+    const struct document *document = requested_document(server, message);
     if (!document)
         return;
     uint32_t offset;
@@ -92,27 +114,25 @@ static void on_hover(struct server *server, const struct message *message)
         channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS, "position is missing or malformed");
 }
 
-static struct action_request action_request(struct server *server, const struct document *document)
+/* A user who asks does not wait out the debounce. Editors also ask by themselves, at each key. */
+static void answer_later(struct server *server, const struct message *message, struct document *document,
+                         enum task_kind kind)
 {
-    return (struct action_request){
-        .workspace = &server->workspace,
-        .document = document,
-        .with_versions =
-            json_is_true(json_at(server->capabilities, "workspace.workspaceEdit.documentChanges")),
-        .resolves_edits = editor_lists(server, "textDocument.codeAction.resolveSupport.properties", "edit"),
-    };
+    if (document->due &&
+        json_integer_value(json_at(message->params, "context.triggerKind")) != TRIGGERED_AUTOMATICALLY)
+        document->due = MIN(document->due, g_get_monotonic_time());
+    scheduler_answer(server->scheduler, message->id,
+                     (struct task){kind, document, message->params, .form = declared_action_form(server)});
 }
 
 static void on_code_action(struct server *server, const struct message *message)
 {
-    const struct document *document = checked_document(server, message);
+    struct document *document = requested_document(server, message);
     if (!document)
         return;
     struct span span;
-    struct action_request request = action_request(server, document);
     if (view_span(document_view(document), json_at(message->params, "range"), &span))
-        channel_answer(&server->channel, message->id,
-                       actions_at(&request, span, json_at(message->params, "context.only")));
+        answer_later(server, message, document, TASK_ACTIONS);
     else
         channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS, "range is missing or malformed");
 }
@@ -123,43 +143,64 @@ static void on_resolve(struct server *server, const struct message *message)
     json_t *action = message->params;
     const char *uri = json_string_value(json_at(action, "data.uri"));
     struct document *document = workspace_find_uri(&server->workspace, uri);
-    if (!json_is_object(action)) {
+    if (!json_is_object(action))
         channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS, "the code action is missing");
-    } else if (uri &&
-               (!document || document->version != json_integer_value(json_at(action, "data.version")))) {
-        channel_refuse(&server->channel, message->id, RPC_CONTENT_MODIFIED, "the file has changed since");
-    } else {
-        struct action_request request = action_request(server, document);
-        if (uri && document->due)
-            check_now(server, document);
-        if (uri)
-            json_object_set_new(action, "edit", fix_all_edit(&request));
+    else if (!uri)
         channel_answer(&server->channel, message->id, json_incref(action));
+    else if (!document || !document->is_code ||
+             document->version != json_integer_value(json_at(action, "data.version")))
+        channel_refuse(&server->channel, message->id, RPC_CONTENT_MODIFIED, "the file has changed since");
+    else
+        answer_later(server, message, document, TASK_RESOLVE);
+}
+
+static void on_command(struct server *server, const struct message *message)
+{
+    json_t *edit = json_array_get(json_at(message->params, "arguments"), 0);
+    if (g_strcmp0(json_string_value(json_at(message->params, "command")), APPLY_COMMAND) != 0 ||
+        !json_is_object(edit)) {
+        channel_refuse(&server->channel, message->id, RPC_INVALID_PARAMS,
+                       "the only command is " APPLY_COMMAND ", which takes an edit");
+        return;
     }
+    channel_ask(&server->channel, "workspace/applyEdit", json_pack("{s:O}", "edit", edit));
+    channel_answer(&server->channel, message->id, NULL);
+}
+
+static void on_cancel(struct server *server, const struct message *message)
+{
+    scheduler_cancel(server->scheduler, json_at(message->params, "id"));
 }
 
 static void on_close(struct server *server, const struct message *message)
 {
     struct document *document = named_document(server, message);
-    guint index;
-    if (!g_ptr_array_find(server->workspace.documents, document, &index))
+    if (!document)
         return;
-    g_ptr_array_steal_index(server->workspace.documents, index);
+    scheduler_abandon(server->scheduler, document);
+    workspace_take_out(&server->workspace, document);
     diagnostics_withdraw(&server->channel, &server->workspace, document);
-    workspace_schedule_readers(&server->workspace, document, g_get_monotonic_time());
+    scheduler_check_readers(server->scheduler, document, g_get_monotonic_time());
     document_free(document);
+}
+
+static void note_edit(struct server *server, struct document *document, gint64 delay)
+{
+    document->edited_at = g_get_monotonic_time();
+    scheduler_abandon(server->scheduler, document);
+    scheduler_check(server->scheduler, document, document->edited_at + delay);
+    scheduler_check_readers(server->scheduler, document, document->edited_at + server->debounce);
 }
 
 static void on_open(struct server *server, const struct message *message)
 {
-    struct document *document = document_new(json_at(message->params, "textDocument"));
+    struct document *document = document_from_item(json_at(message->params, "textDocument"));
     if (!document)
         return;
     on_close(server, message);
+    document->id = ++server->documents_opened;
     g_ptr_array_add(server->workspace.documents, document);
-    if (document->is_code)
-        check_now(server, document);
-    workspace_schedule_readers(&server->workspace, document, g_get_monotonic_time() + server->debounce);
+    note_edit(server, document, 0);
 }
 
 static void on_change(struct server *server, const struct message *message)
@@ -170,19 +211,17 @@ static void on_change(struct server *server, const struct message *message)
     if (!document_edit(document, json_at(message->params, "contentChanges")))
         g_printerr("corolint: the editor sent a malformed change; close the file and open it again\n");
     document->version = json_integer_value(json_at(message->params, "textDocument.version"));
-    gint64 due = g_get_monotonic_time() + server->debounce;
-    document->due = document->is_code ? due : 0;
-    workspace_schedule_readers(&server->workspace, document, due);
+    note_edit(server, document, server->debounce);
 }
 
 static void on_disk_change(struct server *server, const struct message *message G_GNUC_UNUSED)
 {
-    workspace_look_at_disk(&server->workspace);
+    scheduler_look_at_disk(server->scheduler);
 }
 
 static void on_settings_change(struct server *server, const struct message *message G_GNUC_UNUSED)
 {
-    workspace_reload(&server->workspace);
+    scheduler_reload(server->scheduler);
 }
 
 static const struct method {
@@ -195,6 +234,8 @@ static const struct method {
     {"textDocument/hover", MESSAGE_REQUEST, on_hover},
     {"textDocument/codeAction", MESSAGE_REQUEST, on_code_action},
     {"codeAction/resolve", MESSAGE_REQUEST, on_resolve},
+    {"workspace/executeCommand", MESSAGE_REQUEST, on_command},
+    {"$/cancelRequest", MESSAGE_NOTIFICATION, on_cancel},
     {"textDocument/didOpen", MESSAGE_NOTIFICATION, on_open},
     {"textDocument/didChange", MESSAGE_NOTIFICATION, on_change},
     {"textDocument/didClose", MESSAGE_NOTIFICATION, on_close},
@@ -243,49 +284,36 @@ static void handle(struct server *server, const struct message *message)
     }
 }
 
-static struct document *first_due(const struct server *server)
+/* With no message waiting: starts the work that is due, and sleeps until there is input, a result or more
+ * work. */
+static void work_and_wait(struct server *server)
 {
-    struct document *first = NULL;
-    FOR_EACH(struct document *, document, server->workspace.documents) {
-        if (document->due && (!first || document->due < first->due))
-            first = document;
-    }
-    return first;
-}
-
-/* With no message waiting: does one piece of work that is due, or else sleeps until there is one. */
-static void work_or_wait(struct server *server)
-{
-    struct document *document = first_due(server);
-    gint64 now = g_get_monotonic_time();
-    gint64 next = MIN(document ? document->due : G_MAXINT64, server->workspace.next_look);
-    if (server->workspace.documents->len == 0)
-        channel_receive(&server->channel, -1);
-    else if (document && document->due <= now)
-        check_now(server, document);
-    else if (next <= now)
-        workspace_look_at_disk(&server->workspace);
-    else
-        channel_receive(&server->channel, (int)((next - now) / G_TIME_SPAN_MILLISECOND) + 1);
+    struct pollfd sockets[BACKENDS + 1];
+    int milliseconds = scheduler_dispatch(server->scheduler, sockets);
+    sockets[BACKENDS] = (struct pollfd){.fd = STDIN_FILENO, .events = POLLIN};
+    if (poll(sockets, G_N_ELEMENTS(sockets), milliseconds) > 0)
+        scheduler_collect(server->scheduler, sockets);
 }
 
 int lsp_serve(const struct lsp_options *options)
 {
     signal(SIGPIPE, SIG_IGN);
     struct server server = {.channel = channel_new(),
-                            .workspace = workspace_new(options),
+                            .workspace = workspace_new(),
                             .debounce = USUAL_DEBOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND};
+    server.scheduler = scheduler_new(options, &server.workspace, &server.channel);
     while (!server.must_exit) {
-        channel_receive(&server.channel, 0);
+        channel_receive(&server.channel);
         g_autoptr(Message) message = g_queue_pop_head(&server.channel.inbox);
         if (message)
             handle(&server, message);
         else if (server.channel.is_closed)
             break;
         else
-            work_or_wait(&server);
+            work_and_wait(&server);
     }
     json_decref(server.capabilities);
+    scheduler_free(server.scheduler);
     workspace_clear(&server.workspace);
     channel_clear(&server.channel);
     return server.stage == STAGE_SHUT_DOWN ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,7 +2,7 @@
 
 #include "project/config.h"
 
-static GBytes *with_configs(const char *path, GBytes *dependencies)
+GBytes *watched_dependencies(const char *path, GBytes *dependencies)
 {
     g_autoptr(GPtrArray) configs = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_strdup(path);
@@ -14,24 +14,24 @@ static GBytes *with_configs(const char *path, GBytes *dependencies)
     return dependencies_amend(dependencies, path, configs);
 }
 
-void watch_renew(struct watch *watch, const char *path, GBytes *dependencies, struct timespec since)
+void watch_renew(struct watch *watch, struct survey *survey, GBytes *watched, struct timespec since)
 {
-    g_autoptr(GBytes) watched = with_configs(path, dependencies);
     if (watch->content_print && g_bytes_equal(watched, watch->dependencies))
         return;
-    g_autoptr(Survey) survey = survey_new();
     char *status = survey_status_print(survey, watched);
     /* What changed during the check may have been read in either state, so it counts as changed, once. */
     bool is_doubtful =
         !survey_is_settled(survey, watched, since) && g_strcmp0(status, watch->status_print) != 0;
     char *content = is_doubtful ? NULL : survey_content_print(survey, watched);
+    GBytes *refuted = g_steal_pointer(&watch->refuted);
     watch_clear(watch);
-    *watch = (struct watch){g_steal_pointer(&watched), status, content};
+    *watch = (struct watch){g_bytes_ref(watched), status, content, refuted};
 }
 
 void watch_clear(struct watch *watch)
 {
     g_clear_pointer(&watch->dependencies, g_bytes_unref);
+    g_clear_pointer(&watch->refuted, g_bytes_unref);
     g_clear_pointer(&watch->status_print, g_free);
     g_clear_pointer(&watch->content_print, g_free);
 }
@@ -56,9 +56,14 @@ bool watch_sees_change(struct watch *watch, struct survey *survey)
     return true;
 }
 
-bool watch_includes(const struct watch *watch, const char *path)
+bool watch_sees_other_answer(struct watch *watch, struct loader *indexer, const struct load_request *request)
 {
-    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(paths, (void *)path);
-    return watch->dependencies && dependencies_include_any(watch->dependencies, paths);
+    if (!watch->dependencies)
+        return false;
+    g_autoptr(GPtrArray) answers = dependencies_answers(watch->dependencies);
+    g_autoptr(GBytes) refuted = g_steal_pointer(&watch->refuted);
+    if (loader_answers_hold(indexer, request, answers))
+        return false;
+    watch->refuted = g_bytes_ref(watch->dependencies);
+    return !refuted || !g_bytes_equal(refuted, watch->dependencies);
 }

@@ -10,6 +10,9 @@ struct location {
     struct position begin, end;
 };
 
+/* It begins the first note of a finding that the file's first configuration lacks. */
+#define CONFIGURATION_NOTE "found in the configuration "
+
 struct note {
     struct location location;
     const char *message;

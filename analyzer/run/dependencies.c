@@ -124,7 +124,7 @@ bool dependencies_include_any(GBytes *dependencies, GHashTable *paths)
 GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added)
 {
     GString *list = g_string_new(NULL);
-    for (const char *entry = NULL; dependencies && (entry = next_entry(dependencies, entry));) {
+    for (const char *entry = NULL; dependencies && (entry = next_of_any_role(dependencies, entry));) {
         if (!g_str_equal(entry + 1, removed))
             g_string_append_len(list, entry, (gssize)strlen(entry) + 1);
     }

@@ -30,8 +30,7 @@ static GVariant *analyse_job(struct loader *loader, struct summary_store *store,
     return g_variant_ref_sink(result);
 }
 
-/* The child dies with its parent, leaves no core file, and keeps off the parent's input and output. */
-static void isolate(pid_t parent)
+void worker_isolate(pid_t parent)
 {
     if (!system_die_with_parent(parent))
         _exit(EXIT_FAILURE);
@@ -70,7 +69,7 @@ bool worker_start(struct worker *worker, struct loader *loader, struct cache *ca
         /* Above the standard streams, in case the program was started with one of them closed. */
         int socket = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         close(ends[1]);
-        isolate(parent);
+        worker_isolate(parent);
         loader_count_loads_in(loader, loads);
         serve(socket, loader, cache);
     }

@@ -23,6 +23,10 @@ enum { WORKER_LOOK_MILLISECONDS = 100 };
  * system gives no process. */
 bool worker_start(struct worker *worker, struct loader *loader, struct cache *cache);
 
+/* For a new child: it dies with its parent, leaves no core file, and keeps off the parent's input and output.
+ */
+void worker_isolate(pid_t parent);
+
 /* If the worker has died, its socket shows it. */
 void worker_submit(struct worker *worker, GVariant *job);
 /* Waits for a value of WIRE_RESULT_TYPE. NULL if the worker has died. */

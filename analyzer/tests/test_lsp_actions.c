@@ -27,6 +27,9 @@
     "    self->state = ASYNC_DONE;\n" \
     "}\n"
 
+#define TAKING_LITERALS(more) "'textDocument': {'codeAction': {'codeActionLiteralSupport': {}" more "}}"
+#define USUAL_EDITOR "{'capabilities': {" TAKING_LITERALS(", 'isPreferredSupport': true") "}}"
+
 enum { TOTAL_LINE = 4, FAULTY_FILE_LINE = 8 };
 
 static struct editor *open_file(const char *parameters, const char *text, size_t findings)
@@ -93,7 +96,7 @@ static void carry_out(struct editor *editor, json_t *action, size_t findings)
 
 START_TEST(a_quick_fix_cures_its_own_finding)
 {
-    g_autoptr(Editor) editor = open_file("{}", TWO_LOCALS, 2);
+    g_autoptr(Editor) editor = open_file(USUAL_EDITOR, TWO_LOCALS, 2);
     g_autoptr(json_t) actions = actions_on_line(editor, TOTAL_LINE, "quickfix");
     json_t *fix = json_array_get(actions, 0);
     assert_json(json_at(fix, "isPreferred"), "true");
@@ -106,12 +109,24 @@ START_TEST(a_quick_fix_cures_its_own_finding)
 }
 END_TEST
 
+START_TEST(an_editor_that_takes_no_literals_gets_commands)
+{
+    g_autoptr(Editor) editor =
+        open_file("{'capabilities': {'workspace': {'applyEdit': true}}}", TWO_LOCALS, 2);
+    g_autoptr(json_t) actions = actions_on_line(editor, TOTAL_LINE, NULL);
+    json_t *command = action_titled(actions, "Fix all");
+    ck_assert(json_is_string(json_at(command, "command")) && !json_at(command, "edit"));
+    json_decref(editor_request(editor, "workspace/executeCommand", json_incref(command)));
+    carry_out(editor, json_array_get(editor->applied, 0), 0);
+}
+END_TEST
+
 START_TEST(fix_all_gives_what_the_command_does)
 {
     static const char *const editors[] = {
-        "{}",
-        "{'capabilities': {'workspace': {'workspaceEdit': {'documentChanges': true}},"
-        " 'textDocument': {'codeAction': {'resolveSupport': {'properties': ['edit']}}}}}",
+        USUAL_EDITOR,
+        "{'capabilities': {'workspace': {'workspaceEdit': {'documentChanges': true}}," TAKING_LITERALS(
+            ", 'dataSupport': true, 'resolveSupport': {'properties': ['edit']}") "}}",
     };
     scratch_write("command/sum.h", STATE_HEADER);
     scratch_write("command/a.c", TWO_LOCALS);
@@ -131,7 +146,7 @@ END_TEST
 
 START_TEST(an_unsafe_fix_is_marked_and_left_out_of_fix_all)
 {
-    g_autoptr(Editor) editor = open_file("{}", FAULTY_FILE, 1);
+    g_autoptr(Editor) editor = open_file(USUAL_EDITOR, FAULTY_FILE, 1);
     g_autoptr(json_t) actions = actions_on_line(editor, FAULTY_FILE_LINE, NULL);
     ck_assert_ptr_null(action_titled(actions, "Fix all"));
     assert_json(json_at(action_titled(actions, "(unsafe: all instances"), "isPreferred"), "false");
@@ -143,7 +158,7 @@ START_TEST(a_suppression_silences_its_finding)
 {
     g_autoptr(GString) text = g_string_new(TWO_LOCALS);
     g_string_replace(text, "\n", "\r\n", 0);
-    g_autoptr(Editor) editor = open_file("{}", text->str, 2);
+    g_autoptr(Editor) editor = open_file(USUAL_EDITOR, text->str, 2);
     g_autoptr(json_t) actions = actions_on_line(editor, TOTAL_LINE, NULL);
     carry_out(editor, action_titled(actions, _i ? "in this file" : "on this line"), _i ? 0 : 1);
     g_autofree char *suppressed = scratch_read("a.c");
@@ -177,7 +192,7 @@ START_TEST(a_fix_that_findings_share_is_offered_once)
     g_string_replace(text, "ASYNC_YIELD(1);\n    ASYNC_RETURN(total + more);", "ASYNC_RETURN(total + more);",
                      1);
     g_string_replace(text, "state, 1);", "state, 2); ASYNC_YIELD(3); ASYNC_YIELD(1);", 1);
-    g_autoptr(Editor) editor = open_file("{}", text->str, 2);
+    g_autoptr(Editor) editor = open_file(USUAL_EDITOR, text->str, 2);
     g_autoptr(json_t) actions = actions_on_line(editor, TOTAL_LINE - 1, NULL);
     ck_assert_uint_eq(json_array_size(json_at(action_titled(actions, "Renumber"), "diagnostics")), 2);
 }
@@ -189,6 +204,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("actions");
     tcase_add_checked_fixture(cases, scratch_enter, scratch_leave);
     tcase_add_test(cases, a_quick_fix_cures_its_own_finding);
+    tcase_add_test(cases, an_editor_that_takes_no_literals_gets_commands);
     tcase_add_loop_test(cases, fix_all_gives_what_the_command_does, 0, 2);
     tcase_add_test(cases, an_unsafe_fix_is_marked_and_left_out_of_fix_all);
     tcase_add_loop_test(cases, a_suppression_silences_its_finding, 0, 2);

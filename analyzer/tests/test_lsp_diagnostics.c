@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <glib/gstdio.h>
+#include <stdbool.h>
 
 #define AT_ONCE "{'initializationOptions': {'debounceMilliseconds': 0}}"
 
@@ -20,13 +21,6 @@ static json_t *only_diagnostic(struct editor *editor, const char *path, const ch
 static json_t *await_lost_local(struct editor *editor, const char *path)
 {
     return only_diagnostic(editor, path, "local-across-await");
-}
-
-static json_t *hover(struct editor *editor, const char *path, int line, int character)
-{
-    return editor_request(editor, "textDocument/hover",
-                          json_pack("{s:{s:o}, s:{s:i, s:i}}", "textDocument", "uri", uri_of(path),
-                                    "position", "line", line, "character", character));
 }
 
 static void close_file(struct editor *editor, const char *path)
@@ -100,11 +94,14 @@ START_TEST(a_burst_of_edits_is_checked_once)
     enum { EDITS = 50 };
     g_autoptr(Editor) editor = editor_start("{'initializationOptions': {'debounceMilliseconds': 60000}}");
     editor_open(editor, "a.c", FAULTY_FILE);
+    await_lost_local(editor, "a.c");
     for (int i = 0; i < EDITS; i++)
         editor_change(editor, "a.c", range_json(0, 0, 0, 0), "\n");
-    /* A request cannot wait. */
-    g_autoptr(json_t) response = hover(editor, "a.c", LOCAL_LINE + EDITS, 9);
+    /* Hover follows the moved code, and causes no check. */
+    g_autoptr(json_t) response = editor_hover(editor, "a.c", LOCAL_LINE + EDITS, 9);
     ck_assert(json_is_object(json_at(response, "result")));
+    ck_assert_uint_eq(json_array_size(editor->published), 1);
+    editor_settle(editor, "a.c");
     ck_assert_uint_eq(json_array_size(editor->published), 2);
     ck_assert_int_eq(json_integer_value(json_at(json_array_get(editor->published, 1), "version")), 1 + EDITS);
 }
@@ -119,13 +116,13 @@ START_TEST(half_typed_code_never_floods_the_file)
     for (size_t typed = strlen(THREAD_MACROS); typed < sizeof whole; typed++) {
         g_autofree char *text = g_strndup(whole, typed);
         editor_change(editor, "a.c", NULL, text);
-        json_decref(hover(editor, "a.c", 0, 0));
+        editor_settle(editor, "a.c");
     }
     for (size_t i = 0; i < json_array_size(editor->published); i++)
         ck_assert_uint_le(json_array_size(json_at(json_array_get(editor->published, i), "diagnostics")), 3);
     editor_change(editor, "a.c", NULL,
                   THREAD_MACROS COMMENTED("sum", "total", "1 b; 2 d; 3 f; 4 h;\n5 j;\n", ""));
-    json_decref(hover(editor, "a.c", 0, 0));
+    editor_settle(editor, "a.c");
     json_t *last = json_array_get(editor->published, json_array_size(editor->published) - 1);
     g_autofree char *shown = json_dumps(last, 0);
     ASSERT_CONTAINS(shown, "not checked: ");
@@ -233,7 +230,7 @@ START_TEST(a_header_that_comes_to_be_found_first_is_noticed)
     editor_open(editor, "a.c", OPTIONAL_FAULT);
     for (int edits = 0; edits < 3; edits++) {
         editor_change(editor, "a.c", range_json(1, 0, 1, 0), "int unused;\n");
-        json_decref(hover(editor, "a.c", 0, 0));
+        editor_settle(editor, "a.c");
     }
     scratch_write("first/option.h", "#define FAULTY\n");
     await_lost_local(editor, "a.c");
@@ -278,18 +275,64 @@ START_TEST(a_database_that_is_missing_is_shown_and_awaited)
 }
 END_TEST
 
+START_TEST(a_database_that_the_config_names_is_awaited)
+{
+    scratch_write(".corolint.yaml", "databases: [out]\n");
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    editor_open(editor, "a.c", FAULTY_FILE);
+    await_code(editor, "incomplete");
+    scratch_write("out/compile_flags.txt", "-DX\n");
+    await_code(editor, "local-across-await");
+}
+END_TEST
+
+START_TEST(a_finding_of_another_configuration_names_it)
+{
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    editor_open(editor, "a.c", PAUSING("#ifdef SLOW\nYIELD(at);\n#endif"));
+    ASSERT_CONTAINS(json_string_value(json_at(await_lost_local(editor, "a.c"), "message")), "-DSLOW");
+}
+END_TEST
+
+START_TEST(a_caller_is_checked_again_when_its_callee_is_saved)
+{
+    static const char caller[] = THREAD_MACROS "void settle(void);\nint task(int *at)\n{\n    BEGIN(at);\n"
+                                               "    settle();\n    YIELD(at);\n    END(at);\n}\n";
+    static const char quick[] = "void settle(void) {}\n";
+    static const char blocking[] = "#include <unistd.h>\nvoid settle(void) { sleep(1); }\n";
+    bool is_open = _i == 1;
+    scratch_write("a.c", caller);
+    scratch_write("b.c", quick);
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    if (is_open)
+        editor_open(editor, "b.c", quick);
+    editor_open(editor, "a.c", caller);
+    editor_await(editor, "a.c", 0);
+    for (size_t findings = 2; findings-- > 0;) {
+        const char *callee = findings > 0 ? blocking : quick;
+        if (is_open)
+            editor_change(editor, "b.c", NULL, callee);
+        scratch_write("b.c", callee);
+        editor_notify(editor, is_open ? "textDocument/didSave" : "workspace/didChangeWatchedFiles",
+                      json_object());
+        editor_await(editor, "a.c", findings);
+    }
+}
+END_TEST
+
 START_TEST(hover_explains_findings_and_lists_live_locals)
 {
     g_autoptr(Editor) editor =
         editor_start("{'capabilities': {'textDocument': {'hover': {'contentFormat': ['markdown']}}}}");
     editor_open(editor, "a.c", THREAD_MACROS LOSING("sum", "my_total"));
-    g_autoptr(json_t) finding = hover(editor, "a.c", LOCAL_LINE, 9);
+    await_lost_local(editor, "a.c");
+    g_autoptr(json_t) finding = editor_hover(editor, "a.c", LOCAL_LINE, 9);
     const char *explanation = json_string_value(json_at(finding, "result.contents.value"));
     ASSERT_CONTAINS(explanation, "**local-across-await**");
     ASSERT_CONTAINS(explanation, "'my\\_total'");
-    g_autoptr(json_t) suspension = hover(editor, "a.c", YIELD_LINE, 6);
+    g_autoptr(json_t) suspension = editor_hover(editor, "a.c", YIELD_LINE, 6);
     ASSERT_CONTAINS(json_string_value(json_at(suspension, "result.contents.value")), "`my_total`");
-    g_autoptr(json_t) elsewhere = hover(editor, "a.c", 0, 3);
+    g_autoptr(json_t) elsewhere = editor_hover(editor, "a.c", 0, 3);
     assert_json(json_at(elsewhere, "result"), "null");
 }
 END_TEST
@@ -312,6 +355,9 @@ Suite *test_suite(void)
     tcase_add_test(cases, an_unsaved_header_counts_until_it_is_closed);
     tcase_add_test(cases, a_finding_in_a_header_goes_to_the_header);
     tcase_add_test(cases, a_database_that_is_missing_is_shown_and_awaited);
+    tcase_add_test(cases, a_database_that_the_config_names_is_awaited);
+    tcase_add_test(cases, a_finding_of_another_configuration_names_it);
+    tcase_add_loop_test(cases, a_caller_is_checked_again_when_its_callee_is_saved, 0, 2);
     tcase_add_test(cases, hover_explains_findings_and_lists_live_locals);
     suite_add_tcase(suite, cases);
     return suite;

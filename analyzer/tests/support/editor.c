@@ -21,6 +21,7 @@ struct editor *editor_launch(const char *option)
     struct editor *editor = g_new0(struct editor, 1);
     editor->framer = framer_new();
     editor->published = json_array();
+    editor->applied = json_array();
     const char *argv[] = {COROLINT_PROGRAM, "lsp", option, NULL};
     ck_assert(g_spawn_async_with_pipes(NULL, (char **)argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
                                        &editor->server, &editor->input, &editor->output, NULL, NULL));
@@ -45,6 +46,7 @@ int editor_wait(struct editor *editor)
     close(editor->output);
     framer_clear(&editor->framer);
     json_decref(editor->published);
+    json_decref(editor->applied);
     g_free(editor);
     return WEXITSTATUS(status);
 }
@@ -99,6 +101,10 @@ static json_t *read_message(struct editor *editor)
     ck_assert_pstr_eq(json_string_value(json_at(message, "jsonrpc")), "2.0");
     if (!json_at(message, "method"))
         return g_steal_pointer(&message);
+    if (g_str_equal(json_string_value(json_at(message, "method")), "workspace/applyEdit")) {
+        json_array_append(editor->applied, json_at(message, "params"));
+        return NULL;
+    }
     ck_assert_pstr_eq(json_string_value(json_at(message, "method")), "textDocument/publishDiagnostics");
     json_array_append(editor->published, json_at(message, "params"));
     return NULL;
@@ -113,9 +119,14 @@ json_t *editor_next_response(struct editor *editor)
     return response;
 }
 
-json_t *editor_request(struct editor *editor, const char *method, json_t *params)
+void editor_ask(struct editor *editor, const char *method, json_t *params)
 {
     send_call(editor, json_integer(++editor->last_id), method, params);
+}
+
+json_t *editor_request(struct editor *editor, const char *method, json_t *params)
+{
+    editor_ask(editor, method, params);
     json_t *response = editor_next_response(editor);
     ck_assert_int_eq(json_integer_value(json_at(response, "id")), editor->last_id);
     return response;
@@ -157,6 +168,26 @@ json_t *editor_await(struct editor *editor, const char *path, size_t count)
         if (json_equal(json_at(last, "uri"), uri) && json_array_size(json_at(last, "diagnostics")) == count)
             return json_at(last, "diagnostics");
     }
+}
+
+json_t *editor_hover(struct editor *editor, const char *path, int line, int character)
+{
+    return editor_request(editor, "textDocument/hover",
+                          json_pack("{s:{s:o}, s:{s:i, s:i}}", "textDocument", "uri", uri_of(path),
+                                    "position", "line", line, "character", character));
+}
+
+void editor_ask_for_actions(struct editor *editor, const char *path)
+{
+    editor_ask(
+        editor, "textDocument/codeAction",
+        json_pack("{s:{s:o}, s:o}", "textDocument", "uri", uri_of(path), "range", range_json(0, 0, 0, 0)));
+}
+
+void editor_settle(struct editor *editor, const char *path)
+{
+    editor_ask_for_actions(editor, path);
+    json_decref(editor_next_response(editor));
 }
 
 void assert_json(json_t *value, const char *expected)

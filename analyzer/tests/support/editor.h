@@ -10,6 +10,7 @@ typedef struct editor {
     struct framer framer;
     json_int_t last_id, last_version;
     json_t *published; /* the parameters of every publishDiagnostics read so far */
+    json_t *applied;   /* likewise for applyEdit */
 } Editor;
 
 /* Starts the server in the current folder. `option` may be NULL. */
@@ -26,6 +27,7 @@ void editor_write(struct editor *editor, const char *bytes);
 void editor_send(struct editor *editor, const char *body);
 /* These take the parameters, which may be NULL. A request gives the whole response. */
 void editor_notify(struct editor *editor, const char *method, json_t *params);
+void editor_ask(struct editor *editor, const char *method, json_t *params);
 json_t *editor_request(struct editor *editor, const char *method, json_t *params);
 json_t *editor_next_response(struct editor *editor);
 
@@ -38,6 +40,11 @@ void editor_change(struct editor *editor, const char *path, json_t *range, const
 
 /* Waits for the file's next diagnostics that number so many. They belong to the editor. */
 json_t *editor_await(struct editor *editor, const char *path, size_t count);
+
+json_t *editor_hover(struct editor *editor, const char *path, int line, int character);
+/* For the first line. The response comes once the present text has been checked; settling waits for it. */
+void editor_ask_for_actions(struct editor *editor, const char *path);
+void editor_settle(struct editor *editor, const char *path);
 
 /* Compares with JSON text, in which ' stands for ". */
 void assert_json(json_t *value, const char *expected);
