@@ -164,21 +164,19 @@ static void audit_text(struct reader *reader, const struct coroutine_text *text,
     }
 }
 
-static void audit_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
-                       CXClientData data)
+/* `name` is libclang's, or the unit's path for its own file. */
+static void audit_file(struct reader *reader, const char *name)
 {
-    struct reader *reader = data;
     struct unit *unit = reader->unit;
-    bool is_own = clang_File_isEqual(file, reader->own_file);
-    if (!is_own && is_foreign(reader, clang_getLocationForOffset(reader->parsed, file, 0)))
-        return;
-    g_autofree char *plain = g_canonicalize_filename(keep_string(reader, clang_getFileName(file)), NULL);
+    bool is_own = g_str_equal(name, unit->path);
+    g_autofree char *plain = g_canonicalize_filename(name, NULL);
     const char *path = is_own ? unit->path : arena_string(reader->arena, plain);
     if (g_ptr_array_find(unit->headers, path, NULL))
         return;
     g_ptr_array_add(unit->headers, (void *)path);
     if (!reader->project.may_hold_coroutine(path, reader->project.data) && !is_own)
         return;
+    CXFile file = is_own ? reader->own_file : clang_getFile(reader->parsed, name);
     g_autoptr(GArray) skipped = skipped_ranges_of(reader->parsed, file);
     GPtrArray *texts = reader->may_lack_code ? texts_of(reader, source_of(reader, file)) : NULL;
     for (guint i = 0; texts && i < texts->len; i++)
@@ -187,7 +185,33 @@ static void audit_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsig
         g_array_append_vals(unit->skipped, skipped->data, skipped->len);
 }
 
-void audit_coroutines(struct reader *reader)
+struct file_list {
+    struct reader *reader;
+    struct arena *arena;
+    GPtrArray *names;
+};
+
+static void list_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
+                      CXClientData data)
 {
-    clang_getInclusions(reader->parsed, audit_file, reader);
+    const struct file_list *list = data;
+    struct reader *reader = list->reader;
+    bool is_own = clang_File_isEqual(file, reader->own_file);
+    if (!is_own && is_foreign(reader, clang_getLocationForOffset(reader->parsed, file, 0)))
+        return;
+    const char *name = is_own ? reader->unit->path : keep_string(reader, clang_getFileName(file));
+    g_ptr_array_add(list->names, (void *)arena_string(list->arena, name));
+}
+
+void audit_coroutines(struct reader *reader, struct parse_memory *memory)
+{
+    GPtrArray *names = g_hash_table_lookup(memory->project_files, reader->unit->path);
+    if (!names) {
+        names = arena_list(memory->arena);
+        g_hash_table_insert(memory->project_files, (void *)arena_string(memory->arena, reader->unit->path),
+                            names);
+        clang_getInclusions(reader->parsed, list_file, &(struct file_list){reader, memory->arena, names});
+    }
+    FOR_EACH(const char *, name, names)
+        audit_file(reader, name);
 }

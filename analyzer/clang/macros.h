@@ -2,13 +2,13 @@
 #pragma once
 
 #include "lex/coroutine_text.h"
-#include "clang/library.h"
+#include "clang/parse.h"
 
 struct parse_macros;
 
 /* `elsewhere` gives the traits of a macro that the parse lacks. What `stand_ins` (may be NULL) defines or
  * declares counts as lacking. */
-struct parse_macros *parse_macros_new(struct arena *arena, CXTranslationUnit parsed, CXFile stand_ins,
+struct parse_macros *parse_macros_new(struct arena *arena, const struct parse *parse, CXFile stand_ins,
                                       trait_lookup *elsewhere, void *data);
 
 /* A trait_lookup, with a struct parse_macros as its data. It follows a macro into those that it names. */

@@ -1,5 +1,6 @@
 #include "clang/parse.h"
 
+#include "base/arena.h"
 #include "base/each.h"
 #include "base/system.h"
 #include "flags/bundled.h"
@@ -208,6 +209,10 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
     struct parse *parse = g_new0(struct parse, 1);
     parse->path = g_strdup(path);
     parse->flags = flags_copy(flags);
+    struct arena *arena = arena_new();
+    parse->memory = ARENA_NEW(arena, struct parse_memory);
+    *parse->memory = (struct parse_memory){arena, arena_table(arena, g_str_hash, g_str_equal),
+                                           arena_table(arena, g_str_hash, g_str_equal)};
     parse->files_at_fault = g_ptr_array_new();
     parse->obstacles = g_ptr_array_new_with_free_func(obstacle_free);
     parse->parsed =
@@ -240,6 +245,7 @@ struct parse *parser_parse_with(struct parser *parser, const struct parse *earli
 void parser_reparse(struct parse *parse, GHashTable *overlays)
 {
     g_autoptr(GArray) unsaved = unsaved_files(parse->flags, overlays);
+    parse->reparses++;
     if (parse->parsed &&
         clang_reparseTranslationUnit(parse->parsed, unsaved->len, (struct CXUnsavedFile *)unsaved->data,
                                      clang_defaultReparseOptions(parse->parsed)) != 0)
@@ -253,6 +259,7 @@ void parse_free(struct parse *parse)
     g_ptr_array_unref(parse->obstacles);
     g_ptr_array_unref(parse->files_at_fault);
     g_clear_pointer(&parse->stand_ins, stand_ins_unref);
+    arena_free(parse->memory->arena);
     flags_free(parse->flags);
     g_free(parse->path);
     g_free(parse);

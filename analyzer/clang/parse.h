@@ -16,11 +16,20 @@ struct obstacle {
     bool is_quoted;
 };
 
+/* What reading a parse has learnt. A reparse is for the same directives and headers, so it stays true. */
+struct parse_memory {
+    struct arena *arena;
+    GHashTable *macros;        /* those of clang/macros.c */
+    GHashTable *project_files; /* a unit's path -> the names of the files in it that are not foreign */
+};
+
 typedef struct parse {
     CXTranslationUnit parsed; /* NULL if libclang refused the file */
     char *path;
     struct flags *flags;
     struct stand_ins *stand_ins; /* NULL if the text was parsed as it is */
+    unsigned reparses;
+    struct parse_memory *memory;
     GPtrArray *obstacles;
     GPtrArray *files_at_fault; /* the CXFile of each error */
     unsigned missing_headers;
@@ -37,9 +46,10 @@ void parser_free(struct parser *parser);
 /* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. */
 struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
                            GHashTable *overlays);
-/* The same file with the same flags, and with stand-ins. It cannot be reparsed. */
+/* The same file with the same flags, and with stand-ins. */
 struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
                                 struct stand_ins *stand_ins, GHashTable *overlays);
+/* Only for a text with the same directives, and the same headers. */
 void parser_reparse(struct parse *parse, GHashTable *overlays);
 void parse_free(struct parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)

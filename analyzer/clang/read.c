@@ -3,6 +3,7 @@
 
 #include "model/models.h"
 #include "clang/recovery.h"
+#include "clang/top_level.h"
 
 struct survey {
     struct reader *reader;
@@ -119,14 +120,14 @@ void c_read_unit(const struct parse *parse, const struct project_view *project, 
         .may_lack_code = parse->stand_ins || parse->errors + parse->undeclared_calls > 0,
     };
     reader->recovery = recovery_of(reader, parse->stand_ins);
-    reader->macros = parse_macros_new(arena, parsed, reader->recovery ? reader->recovery->header : NULL,
+    reader->macros = parse_macros_new(arena, parse, reader->recovery ? reader->recovery->header : NULL,
                                       project->macro_traits, project->data);
     unit->origin = reader;
     unit->read_record = read_record;
     unit->macro_traits = macro_traits;
     unit->outside_macro = outside_macro;
-    clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_functions, reader);
+    visit_declarations(parsed, find_functions, reader);
     if (reader->recovery)
         read_diagnostics(reader);
-    audit_coroutines(reader);
+    audit_coroutines(reader, parse->memory);
 }

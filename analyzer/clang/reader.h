@@ -161,7 +161,7 @@ struct node *read_marker(struct reader *reader, struct node *call, CXCursor curs
 bool is_suspension_macro(struct reader *reader, struct span call);
 bool text_shows_coroutine(struct reader *reader, struct span text);
 /* Lists the unit's headers and skipped ranges, and adds a problem for each coroutine that the tree lacks. */
-void audit_coroutines(struct reader *reader);
+void audit_coroutines(struct reader *reader, struct parse_memory *memory);
 
 /* diagnostics.c */
 void read_diagnostics(struct reader *reader);

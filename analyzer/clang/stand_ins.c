@@ -234,7 +234,8 @@ struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first,
 
 bool parse_needs_stand_ins(const struct parse *parse, const struct project_view *project)
 {
-    struct stand_ins *set = stand_ins_new(parse->flags->dialect == DIALECT_CXX);
+    struct stand_ins *set = parse->stand_ins ? stand_ins_ref(parse->stand_ins)
+                                             : stand_ins_new(parse->flags->dialect == DIALECT_CXX);
     bool needs_them = parse->parsed && parse->errors > 0 && improve(parse, project, set);
     stand_ins_unref(set);
     return needs_them;

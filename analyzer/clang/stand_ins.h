@@ -9,5 +9,5 @@
  */
 struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first,
                                    const struct project_view *project, GHashTable *overlays, GString *log);
-/* Whether that would parse again. */
+/* Whether that would parse again. If so, the stand-ins of `parse` no longer fit it. */
 bool parse_needs_stand_ins(const struct parse *parse, const struct project_view *project);

@@ -19,6 +19,7 @@ struct loader {
     struct safec_memory *safec; /* NULL if parses are kept: the disk may change */
     struct warm *warm;          /* NULL unless parses are kept */
     bool is_verbose;
+    guint looks; /* at the disk */
     gint *load_counter;
 };
 
@@ -27,6 +28,7 @@ static void look_at_disk(struct loader *loader)
     g_clear_pointer(&loader->projects, projects_free);
     g_clear_pointer(&loader->disk, disk_free);
     databases_look_again(loader->databases);
+    loader->looks++;
     loader->disk = disk_new();
     loader->projects = projects_new(loader->disk, loader->indexes);
 }
@@ -35,6 +37,11 @@ void loader_look_again(struct loader *loader)
 {
     look_at_disk(loader);
     indexes_expire(loader->indexes);
+}
+
+guint loader_warm_view(const struct loader *loader)
+{
+    return loader->warm ? loader->looks : 0;
 }
 
 struct loader *loader_new(const struct loader_options *options, GError **error)
@@ -116,9 +123,10 @@ static void print_log(const char *path, const GString *log)
 
 static struct unit *load_c(struct loader *loader, const struct load_request *request, struct source *source)
 {
-    /* A loader that stays warm outlives what it saw on the disk. */
-    if (loader->warm && !request->configuration && !request->is_for_other_file)
-        look_at_disk(loader);
+    /* A loader that stays warm outlives what it saw on the disk. Typing alone does not make it look again. */
+    if (loader->warm && !request->configuration && !request->is_for_other_file &&
+        !warm_sees_only_typing(loader->warm, source, request->overlays))
+        loader_look_again(loader);
     struct unit *unit = unit_new(request->path, LANGUAGE_C);
     unit->source = unit_adopt_source(unit, source);
     g_autoptr(GString) log = loader->is_verbose ? g_string_new(NULL) : NULL;

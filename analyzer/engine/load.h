@@ -66,6 +66,8 @@ bool loader_may_leave_far_headers(struct loader *loader, const struct load_reque
 bool loader_answers_hold(struct loader *loader, const struct load_request *request, const GPtrArray *answers);
 /* Forgets what it saw on the disk. */
 void loader_look_again(struct loader *loader);
+/* A number that stays the same while a warm loader takes the disk for unchanged. 0 for any other loader. */
+guint loader_warm_view(const struct loader *loader);
 /* Each load adds one to the counter, so that a watcher can tell many short parses from a long one. */
 void loader_count_loads_in(struct loader *loader, gint *counter);
 

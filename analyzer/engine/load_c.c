@@ -185,10 +185,8 @@ void read_c_file(struct loading *loading, struct warm *warm)
     g_autoptr(Flags) stated =
         is_made_up ? flags_copy(((const struct start *)request->configuration->first->start)->flags)
                    : stated_flags(loading, unit->path, &knowledge);
-    /* While the user only types in the file, the rest of the project is not looked at again. */
-    if (warm && !warm_has(warm, loading, stated) && !request->configuration)
-        indexes_expire(projects_indexes(loading->projects));
-    bool may_skip = !request->strict && !request->is_for_other_file && !is_made_up;
+    bool is_warm = warm && warm_has(warm, loading, stated);
+    bool may_skip = !request->strict && !request->is_for_other_file && !is_made_up && !is_warm;
     if (may_skip && !file_needs_parse(loading->projects, unit->path, stated, request->leaves_far_headers)) {
         loading_log(loading, "not parsed, as neither its code nor its macros can hold or drive a coroutine");
         return;

@@ -6,6 +6,7 @@
 #include "flags/paths.h"
 #include "lex/directives.h"
 #include "lex/words.h"
+#include "clang/stand_in_set.h"
 #include "clang/stand_ins.h"
 
 #include <glib/gstdio.h>
@@ -21,14 +22,15 @@ struct kept {
     guint text_hash;
     GPtrArray *inputs, *absent_inputs;
     GHashTable *redirects;
-    char *stamp; /* of those, as they were on the disk */
+    char *stamp;           /* of those, as they were on the disk */
+    bool is_stamp_checked; /* in this load */
     unsigned obstacles;
-    unsigned reparses;
     struct parse *parse;
 };
 
 struct warm {
-    GPtrArray *kept; /* the most recently used last */
+    GPtrArray *kept;   /* the most recently used last */
+    GHashTable *texts; /* path -> the struct source that was last loaded */
 };
 
 static void kept_free(void *data)
@@ -49,24 +51,32 @@ struct warm *warm_new(void)
 {
     struct warm *warm = g_new(struct warm, 1);
     warm->kept = g_ptr_array_new_with_free_func(kept_free);
+    warm->texts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)source_free);
     return warm;
 }
 
 void warm_free(struct warm *warm)
 {
     g_ptr_array_unref(warm->kept);
+    g_hash_table_unref(warm->texts);
     g_free(warm);
+}
+
+static GString *directives_of(const struct source *source)
+{
+    GString *directives = g_string_new(NULL);
+    struct span text = text_from(source, 0);
+    for (struct directive line; next_directive(&text, &line);)
+        g_string_append_len(directives, source->text + line.whole.begin, line.whole.end - line.whole.begin);
+    return directives;
 }
 
 static char *setting_of(const struct source *source, const struct flags *stated)
 {
-    GString *setting = g_string_new(NULL);
-    g_string_append_printf(setting, "%d\n", stated->dialect);
+    GString *setting = directives_of(source);
+    g_string_append_printf(setting, "\n%d\n", stated->dialect);
     FOR_EACH(const char *, flag, stated->kept)
         g_string_append_printf(setting, "%s\n", flag);
-    struct span text = text_from(source, 0);
-    for (struct directive line; next_directive(&text, &line);)
-        g_string_append_len(setting, source->text + line.whole.begin, line.whole.end - line.whole.begin);
     return g_string_free(setting, FALSE);
 }
 
@@ -94,6 +104,12 @@ static char *stamp_of(const struct kept *kept, GHashTable *overlays)
     stamp_files(sum, kept->inputs, kept->path, overlays);
     stamp_files(sum, kept->absent_inputs, kept->path, overlays);
     return g_strdup(g_checksum_get_string(sum));
+}
+
+static bool has_same_inputs(const struct kept *kept, GHashTable *overlays)
+{
+    g_autofree char *stamp = stamp_of(kept, overlays);
+    return g_str_equal(stamp, kept->stamp);
 }
 
 static GPtrArray *copy_paths(const GPtrArray *paths)
@@ -129,12 +145,18 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
      */
     if (!is_edited && (parse->errors > 0 || (parse->undeclared_calls > 0 && is_header_path(source->path))))
         return false;
-    if (parse->stand_ins || ++kept->reparses > MOST_REPARSES)
+    /* Text that stand-ins overwrite is known by its offsets, which an edit moves. */
+    bool is_overwritten = stand_ins_original(parse->stand_ins, source->path) ||
+                          stand_ins_original(parse->stand_ins, parse->path);
+    unsigned most_errors = parse->stand_ins ? parse->errors : G_MAXUINT;
+    if (is_overwritten || parse->reparses >= MOST_REPARSES)
         return false;
     g_autoptr(GHashTable) overlays = loading_overlays(loading);
     add_texts(overlays, kept->redirects);
+    if (parse->stand_ins)
+        stand_ins_add_overlays(parse->stand_ins, overlays);
     parser_reparse(parse, overlays);
-    if (!parse->parsed || parse->obstacles->len > kept->obstacles ||
+    if (!parse->parsed || parse->obstacles->len > kept->obstacles || parse->errors > most_errors ||
         parse_needs_stand_ins(parse, &loading->project))
         return false;
     copy_redirects(loading->redirects, kept->redirects);
@@ -143,14 +165,31 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
     return true;
 }
 
+bool warm_sees_only_typing(struct warm *warm, const struct source *source, GHashTable *overlays)
+{
+    const struct source *last = g_hash_table_lookup(warm->texts, source->path);
+    g_autoptr(GString) directives = directives_of(source);
+    g_autoptr(GString) last_directives = last ? directives_of(last) : NULL;
+    bool is_same =
+        last && !g_str_equal(last->text, source->text) && g_string_equal(directives, last_directives);
+    struct source *copy = source_new(source->path, source->text, source->length);
+    g_hash_table_replace(warm->texts, copy->path, copy);
+    FOR_EACH(struct kept *, kept, warm->kept) {
+        bool is_first = !*kept->configuration && g_str_equal(kept->path, source->path);
+        kept->is_stamp_checked = is_same && is_first && has_same_inputs(kept, overlays);
+        is_same = is_same && (!is_first || kept->is_stamp_checked);
+    }
+    return is_same;
+}
+
 bool warm_has(struct warm *warm, const struct loading *loading, const struct flags *stated)
 {
     struct kept *kept = take(warm, loading);
     if (!kept)
         return false;
     g_autofree char *setting = setting_of(loading->unit->source, stated);
-    g_autofree char *stamp = stamp_of(kept, loading->request->overlays);
-    bool is_current = g_str_equal(setting, kept->setting) && g_str_equal(stamp, kept->stamp);
+    bool is_current = g_str_equal(setting, kept->setting) &&
+                      (kept->is_stamp_checked || has_same_inputs(kept, loading->request->overlays));
     if (is_current)
         g_ptr_array_add(warm->kept, kept);
     else

@@ -8,6 +8,9 @@ struct warm;
 struct warm *warm_new(void);
 void warm_free(struct warm *warm);
 
+/* Whether the text has changed since the last call, but neither its directives nor the headers of its parse.
+ */
+bool warm_sees_only_typing(struct warm *warm, const struct source *source, GHashTable *overlays);
 /* Whether it has a parse of the file in this configuration for which nothing else changed. If not, it has
  * none now. */
 bool warm_has(struct warm *warm, const struct loading *loading, const struct flags *stated);

@@ -32,6 +32,7 @@ struct projects {
     GHashTable *trees; /* root -> tree */
     struct indexes *indexes;
     GHashTable *build_files;
+    GHashTable *shared; /* folder -> whether it is */
 };
 
 struct projects *projects_new(struct disk *disk, struct indexes *indexes)
@@ -44,6 +45,7 @@ struct projects *projects_new(struct disk *disk, struct indexes *indexes)
         .working_folder = arena_own(arena, real_path("."), g_free),
         .trees = arena_table(arena, g_str_hash, g_str_equal),
         .indexes = indexes,
+        .shared = arena_table(arena, g_str_hash, g_str_equal),
         .build_files = arena_table(arena, g_str_hash, g_str_equal),
     };
     return projects;
@@ -92,6 +94,14 @@ bool is_shared_folder(const char *folder)
            (g_stat(folder, &status) == 0 && (status.st_mode & S_ISVTX));
 }
 
+/* `folder` must live as long as the projects. */
+static bool is_known_as_shared(struct projects *projects, const char *folder)
+{
+    if (!g_hash_table_contains(projects->shared, folder))
+        g_hash_table_insert(projects->shared, (void *)folder, GINT_TO_POINTER(is_shared_folder(folder)));
+    return g_hash_table_lookup(projects->shared, folder) != NULL;
+}
+
 static const char *parent_of(struct projects *projects, const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(path);
@@ -104,7 +114,7 @@ const char *project_root(struct projects *projects, const char *path)
     const char *root = parent_of(projects, path);
     const char *folder = root;
     const char *below = root;
-    for (unsigned height = 0; !is_shared_folder(folder); height++) {
+    for (unsigned height = 0; !is_known_as_shared(projects, folder); height++) {
         if (has_any(projects->disk, folder, version_control))
             return folder;
         if (g_str_equal(folder, projects->working_folder) || has_any(projects->disk, folder, project_files) ||

@@ -119,11 +119,32 @@ static guint64 lay_over(struct index *index, const char *path, const char *text)
     guint64 before = macro_digest(file->outline);
     g_autoptr(Source) source = source_new(path, text, (uint32_t)strlen(text));
     file->unsaved = outline_of(source);
+    file->unsaved_key = key_of_name(text);
     open_outline(file);
     g_ptr_array_add(index->overlaid, file);
     if (!file->is_listed && is_inside(path, index->root) && is_c_source_path(path))
         g_ptr_array_add(index->files, file);
     return macro_digest(file->outline) - before;
+}
+
+/* Much typing changes no outline, and then all that was derived from the index stands. */
+static bool has_same_outlines(const struct index *index, GHashTable *overlays)
+{
+    if (!overlays || g_hash_table_size(overlays) != index->overlaid->len)
+        return false;
+    FOR_EACH(struct indexed_file *, file, index->overlaid) {
+        const char *text = g_hash_table_lookup(overlays, file->path);
+        if (!text)
+            return false;
+        if (key_of_name(text) == file->unsaved_key)
+            continue;
+        g_autoptr(Source) source = source_new(file->path, text, (uint32_t)strlen(text));
+        g_autoptr(GVariant) outline = outline_of(source);
+        if (!g_variant_equal(outline, file->unsaved))
+            return false;
+        file->unsaved_key = key_of_name(text);
+    }
+    return true;
 }
 
 void index_set_overlays(struct index *index, GHashTable *overlays)
@@ -132,6 +153,8 @@ void index_set_overlays(struct index *index, GHashTable *overlays)
     if (digest == index->overlay_digest)
         return;
     index->overlay_digest = digest;
+    if (has_same_outlines(index, overlays))
+        return;
     drop_tables(index);
     /* While the user types in a function, no macro changes. */
     guint64 change = 0;

@@ -11,6 +11,7 @@ struct indexed_file {
     /* The index's own. */
     GVariant *saved, *unsaved;
     guint64 stamp;
+    name_key unsaved_key; /* of that text */
 };
 
 struct index;

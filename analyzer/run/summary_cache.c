@@ -8,6 +8,7 @@ struct remembered {
     GVariant *answers;
     GBytes *dependencies;
     char *status_print;
+    guint view; /* the loader's, when that print was last compared */
 };
 
 struct summary_cache {
@@ -46,12 +47,17 @@ static bool reads_overlay(const struct load_request *file, GBytes *dependencies)
 }
 
 static bool still_holds(const struct summary_cache *summaries, const struct load_request *file,
-                        const struct remembered *remembered)
+                        struct remembered *remembered)
 {
-    g_autofree char *status_print = survey_status_print(summaries->survey, remembered->dependencies);
+    guint view = loader_warm_view(summaries->loader);
+    if (view == 0 || view != remembered->view) {
+        g_autofree char *status_print = survey_status_print(summaries->survey, remembered->dependencies);
+        if (!g_str_equal(status_print, remembered->status_print))
+            return false;
+        remembered->view = view;
+    }
     g_autoptr(GPtrArray) answers = dependencies_answers(remembered->dependencies);
-    return g_str_equal(status_print, remembered->status_print) &&
-           !reads_overlay(file, remembered->dependencies) &&
+    return !reads_overlay(file, remembered->dependencies) &&
            loader_answers_hold(summaries->loader, file, answers);
 }
 
@@ -65,7 +71,7 @@ static GVariant *find(struct summary_store *store, const struct load_request *fi
                             ? cache_find_summaries(summaries->cache, summaries->loader, &job, &dependencies)
                             : NULL;
     g_autoptr(GBytes) key = key_of(job);
-    const struct remembered *remembered = answers ? NULL : g_hash_table_lookup(summaries->memory, key);
+    struct remembered *remembered = answers ? NULL : g_hash_table_lookup(summaries->memory, key);
     if (remembered && still_holds(summaries, file, remembered)) {
         answers = g_variant_ref(remembered->answers);
         dependencies = g_bytes_ref(remembered->dependencies);
@@ -87,7 +93,7 @@ static void keep(struct summary_store *store, const struct load_request *file, c
         return;
     struct remembered *remembered = g_new(struct remembered, 1);
     *remembered = (struct remembered){g_variant_ref(answers), g_bytes_ref(dependencies),
-                                      survey_status_print(summaries->survey, dependencies)};
+                                      survey_status_print(summaries->survey, dependencies), 0};
     g_hash_table_insert(summaries->memory, key_of(job), remembered);
 }
 

@@ -162,6 +162,29 @@ START_TEST(precompiled_headers_still_count)
 }
 END_TEST
 
+#define SDK_TASK(first, last) \
+    "#include <sdk.h>\n" THREAD_MACROS \
+    "int task(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n" \
+    "    sdk_count_t n = SDK_ONE;\n" first "\n    YIELD(at);\n" last "\n    END(at);\n}\n"
+
+START_TEST(edits_are_followed_in_a_file_that_needs_stand_ins)
+{
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    scratch_write("a.c", SDK_TASK("", ""));
+    editor_open(editor, "a.c", SDK_TASK("", ""));
+    editor_await(editor, "a.c", 0);
+    for (int round = 0; round < 2; round++) {
+        editor_change(editor, "a.c", NULL, SDK_TASK("", "*out = total + SDK_ONE;"));
+        await_lost_local(editor, "a.c");
+        editor_change(editor, "a.c", NULL,
+                      SDK_TASK("sdk_other_t *other = sdk_get();", "*out = total + SDK_TWO;"));
+        await_lost_local(editor, "a.c");
+        editor_change(editor, "a.c", NULL, SDK_TASK("*out = total + SDK_TWO;", ""));
+        editor_await(editor, "a.c", 0);
+    }
+}
+END_TEST
+
 START_TEST(the_server_outlives_a_crash)
 {
     g_autoptr(Editor) editor = editor_start(AT_ONCE);
@@ -348,6 +371,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_burst_of_edits_is_checked_once);
     tcase_add_test(cases, half_typed_code_never_floods_the_file);
     tcase_add_loop_test(cases, precompiled_headers_still_count, 0, 2);
+    tcase_add_test(cases, edits_are_followed_in_a_file_that_needs_stand_ins);
     tcase_add_test(cases, the_server_outlives_a_crash);
     tcase_add_test(cases, a_changed_config_is_noticed_unprompted);
     tcase_add_test(cases, changed_flags_and_headers_are_noticed);
