@@ -6,5 +6,5 @@
 /* Adds each finding once, unsorted. Gives the first configuration's unit, which lists what all of them read,
  * callees' files too. `store` may be NULL. */
 struct unit *check_file(struct loader *loader, const struct load_request *request,
-                        const struct analysis_options *options, struct summary_store *store,
+                        const struct analysis_options *given, struct summary_store *store,
                         struct report *report);
