@@ -22,6 +22,12 @@ extern const struct rule rule_plain_return;
 extern const struct rule rule_malformed_coroutine;
 extern const struct rule rule_child_not_awaited;
 extern const struct rule rule_state_freed;
+extern const struct rule rule_reset_every_poll;
+extern const struct rule rule_stale_prologue;
+extern const struct rule rule_jump_past_dispatch;
+extern const struct rule rule_wrong_state;
+extern const struct rule rule_captured_jump;
+extern const struct rule rule_timer_not_rearmed;
 extern const struct rule rule_blocking_call;
 extern const struct rule rule_loop_without_await;
 extern const struct rule rule_lock_across_await;
@@ -53,6 +59,12 @@ const struct rule *const all_rules[] = {
     &rule_malformed_coroutine,
     &rule_child_not_awaited,
     &rule_state_freed,
+    &rule_reset_every_poll,
+    &rule_stale_prologue,
+    &rule_jump_past_dispatch,
+    &rule_wrong_state,
+    &rule_captured_jump,
+    &rule_timer_not_rearmed,
     &rule_blocking_call,
     &rule_loop_without_await,
     &rule_lock_across_await,

@@ -4,6 +4,7 @@
 #include "analysis/futures.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
+#include "analysis/timers.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -543,6 +544,12 @@ static void summarise_returns(struct draft *draft)
     add(draft, clause_of(EFFECT_RETURN, NULL));
 }
 
+static void summarise_time(struct draft *draft)
+{
+    if (!draft->coroutine)
+        summarise_timers(draft->graph, draft->summary);
+}
+
 struct summary *summarise(struct graph *graph, struct question question)
 {
     static void (*const summarisers[TOPIC_COUNT])(struct draft *) = {
@@ -552,7 +559,7 @@ struct summary *summarise(struct graph *graph, struct question question)
         [TOPIC_HALT] = summarise_calls,          [TOPIC_NORETURN] = summarise_noreturn,
         [TOPIC_FUTURE] = summarise_futures,      [TOPIC_CANCEL] = summarise_cancellations,
         [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
-        [TOPIC_RETURN] = summarise_returns};
+        [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time};
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     struct draft draft = {
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};

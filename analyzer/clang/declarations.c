@@ -62,8 +62,10 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
         variable->origin = origin;
         variable->add_initial_functions = add_initial_functions;
     }
-    if (variable->storage == STORAGE_LOCAL)
+    if (variable->storage == STORAGE_LOCAL) {
         variable->has_cleanup = strstr(printed_attributes(reader, declaration), "cleanup(") != NULL;
+        variable->has_destructor = has_destructor(clang_getCursorType(declaration));
+    }
     return variable;
 }
 

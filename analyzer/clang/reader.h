@@ -75,6 +75,7 @@ struct node *node_at(struct reader *reader, enum node_kind kind, CXCursor cursor
 const struct type *read_type(struct reader *reader, CXType written);
 const struct type *pointer_to(struct reader *reader, const struct type *target);
 bool is_reference(CXType type);
+bool has_destructor(CXType written);
 struct record *read_record(struct unit *unit, const char *name);
 
 /* declarations.c */

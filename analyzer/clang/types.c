@@ -54,6 +54,7 @@ static void describe(struct reader *reader, CXType canonical, struct type *type)
         if (canonical.kind == CXType_Enum ||
             (canonical.kind >= CXType_Bool && canonical.kind <= CXType_LongDouble)) {
             type->kind = TYPE_SCALAR;
+            type->is_unsigned = canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
             type->size = (uint32_t)MAX(clang_Type_getSizeOf(canonical), 0);
         }
     }
@@ -74,6 +75,37 @@ const struct type *read_type(struct reader *reader, CXType written)
     if (!describe_stand_in(reader, canonical, type))
         describe(reader, canonical, type);
     return type;
+}
+
+static enum CXVisitorResult find_field_with_destructor(CXCursor field, CXClientData found)
+{
+    *(bool *)found = has_destructor(clang_getCursorType(field));
+    return *(bool *)found ? CXVisit_Break : CXVisit_Continue;
+}
+
+bool has_destructor(CXType written)
+{
+    CXType type = clang_getCanonicalType(written);
+    if (type.kind == CXType_ConstantArray)
+        return has_destructor(clang_getArrayElementType(type));
+    if (type.kind != CXType_Record || clang_isPODType(type))
+        return false;
+    /* An instance of a template lists no members but its fields. */
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
+    bool is_instance = !clang_Cursor_isNull(pattern);
+    g_autoptr(GArray) members = child_cursors(is_instance ? pattern : declaration);
+    bool found = false;
+    for (guint i = 0; i < members->len && !found; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        if (member.kind == CXCursor_Destructor)
+            found = !clang_CXXMethod_isDefaulted(member);
+        else if (member.kind == CXCursor_CXXBaseSpecifier && !is_instance)
+            found = has_destructor(clang_getCursorType(member));
+    }
+    if (!found)
+        clang_Type_visitFields(type, find_field_with_destructor, &found);
+    return found;
 }
 
 static struct span braces_within(struct span extent)

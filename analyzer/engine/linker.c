@@ -167,6 +167,7 @@ static effect_set effects_to_reach(enum topic topic)
     case TOPIC_CANCEL:
     case TOPIC_RETURN:
     case TOPIC_FUTURE:
+    case TOPIC_TIME:
         return 0;
     case TOPIC_NORETURN:
         return topic_effects(TOPIC_HALT) | EFFECT_NORETURN;

@@ -43,7 +43,8 @@ const char *const builtin_models[] = {
     "mtx_unlock funlockfile: read unlock $1",
 
     /* POSIX */
-    "time/1 pipe/1: weak write $1",
+    "time/1: weak write $1; clock",
+    "pipe/1: weak write $1",
     "gethostname gettimeofday sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
     "pthread_create: write $1; read $2; use $4",
     "read/3 pread recv/4: weak write $2",
@@ -153,15 +154,23 @@ const char *const builtin_models[] = {
     "HAL_UART_Transmit_IT HAL_UART_Transmit_DMA HAL_SPI_Transmit_IT HAL_SPI_Transmit_DMA: read link $2",
     "HAL_UART_Receive_IT HAL_UART_Receive_DMA HAL_SPI_Receive_IT HAL_SPI_Receive_DMA: write link $2",
 
+    /* The clocks of all these */
+    "clock/0 GetTickCount GetTickCount64 g_get_monotonic_time xTaskGetTickCount osKernelGetTickCount: weak clock",
+    "k_uptime_get k_uptime_get_32 millis/0 micros/0 time_us_32 time_us_64 esp_timer_get_time HAL_GetTick: weak clock",
+    "clock_time/0 clock_seconds/0: weak clock",
+
     /* Contiki */
-    "timer_set/2 stimer_set: write $1",
-    "etimer_set rtimer_set: write link $1",
+    "timer_set/2 stimer_set: write arm $1",
+    "etimer_set: write link arm $1",
+    "rtimer_set: write link $1",
     "ctimer_set ctimer_set_with_process: write link $1; link $4",
-    "timer_expired stimer_expired etimer_expired ctimer_expired timer_remaining stimer_remaining: read $1",
-    "etimer_expiration_time etimer_start_time: read $1",
-    "timer_reset timer_restart stimer_reset stimer_restart: weak read write $1",
+    "timer_expired stimer_expired etimer_expired: read $1; expiry $1 if result is not 0",
+    "ctimer_expired timer_remaining stimer_remaining etimer_expiration_time etimer_start_time: read $1",
+    "timer_reset stimer_reset: weak read write $1",
+    "timer_restart stimer_restart: weak read write arm $1",
     "etimer_adjust: read write $1",
-    "etimer_reset etimer_restart etimer_reset_with_new_interval ctimer_reset ctimer_restart: read write link $1",
+    "etimer_restart: read write link arm $1",
+    "etimer_reset etimer_reset_with_new_interval ctimer_reset ctimer_restart: read write link $1",
     "etimer_stop ctimer_stop udp_socket_close tcp_socket_unregister: unlink $1",
     "list_add/2 list_push/2: weak link $2 in $1",
     "list_insert/3: weak link $3 in $1",

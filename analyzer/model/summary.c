@@ -20,6 +20,7 @@ effect_set topic_effects(enum topic topic)
         [TOPIC_SUSPEND] = EFFECT_SUSPEND | EFFECT_FINISH,
         [TOPIC_DRIVE] = EFFECT_DRIVE | EFFECT_POLL | EFFECT_FINISH,
         [TOPIC_RETURN] = EFFECT_RETURN,
+        [TOPIC_TIME] = EFFECT_CLOCK | EFFECT_ARM | EFFECT_EXPIRY,
     };
     return effects[topic];
 }

@@ -70,6 +70,10 @@ typedef uint64_t effect_set;
 #define EFFECT_WEAK EFFECT(47)   /* a function of the project with this name is judged by its body */
 #define EFFECT_SAFEC EFFECT(48)  /* the model is for SafeC alone */
 #define EFFECT_WRAPS EFFECT(49)  /* a type of future that runs or drops those that its maker keeps in it */
+/* Time. The holder, if there is one, is the clock. */
+#define EFFECT_CLOCK EFFECT(50)  /* the result is the time; with the next two, the clock is sure to be one */
+#define EFFECT_ARM EFFECT(51)    /* the object is a one-shot timer, and starts to run from now */
+#define EFFECT_EXPIRY EFFECT(52) /* it gives `result` once that timer has run out, and leaves it so */
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)
@@ -89,6 +93,7 @@ enum topic {
     TOPIC_SUSPEND,
     TOPIC_DRIVE,
     TOPIC_RETURN,
+    TOPIC_TIME,
     TOPIC_COUNT,
 };
 

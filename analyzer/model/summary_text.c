@@ -12,7 +12,7 @@ static const char *const effect_words[] = {
     "unwind", "longjmp",  "throw",       "halt",     "noreturn", "poll",   "run",      "spawn",      "drop",
     "reset",  "join",     "cancel",      "suspend",  "finish",   "drive",  "return",   "depends",    "setjmp",
     "alloca", "va_start", "unevaluated", "identity", "element",  "forget", "is_ready", "is_pending", "stream",
-    "leaf",   "also",     "weak",        "safec",    "wraps"};
+    "leaf",   "also",     "weak",        "safec",    "wraps",    "clock",  "arm",      "expiry"};
 
 static bool take(char ***words, const char *word)
 {

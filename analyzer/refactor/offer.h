@@ -19,6 +19,9 @@ void offer_own_line(struct drafter *drafter, struct finding *finding, const stru
                     struct span call, struct span earlier);
 void offer_braces(struct drafter *drafter, struct finding *finding, const struct function *function,
                   const struct node *control, struct span call);
+/* For a statement of the prologue that is meant to run once. */
+void offer_move_below_dispatch(struct drafter *drafter, struct finding *finding,
+                               const struct coroutine *coroutine, const struct step *step);
 
 void offer_child_drop(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
                       const struct point *point);

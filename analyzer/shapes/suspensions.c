@@ -56,6 +56,20 @@ struct step *add_suspension(struct coroutine *coroutine, struct point *point, st
     return suspension;
 }
 
+/* Within one call, the only way to a yield's label is an edge past its return. A resume takes its place. */
+static void cut_way_past_yield(const struct graph *graph, const struct point *point, const struct step *label)
+{
+    if (point->label->kind != NODE_ASYNC_AWAIT || node_child(point->label, 0) || point->suspensions->len == 0)
+        return;
+    struct step *store = graph->steps->pdata[label->index - 2];
+    for (struct edge **link = &store->edges; *link;) {
+        if ((*link)->to == label)
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+}
+
 static void wire_points(struct wiring *wiring)
 {
     struct coroutine *coroutine = wiring->coroutine;
@@ -74,6 +88,7 @@ static void wire_points(struct wiring *wiring)
         struct step *label = step_at(wiring->graph, point->label);
         FOR_EACH(struct step *, departure, (GPtrArray *)found->pdata[point_at])
             add_suspension(coroutine, point, departure, label);
+        cut_way_past_yield(wiring->graph, point, label);
         if (point->suspensions->len > 0 || coroutine->mechanism == MECHANISM_ASYNC)
             g_ptr_array_add(coroutine->points, point);
         else if (point->is_by_hand)

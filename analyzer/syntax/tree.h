@@ -21,6 +21,7 @@ struct type {
     uint32_t size;             /* a scalar's, in bytes; 0 if unknown */
     bool is_const;
     bool is_volatile;
+    bool is_unsigned;
     bool is_union;
     bool is_stand_in; /* its declaration is absent, so its kind is TYPE_UNKNOWN */
     bool is_class;    /* a C++ record, whose constructors and operators are calls */
@@ -42,6 +43,7 @@ struct variable {
     bool from_macro;          /* its name is spelled in a macro's body */
     bool is_invalid;          /* its declaration is absent or did not compile */
     bool has_cleanup;         /* the cleanup attribute */
+    bool has_destructor;      /* a C++ local whose end runs code */
 
     /* For a global or static; may be NULL. Adds the functions that it, or that member of it, starts out
      * pointing to. False if its definition is out of sight. */

@@ -1,0 +1,66 @@
+#include "analysis/children.h"
+
+const struct place *dispatched_place(const struct coroutine *coroutine)
+{
+    const struct node *operand = coroutine->dispatch ? node_child(coroutine->dispatch, 0) : NULL;
+    const struct place *place = place_of(coroutine->graph->places, operand);
+    return place && !place->is_in_frame ? place : NULL;
+}
+
+bool is_like_state(const struct coroutine *coroutine, const struct place *place)
+{
+    const struct place *state = coroutine->state;
+    if (!state || !place)
+        return false;
+    if (state->kind == PLACE_MEMBER && place->kind == PLACE_MEMBER && g_str_equal(state->name, place->name))
+        return true;
+    return state->type->kind == place->type->kind && state->type->size == place->type->size;
+}
+
+/* A callee out of sight is taken for a coroutine if it is declared as the parent is. */
+static const struct place *state_given_to_stranger(const struct coroutine *parent, const struct step *call)
+{
+    const struct place *state = parent->state;
+    const struct place *given = argument_target(call, 0);
+    const struct type *result = parent->function->result;
+    if (!state || state->kind != PLACE_MEMBER || !given || !given->type->name || !result ||
+        g_strcmp0(given->type->name, state->parent->type->name) != 0 || call->result != result ||
+        is_const_argument(call, 0))
+        return NULL;
+    const struct record *holder = unit_record(call->graph->program->unit, given->type->name);
+    return holder && holder->fields->len == 1
+               ? place_child(call->graph->places, given, PLACE_MEMBER, state->name, 0, state->type)
+               : NULL;
+}
+
+const struct place *child_state(const struct coroutine *parent, const struct step *call)
+{
+    if (call->kind != STEP_CALL)
+        return NULL;
+    if (!callee_summary(call, (struct question){.topic = TOPIC_SUSPEND}))
+        return state_given_to_stranger(parent, call);
+    const struct effect *child = find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND);
+    return child && child->place && child->place->is_exact ? child->place : NULL;
+}
+
+static const struct place *last_pointer(const struct place *place)
+{
+    while (place && place->kind != PLACE_TARGET)
+        place = place->parent;
+    return place ? place->parent : NULL;
+}
+
+bool are_surely_apart(const struct place *a, const struct place *b)
+{
+    if (!a || !b || places_overlap(a, b) || place_is_in_stand_in(a) || place_is_in_stand_in(b))
+        return false;
+    if (last_pointer(a) == last_pointer(b))
+        return true;
+    const struct place *named = a->indirections == 0 ? a : b;
+    const struct place *other = named == a ? b : a;
+    if (other->indirections != 1 || other->root->storage != STORAGE_PARAMETER)
+        return false;
+    if (named->indirections == 0)
+        return named->root->storage != STORAGE_GLOBAL;
+    return named->indirections == 1 && named->root->storage == STORAGE_PARAMETER && a->depth == b->depth;
+}

@@ -1,0 +1,99 @@
+#include "analysis/waits.h"
+
+#include "base/each.h"
+
+/* Where the paths from an edge of a test first come to. */
+struct outcomes {
+    const struct step *test;
+    const struct loop *loop; /* NULL to stay within the test's macro */
+    const struct step *suspension;
+    bool leaves, repeats;
+};
+
+bool is_in_loop(const struct step *step, const struct loop *loop)
+{
+    const struct loop *own =
+        step->kind == STEP_SUSPEND && step->incoming ? step->incoming->from->loop : step->loop;
+    while (own && own != loop)
+        own = own->outer;
+    return own != NULL;
+}
+
+static enum verdict note_outcome(struct path *path, void *data)
+{
+    struct outcomes *outcomes = data;
+    const struct step *step = path->step;
+    if (step->kind == STEP_SUSPEND)
+        outcomes->suspension = outcomes->suspension ? outcomes->suspension : step;
+    else if (step == outcomes->test)
+        outcomes->repeats = true;
+    else if (outcomes->loop ? !is_in_loop(step, outcomes->loop) : step->wait != outcomes->test->wait)
+        outcomes->leaves = true;
+    else
+        return WALK_ON;
+    return END_PATH;
+}
+
+/* Every edge leads to a step that does nothing, so a walk may start after that. */
+static struct outcomes outcomes_of(const struct edge *edge, const struct loop *loop)
+{
+    struct outcomes outcomes = {.test = edge->from, .loop = loop};
+    if (note_outcome(&(struct path){.step = edge->to}, &outcomes) == WALK_ON)
+        walk_after(edge->to,
+                   (struct walk){.visit = note_outcome, .data = &outcomes, .facts = &(struct facts){0}});
+    return outcomes;
+}
+
+static int eagerness(struct outcomes outcomes)
+{
+    return (outcomes.leaves ? 1 : 0) - (outcomes.suspension ? 1 : 0);
+}
+
+/* Such as the flag by which a yield tells a resume from its first pass. */
+static bool tests_own_flag(const struct step *branch)
+{
+    const struct place *place = place_tested_at(branch);
+    return place && branch->wait && branch->is_from_macro && place->is_in_frame &&
+           place->root->storage == STORAGE_LOCAL && place->root->from_macro;
+}
+
+bool find_wait(const struct step *step, struct wait *wait)
+{
+    const struct loop *loop = step->wait ? NULL : step->loop;
+    if (step->kind != STEP_BRANCH || !step->is_reachable || !step->value || !step->edges ||
+        step->edges->kind != EDGE_TRUE || !step->edges->next || !(step->wait || (loop && loop->suspends)) ||
+        tests_own_flag(step))
+        return false;
+    struct outcomes if_true = outcomes_of(step->edges, loop);
+    struct outcomes if_false = outcomes_of(step->edges->next, loop);
+    bool goes_on_if_true = eagerness(if_true) > eagerness(if_false);
+    struct outcomes held = goes_on_if_true ? if_false : if_true;
+    struct outcomes freed = goes_on_if_true ? if_true : if_false;
+    *wait = (struct wait){.test = step,
+                          .suspension = held.suspension,
+                          .loop = loop,
+                          .going_on = goes_on_if_true ? step->edges : step->edges->next,
+                          .is_needed = !held.leaves,
+                          .suspends_every_time = !held.repeats};
+    return eagerness(freed) > eagerness(held) && freed.leaves && !freed.repeats && held.suspension;
+}
+
+bool goes_on_when(const struct wait *wait, bool truth)
+{
+    return (wait->going_on->kind == EDGE_TRUE) == truth;
+}
+
+const struct loop *loop_around(const struct wait *wait)
+{
+    const struct loop *loop = wait->loop ? wait->loop->outer : wait->test->loop;
+    while (loop && !wait->loop && loop->head->wait == wait->test->wait)
+        loop = loop->outer;
+    return loop;
+}
+
+bool repeats_within_poll(const struct step *step)
+{
+    struct outcomes outcomes = {.test = step, .loop = step->loop};
+    walk_after(step, (struct walk){.visit = note_outcome, .data = &outcomes});
+    return outcomes.repeats;
+}

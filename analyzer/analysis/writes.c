@@ -1,0 +1,103 @@
+#include "analysis/writes.h"
+
+#include "base/each.h"
+
+/* How many locals in a row are looked through. */
+enum { LONGEST_CHAIN = 4 };
+
+static bool is_public(const struct variable *variable)
+{
+    return variable->storage == STORAGE_GLOBAL && !variable->file;
+}
+
+bool may_change(const struct step *step, const struct place *place)
+{
+    if (step->kind == STEP_STORE || step->kind == STEP_POLL)
+        return places_overlap(step->place, place) || place_depends_on(place, step->place);
+    if (step->kind != STEP_CALL)
+        return step->kind == STEP_OPAQUE;
+    for (const struct place *link = place; link; link = link->parent) {
+        bool is_read_on_the_way = link == place || link->type->kind == TYPE_POINTER;
+        if (is_read_on_the_way && (call_effects_on(step, link) & EFFECTS_THAT_REPLACE))
+            return true;
+    }
+    bool is_within_reach = is_public(place->root) || (place->root->storage == STORAGE_GLOBAL && !step->name);
+    return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+}
+
+const struct step *sole_store(const struct value *load)
+{
+    const struct place *local = load && load->kind == VALUE_LOAD && load->step ? load->place : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return NULL;
+    const struct step *store = NULL;
+    const GPtrArray *steps = steps_of_root(load->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        bool is_store = step->kind == STEP_STORE && step->place == local;
+        if ((is_store && store) || (step->value && step->value->target == local))
+            return NULL;
+        for (uint32_t i = 0; i < step->argument_count; i++) {
+            if (argument_target(step, i) == local)
+                return NULL;
+        }
+        store = is_store ? step : store;
+    }
+    return store && store->value && store->index < load->step->index ? store : NULL;
+}
+
+static void add_inputs_within(const struct value *value, GPtrArray *inputs, unsigned chain)
+{
+    if (!value)
+        return;
+    const struct step *store = chain > 0 ? sole_store(value) : NULL;
+    if (store) {
+        add_inputs_within(store->value, inputs, chain - 1);
+    } else if (value->kind == VALUE_LOAD || value->kind == VALUE_RESULT || value->kind == VALUE_UNKNOWN) {
+        g_ptr_array_add(inputs, (void *)value);
+    } else {
+        for (uint32_t i = 0; i < value->count; i++)
+            add_inputs_within(value->operands[i], inputs, chain);
+    }
+}
+
+void add_inputs(const struct value *value, GPtrArray *inputs)
+{
+    add_inputs_within(value, inputs, LONGEST_CHAIN);
+}
+
+bool advances(const struct step *step, const struct place *place)
+{
+    const struct value *value = step->kind == STEP_STORE && step->place == place ? step->value : NULL;
+    return value && value->kind == VALUE_OPERATION && value->count == 2 &&
+           (value->operands[0]->place == place || value->operands[1]->place == place);
+}
+
+static bool names(const struct node *node, const struct place *place)
+{
+    if (place->kind == PLACE_MEMBER)
+        return node->kind == NODE_MEMBER && g_strcmp0(node->name, place->name) == 0;
+    return node->kind == NODE_VARIABLE && node->variable == place->root;
+}
+
+static struct mention mention_at(struct function *function, const struct node *node)
+{
+    const struct node *object = node;
+    while (object->index == 0 && (object->parent->kind == NODE_MEMBER || object->parent->kind == NODE_INDEX))
+        object = object->parent;
+    const struct node *user = object->parent;
+    return (struct mention){function, node, user->kind == NODE_ASSIGN && object->index == 0 ? user : NULL,
+                            user->kind == NODE_ADDRESS || object->type->kind == TYPE_ARRAY};
+}
+
+GArray *mentions_in_unit(const struct program *program, const struct place *place)
+{
+    GArray *mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
+    FOR_EACH(struct function *, function, program->unit->functions) {
+        const struct node *body = function->is_library ? NULL : function_body(function);
+        FOR_EACH_NODE(node, body) {
+            if (node->parent && names(node, place))
+                g_array_append_vals(mentions, (struct mention[]){mention_at(function, node)}, 1);
+        }
+    }
+    return mentions;
+}

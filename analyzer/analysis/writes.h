@@ -1,0 +1,23 @@
+/* Who may change a place: a step of this function, or the unit's other functions. */
+#pragma once
+
+#include "analysis/effects.h"
+
+/* Also by moving a pointer that leads to it. A callee out of sight may change any global that it can name. */
+bool may_change(const struct step *step, const struct place *place);
+/* For the load of a local that is assigned once and never lent, that store; else NULL. */
+const struct step *sole_store(const struct value *load);
+/* Adds the loads and calls that a value is worked out from, looking through such locals. */
+void add_inputs(const struct value *value, GPtrArray *inputs);
+/* Whether the step computes that place's new value from its old one. */
+bool advances(const struct step *step, const struct place *place);
+
+struct mention {
+    struct function *function;
+    const struct node *node;
+    const struct node *assignment; /* to it or to a part of it, or NULL */
+    bool is_lent;                  /* its address is taken */
+};
+
+/* Where the project's functions in the unit name a global or, for a member, any member of that name. */
+GArray *mentions_in_unit(const struct program *program, const struct place *place);

@@ -1,0 +1,145 @@
+/* A goto before the dispatch that every later poll takes again. */
+#include "analysis/timers.h"
+#include "analysis/writes.h"
+#include "rules/examples.h"
+#include "rules/lint.h"
+
+static bool is_guarded_by(const struct step *jump, const struct step *branch)
+{
+    for (const struct node *guard = jump->node; (guard = guard->parent);) {
+        if ((guard->kind == NODE_IF || guard->kind == NODE_SWITCH) && branch->node != guard &&
+            node_is_within(branch->node, guard->children[0]))
+            return true;
+        if (guard == branch->node)
+            return true;
+    }
+    return false;
+}
+
+/* Adds the places that the branch goes by. False if it goes by anything that a later poll may bring anew. */
+static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
+{
+    struct timer_test timer;
+    if (find_timer_test(branch, &timer) && !timer.setting && measures_time(&timer)) {
+        for (uint32_t i = 0; i < timer.part_count; i++)
+            g_ptr_array_add(places, (void *)timer.parts[i]);
+        return true;
+    }
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    add_inputs(branch->value, inputs);
+    bool is_lasting = inputs->len > 0;
+    FOR_EACH(const struct value *, input, inputs) {
+        is_lasting &= input->place && !input->place->is_in_frame && !input->place->root->is_invalid;
+        if (input->place)
+            g_ptr_array_add(places, (void *)input->place);
+    }
+    return is_lasting;
+}
+
+struct search {
+    const struct coroutine *coroutine;
+    const struct step *jump;
+    GPtrArray *places; /* whatever decides that the jump is taken */
+    const struct step *suspension;
+};
+
+enum { HAS_JUMPED = 1 << 0, HAS_ACTED = 1 << 1, IS_WAITING = 1 << 2 };
+
+static bool acts(const struct search *search, const struct step *step)
+{
+    if (step->kind == STEP_STORE)
+        return step->place != search->coroutine->state && !(step->place && step->place->is_in_frame);
+    return step->kind == STEP_CALL && step->is_statement;
+}
+
+/* To come to a wait again does no harm if nothing was done on the way, and nor does it where a coroutine
+ * parks. */
+static bool is_harmed(const struct path *suspension)
+{
+    const struct loop *loop = suspension->previous->step->loop;
+    return (suspension->mark & HAS_ACTED) ||
+           !((suspension->mark & IS_WAITING) || (loop && !loop->end->is_reachable));
+}
+
+static enum verdict find_suspension(struct path *path, void *data)
+{
+    struct search *search = data;
+    const struct step *step = path->step;
+    if (!step->is_in_prologue && !(path->mark & HAS_JUMPED))
+        return END_PATH;
+    FOR_EACH(const struct place *, place, search->places) {
+        if (may_change(step, place))
+            return END_PATH;
+    }
+    if (step == search->jump)
+        path->mark = HAS_JUMPED;
+    else if (step->wait && step->wait != path->previous->step->wait)
+        path->mark &= ~IS_WAITING;
+    if ((path->mark & HAS_JUMPED) && acts(search, step))
+        path->mark |= HAS_ACTED;
+    const struct place *tested = place_tested_at(step);
+    if (step->kind == STEP_BRANCH && (path->mark & HAS_JUMPED) && !(tested && tested->root->from_macro))
+        path->mark |= IS_WAITING;
+    if (step->kind != STEP_SUSPEND)
+        return WALK_ON;
+    search->suspension = step;
+    return is_harmed(path) ? confirm(path) : END_PATH;
+}
+
+static void check_jump(struct lint *lint, const struct coroutine *coroutine, const struct step *jump)
+{
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    const struct step *guard = NULL;
+    for (guint i = 0; i < jump->index; i++) {
+        const struct step *branch = coroutine->graph->steps->pdata[i];
+        if (branch->kind != STEP_BRANCH)
+            continue;
+        bool is_lasting = add_lasting_inputs(branch, places);
+        if (is_guarded_by(jump, branch) && !is_lasting)
+            return;
+        guard = !guard && is_guarded_by(jump, branch) ? branch : guard;
+    }
+    struct search search = {coroutine, jump, places, NULL};
+    if (!guard || !walk_after(guard, (struct walk){.visit = find_suspension, .data = &search}))
+        return;
+    struct finding *finding =
+        lint_report(lint, jump->span, jump->node->name,
+                    "leads to a suspension, but the next poll jumps there again and does not resume");
+    lint_note(lint, finding, guard->span, "nothing on the way changes this condition");
+    note_suspension(lint, finding, search.suspension->point);
+    lint_help(lint, finding, "clear the condition before the first suspension after the label");
+}
+
+static void check(struct lint *lint, const struct coroutine *coroutine)
+{
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (step->is_in_prologue && step->is_reachable && step->kind == STEP_JUMP &&
+            step->node->kind == NODE_GOTO && step->edges && !step->edges->to->is_in_prologue &&
+            !same_expansion(step->node, coroutine->dispatch))
+            check_jump(lint, coroutine, step);
+    }
+}
+
+#define STOPPING(first, last) \
+    SWITCH_LIBRARY "struct job { int at, must_stop, is_off; };\n\n" \
+                   "int job_step(struct job *job)\n{\n" \
+                   "    if (job->must_stop)\n        goto stop;\n" \
+                   "    BEGIN(job->at);\n" \
+                   "    for (;;)\n        YIELD(job->at);\n" \
+                   "stop:\n" first "    YIELD(job->at);\n" \
+                   "    job->is_off = 1;\n" last "    END(job->at);\n}\n"
+
+const struct rule rule_jump_past_dispatch = {
+    .id = "jump-past-dispatch",
+    .severity = SEVERITY_ERROR,
+    .summary = "A `goto` before the dispatch leads to a suspension, and the next poll takes it again.",
+    .why =
+        "The code before the begin macro runs on every poll. While the condition of the `goto` holds, no poll reaches "
+        "the dispatch, so the code at the label starts over each time and never gets past its first suspension.\n\n"
+        "A jump to clean-up that never suspends is fine, and so is one that clears its condition first, or that "
+        "depends on an argument of the poll.",
+    .ignore_when = "Other code always clears the condition before the next poll.",
+    .example = {LANGUAGE_C, STOPPING("", "    job->must_stop = 0;\n"),
+                STOPPING("    job->must_stop = 0;\n", "")},
+    .check_coroutine = check,
+};

@@ -1,0 +1,14 @@
+// fails with: it never finishes
+#include "demo.h"
+
+#include "example.c"
+
+static void demo(void)
+{
+    struct job job = {0};
+    job_step(&job);
+    job.must_stop = 1;
+    for (int polls = 1; !job_step(&job); polls++)
+        require(polls < MOST_POLLS, "it never finishes");
+    require(job.is_off, "it is still on");
+}
