@@ -1,4 +1,5 @@
 /* Cleanup that a suspension's return sets off. */
+#include "analysis/lost_values.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -24,6 +25,24 @@ static void report_cleanup(struct lint *lint, const struct node *declaration, co
               "end its block before the suspension, or keep it in the state and clean up by hand");
 }
 
+/* Before the dispatch, an object is made anew by every poll. One that is read later is
+ * `local-across-await`'s. */
+static void check_object(struct lint *lint, const struct coroutine *coroutine, const struct node *declaration)
+{
+    const struct variable *variable = declaration->variable;
+    const struct step *step = step_at(coroutine->graph, declaration);
+    const struct point *point = step && step->is_reachable && !step->is_in_prologue && !variable->from_macro
+                                    ? first_point_in_scope(coroutine, declaration)
+                                    : NULL;
+    if (!point || find_lost_value(coroutine, variable))
+        return;
+    struct finding *finding =
+        lint_report(lint, variable->span, variable->name,
+                    "is destroyed at a suspension, and again after the resume, which does not construct it");
+    lint_note(lint, finding, point->span, "suspending is a return, which runs the destructor");
+    lint_help(lint, finding, "end its block before the suspension, or make it a member");
+}
+
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     /* A poll function written by hand returns in plain sight. */
@@ -32,6 +51,8 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     bool goes_by_text = lint->program->unit->language == LANGUAGE_SAFEC;
     const struct node *body = function_body(coroutine->function);
     FOR_EACH_NODE(node, body) {
+        if (node->kind == NODE_DECLARE && node->variable->has_destructor)
+            check_object(lint, coroutine, node);
         bool is_defer = node->kind == NODE_DEFER && !(node->flags & FLAG_ON_ERROR);
         if (!is_defer && !(node->kind == NODE_DECLARE && node->variable->has_cleanup))
             continue;
@@ -53,7 +74,8 @@ const struct rule rule_defer_in_coroutine = {
         "already released.\n\n"
         "In SafeC a `defer` or `malloc_defer` runs at every return written below it, even after its block has "
         "closed, so any later await counts. In C the rule reports a cleanup attribute, such as `g_autofree`, or a "
-        "`_Defer` that is in scope at a suspension.",
+        "`_Defer` that is in scope at a suspension. In C++ it also reports an object with a destructor that is declared "
+        "after the dispatch and in scope at one.",
     .ignore_when = "The cleanup is meant to run at the end of every poll, like a timer around each step.",
     .example = {LANGUAGE_C,
                 C_JOB("    FILE *log;\n")

@@ -1,26 +1,9 @@
-/* Variables whose values must cross a suspension: locals, parameters and shared statics. */
-#include "analysis/lost_values.h"
+/* Locals whose values must cross a suspension. */
 #include "refactor/offer.h"
 #include "rules/examples.h"
-#include "rules/lint.h"
+#include "rules/losses.h"
 #include "shapes/bookkeeping.h"
-#include "shapes/instances.h"
 #include "shapes/scopes.h"
-
-static void note_loss(struct lint *lint, struct finding *finding, const struct variable *variable,
-                      const struct lost_value *value, const char *harm)
-{
-    FOR_EACH(const struct place *, place, value->places)
-        lint_add_part(lint, finding, place_name(lint, place));
-    if (value->write && !value->write->is_declaration)
-        lint_note(lint, finding, value->write->span, "it is written here");
-    note_suspension(lint, finding, value->suspension->point);
-    const char *part = variable->from_macro
-                           ? "it"
-                           : arena_printf(lint->program->arena, "'%s'",
-                                          place_name(lint, place_aggregate(value->read->place)));
-    lint_note(lint, finding, value->read->site->span, "%s is read here, %s", part, harm);
-}
 
 static struct finding *report_local(struct lint *lint, const struct coroutine *coroutine,
                                     const struct variable *variable, const char *fault, bool has_value)
@@ -78,41 +61,6 @@ static void check_locals(struct lint *lint, const struct coroutine *coroutine)
     }
 }
 
-static void check_parameters(struct lint *lint, const struct coroutine *coroutine)
-{
-    for (uint32_t i = 0; i < coroutine->function->parameter_count; i++) {
-        const struct variable *parameter = coroutine->function->parameters[i];
-        const struct lost_value *value = find_lost_value(coroutine, parameter);
-        if (!value)
-            continue;
-        struct finding *finding = lint_report(lint, parameter->span, parameter->name,
-                                              "is changed, and the change is lost at a suspension");
-        note_loss(lint, finding, parameter, value, "with the value that the next call brings");
-        lint_help(lint, finding, "copy '%s' into the coroutine's state, and change the copy",
-                  parameter->name);
-    }
-}
-
-static void check_statics(struct lint *lint, const struct coroutine *coroutine)
-{
-    g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
-    FOR_EACH(const struct variable *, variable, variables) {
-        const struct lost_value *value =
-            variable->storage == STORAGE_STATIC_LOCAL ? find_lost_value(coroutine, variable) : NULL;
-        if (!value)
-            continue;
-        struct span instance = second_instance(lint->program, coroutine);
-        if (!instance.source)
-            return;
-        struct finding *finding =
-            lint_report(lint, variable->span, variable->name,
-                        "carries a value over a suspension, but all instances share it");
-        note_loss(lint, finding, variable, value, "and another instance may have changed it");
-        lint_note(lint, finding, instance, "there can be another instance");
-        lint_help(lint, finding, "keep '%s' in the coroutine's state", variable->name);
-    }
-}
-
 const struct rule rule_local_across_await = {
     .id = "local-across-await",
     .severity = SEVERITY_ERROR,
@@ -145,63 +93,4 @@ const struct rule rule_local_across_await = {
                                                  "    ASYNC_RETURN(self->total);\n"
                                                  "    ASYNC_END;\n")},
     .check_coroutine = check_locals,
-};
-
-const struct rule rule_parameter_across_await = {
-    .id = "parameter-across-await",
-    .severity = SEVERITY_WARNING,
-    .off_by_default = true,
-    .summary = "A parameter is changed, and then read after a suspension.",
-    .why = "Each poll is a new call with new arguments, so a change to a parameter does not last.",
-    .ignore_when =
-        "Each call is meant to bring a new value, as it brings a stream decoder the next chunk of input.",
-    .example = {LANGUAGE_C,
-                SWITCH_LIBRARY "struct job { int at, result; };\n\n"
-                               "int job_step(struct job *job, int input)\n{\n"
-                               "    BEGIN(job->at);\n"
-                               "    input *= 2;\n"
-                               "    YIELD(job->at);\n"
-                               "    job->result = input;\n"
-                               "    END(job->at);\n}\n",
-                SWITCH_LIBRARY "struct job { int at, doubled, result; };\n\n"
-                               "int job_step(struct job *job, int input)\n{\n"
-                               "    BEGIN(job->at);\n"
-                               "    job->doubled = input * 2;\n"
-                               "    YIELD(job->at);\n"
-                               "    job->result = job->doubled;\n"
-                               "    END(job->at);\n}\n"},
-    .check_coroutine = check_parameters,
-};
-
-#define TWO_JOBS \
-    "\nint step_both(struct job *a, struct job *b)\n{\n    return job_step(a) & job_step(b);\n}\n"
-
-const struct rule rule_shared_static = {
-    .id = "shared-static",
-    .severity = SEVERITY_WARNING,
-    .off_by_default = true,
-    .summary = "A static local carries a value over a suspension in a coroutine with several instances.",
-    .why =
-        "`static` keeps a value over a suspension, but there is one variable for all instances. While one is "
-        "suspended, another overwrites it.\n\n"
-        "A coroutine has several instances if the code in sight gives it different states, or a state from an "
-        "array or behind a pointer.",
-    .ignore_when = "Only one instance runs at a time, or they share the value on purpose.",
-    .example = {LANGUAGE_C,
-                SWITCH_LIBRARY "struct job { int at, input, result; };\n\n"
-                               "int job_step(struct job *job)\n{\n"
-                               "    static int doubled;\n"
-                               "    BEGIN(job->at);\n"
-                               "    doubled = job->input * 2;\n"
-                               "    YIELD(job->at);\n"
-                               "    job->result = doubled;\n"
-                               "    END(job->at);\n}\n" TWO_JOBS,
-                SWITCH_LIBRARY "struct job { int at, input, doubled, result; };\n\n"
-                               "int job_step(struct job *job)\n{\n"
-                               "    BEGIN(job->at);\n"
-                               "    job->doubled = job->input * 2;\n"
-                               "    YIELD(job->at);\n"
-                               "    job->result = job->doubled;\n"
-                               "    END(job->at);\n}\n" TWO_JOBS},
-    .check_coroutine = check_statics,
 };

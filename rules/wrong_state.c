@@ -51,10 +51,21 @@ static bool is_polled_in(const struct coroutine *coroutine, const struct point *
     return false;
 }
 
+static bool is_read_by_a_dispatch(struct lint *lint, struct function *function, const struct place *place)
+{
+    const GPtrArray *coroutines = coroutines_of(lint->program, function);
+    FOR_EACH(const struct coroutine *, coroutine, coroutines) {
+        if (coroutine->graph && places_overlap(dispatched_place(coroutine), place))
+            return true;
+    }
+    return false;
+}
+
 static void check_store(struct lint *lint, const struct coroutine *coroutine, const struct step *store)
 {
     const struct place *own = dispatched_place(coroutine);
-    if (!own || !store->place || store->place->is_in_frame || places_overlap(own, store->place) ||
+    if (!own || !store->place || store->place->is_in_frame ||
+        is_read_by_a_dispatch(lint, coroutine->function, store->place) ||
         !(saves_point(coroutine, store) || finishes(store, own)) ||
         !(are_surely_apart(own, store->place) || is_polled_in(coroutine, NULL, store->place)))
         return;

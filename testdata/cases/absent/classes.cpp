@@ -60,7 +60,7 @@ co sweeping;
 
 int sweep() // points: 1
 {
-    auto started = millis();
+    auto started = millis(); // expect: reset-every-poll
     byte angle = 0; // expect: local-across-await
     CO_BEGIN(&sweeping);
     for (angle = 0; angle < 180; angle++) {

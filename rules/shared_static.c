@@ -1,0 +1,114 @@
+/* A static that holds one instance's value while another instance runs. */
+#include "analysis/concurrency.h"
+#include "analysis/liveness.h"
+#include "analysis/waits.h"
+#include "analysis/writes.h"
+#include "rules/examples.h"
+#include "rules/losses.h"
+#include "shapes/bookkeeping.h"
+
+/* A total or a cache is read before a run has written it, and a fixed setting is the same for all. */
+static bool is_meant_for_one_run(const struct coroutine *coroutine, const struct lost_value *value)
+{
+    const struct place *place = value->read->place;
+    const GPtrArray *cells =
+        cells_of(coroutine->graph, place_of_variable(coroutine->graph->places, place->root));
+    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_READS);
+    FOR_EACH(const struct cell *, cell, cells) {
+        if (!g_ptr_array_find(cell->accesses, value->read, NULL) && cell->place != place)
+            continue;
+        if (place->is_exact && is_live_before(liveness, cell_at, coroutine->graph->entry))
+            return false;
+        FOR_EACH(const struct access *, access, cell->accesses) {
+            if ((access->kinds & EFFECTS_THAT_REPLACE) &&
+                !(is_constant(access->step->value, NULL) &&
+                  same_value(access->step->value, value->write->value)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A wait for something that all instances share, and that the coroutine then changes, takes a lock. */
+static bool takes_turns(const struct coroutine *coroutine, const struct step *write)
+{
+    FOR_EACH(const struct step *, test, coroutine->graph->steps) {
+        struct wait wait;
+        if (test->index > write->index || !find_wait(test, &wait))
+            continue;
+        g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+        add_inputs(test->value, inputs);
+        FOR_EACH(const struct value *, input, inputs) {
+            const struct place *lock =
+                input->kind == VALUE_RESULT ? argument_target(input->step, 0) : input->place;
+            if (!lock || lock->root->storage < STORAGE_STATIC_LOCAL ||
+                (wait.loop && is_in_loop(write, wait.loop)))
+                continue;
+            FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+                if (step->index > write->index && may_change(step, lock))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void check(struct lint *lint, const struct coroutine *coroutine)
+{
+    if (!coroutine->state || coroutine->state->root->storage != STORAGE_PARAMETER)
+        return;
+    g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
+    const struct step *instance = NULL;
+    FOR_EACH(const struct variable *, variable, variables) {
+        if (variable->storage != STORAGE_STATIC_LOCAL || variable->type->is_const)
+            continue;
+        instance = instance ? instance : concurrent_instance(lint->program, coroutine);
+        if (!instance)
+            return;
+        const struct lost_value *value = find_lost_value(coroutine, variable);
+        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) ||
+            takes_turns(coroutine, value->write))
+            continue;
+        struct finding *finding = lint_report(
+            lint, variable->span, variable->from_macro ? first_word(lint, variable->span) : variable->name,
+            "carries a value over a suspension, but all instances share it");
+        note_loss(lint, finding, variable, value, "and another instance may have changed it");
+        lint_note(lint, finding, instance->span, "this runs one instance while another is suspended");
+        lint_help(lint, finding, "keep '%s' in the coroutine's state", variable->name);
+    }
+}
+
+#define TWO_JOBS \
+    "\nint step_both(struct job *a, struct job *b)\n{\n    return job_step(a) & job_step(b);\n}\n"
+
+const struct rule rule_shared_static = {
+    .id = "shared-static",
+    .severity = SEVERITY_WARNING,
+    .summary =
+        "A static local carries a value over a suspension while several instances of the coroutine run.",
+    .why =
+        "`static` keeps a value over a suspension, but there is one variable for all instances. While one is "
+        "suspended, another overwrites it.\n\n"
+        "The file must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
+        "one is spawned while another runs, or two tasks await it. A static that is read before it is written, as a total is, "
+        "is taken to be shared on purpose. So is one that the instances take turns at under a lock.",
+    .ignore_when =
+        "The instances share the value on purpose, or something out of sight makes them take turns.",
+    .example = {LANGUAGE_C,
+                SWITCH_LIBRARY "struct job { int at, input, result; };\n\n"
+                               "int job_step(struct job *job)\n{\n"
+                               "    static int doubled;\n"
+                               "    BEGIN(job->at);\n"
+                               "    doubled = job->input * 2;\n"
+                               "    YIELD(job->at);\n"
+                               "    job->result = doubled;\n"
+                               "    END(job->at);\n}\n" TWO_JOBS,
+                SWITCH_LIBRARY "struct job { int at, input, doubled, result; };\n\n"
+                               "int job_step(struct job *job)\n{\n"
+                               "    BEGIN(job->at);\n"
+                               "    job->doubled = job->input * 2;\n"
+                               "    YIELD(job->at);\n"
+                               "    job->result = job->doubled;\n"
+                               "    END(job->at);\n}\n" TWO_JOBS},
+    .check_coroutine = check,
+};

@@ -1,0 +1,80 @@
+// rules: shared-static
+#include "thread.h"
+
+#define COUNT_TO_THREE(t, i) for (i = 0; i < 3; i++) YIELD(t)
+
+static int side_by_side(struct thread *t) {
+    static int i; // expect: shared-static
+    static int runs;
+    static int limit;
+    BEGIN(t);
+    limit = 3;
+    runs++;
+    for (i = 0; i < limit; i++)
+        YIELD(t);
+    emit(runs);
+    END(t);
+}
+
+static int one_after_another(struct thread *t) {
+    static int i;
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+static int takes_turns(struct thread *t) {
+    static int is_taken, i;
+    BEGIN(t);
+    UNTIL(t, !is_taken);
+    is_taken = 1;
+    COUNT_TO_THREE(t, i);
+    is_taken = 0;
+    END(t);
+}
+
+static int child_of_two_tasks(struct thread *t) {
+    static int i; // expect: shared-static
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+static int first_task(struct thread *t) {
+    static struct thread child;
+    BEGIN(t);
+    SPAWN(t, &child, child_of_two_tasks(&child));
+    END(t);
+}
+
+static int second_task(struct thread *t) {
+    static struct thread child, other;
+    BEGIN(t);
+    SPAWN(t, &child, child_of_two_tasks(&child));
+    SPAWN(t, &child, one_after_another(&child));
+    SPAWN(t, &other, one_after_another(&other));
+    END(t);
+}
+
+int (*const tasks[])(struct thread *t) = {first_task, second_task};
+
+int unknown_callers(struct thread *t) {
+    static int i;
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+void run(struct thread *any) {
+    static struct thread a, b, c, d, pool[4];
+    for (int i = 0; i < 4; i++) {
+        while (!one_after_another(&pool[i])) {}
+    }
+    for (;;) {
+        side_by_side(&a);
+        side_by_side(&b);
+        takes_turns(&c);
+        takes_turns(&d);
+        unknown_callers(any);
+    }
+}
