@@ -82,9 +82,9 @@ const struct rule rule_loop_without_await = {
     .summary = "A loop in a coroutine can go on for ever without suspending.",
     .why =
         "Nothing interrupts a coroutine. Once it enters such a loop, no other coroutine on the thread runs again.\n\n"
-        "The rule reports a loop with no exit and no suspension. It also reports a lap with no suspension and no call that changes "
+        "The rule reports a loop with no exit and no suspension. It also reports a lap with no suspension that changes "
         "nothing which its tests read, such as a spin on a flag that only another coroutine sets. What is `volatile`, or a global "
-        "that a plain function writes, may be changed by an interrupt.\n\n"
+        "that a plain function writes, may be changed by an interrupt, and what a lap tests by any callee that has no model.\n\n"
         "A loop that polls other coroutines is a scheduler, and is fine. So is a coroutine that never suspends and is the only one that its thread schedules.",
     .ignore_when = "The loop halts the device on purpose, as to wait for a watchdog.",
     .example =

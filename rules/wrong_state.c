@@ -123,7 +123,8 @@ static struct surroundings surroundings_of(const struct coroutine *coroutine, co
         const struct place *stored = step->kind == STEP_STORE ? step->place : NULL;
         if (step->wait != call->wait)
             continue;
-        found.moves_state |= place_depends_on(state, stored) && stored->indirections < state->indirections;
+        found.moves_state |=
+            stored && place_depends_on(state, stored) && stored->indirections < state->indirections;
         if (places_overlap(stored, state)) {
             found.own_reset = step;
             found.rival = NULL;

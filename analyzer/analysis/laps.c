@@ -63,6 +63,8 @@ static bool is_tested_alike_again(const struct path *lap, const struct path *tes
         for (const struct path *path = lap; path->previous; path = path->previous) {
             const struct step *step = path->step;
             is_before_test |= path == test;
+            if (step->kind == STEP_CALL && may_change(step, load->place))
+                return false;
             if (step->kind == STEP_STORE && may_alias(step->place, load->place) &&
                 !(is_before_test && is_decided && is_constant(step->value, NULL)))
                 return false;
@@ -116,6 +118,16 @@ static const struct step *last_open_test(const struct path *lap)
     return last;
 }
 
+/* Any other call may end the program, run other coroutines, or change what a pointer leads to. */
+static bool is_understood(const struct step *step)
+{
+    const effect_set plain = EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM;
+    if (step->kind == STEP_CALL)
+        return step->is_statement && step->model && !(step->model->kinds & ~plain);
+    return step->kind == STEP_NOTHING || step->kind == STEP_DECLARE || step->kind == STEP_LOAD ||
+           step->kind == STEP_BRANCH || step->kind == STEP_JUMP || (step->kind == STEP_STORE && step->place);
+}
+
 static enum verdict follow_lap(struct path *path, void *data)
 {
     struct search *search = data;
@@ -124,10 +136,7 @@ static enum verdict follow_lap(struct path *path, void *data)
         search->last_test = last_open_test(path);
         return search->last_test ? END_WALK : END_PATH;
     }
-    bool is_inert = step->kind == STEP_NOTHING || step->kind == STEP_DECLARE || step->kind == STEP_LOAD ||
-                    step->kind == STEP_BRANCH || step->kind == STEP_JUMP ||
-                    (step->kind == STEP_STORE && step->place);
-    return is_inert && !step->may_jump && step->index > path->previous->step->index &&
+    return is_understood(step) && !step->may_jump && step->index > path->previous->step->index &&
                    is_in_loop(step, search->head->loop)
                ? WALK_ON
                : END_PATH;

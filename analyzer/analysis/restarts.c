@@ -53,7 +53,7 @@ static bool is_reading_of(const struct value *value, const struct place *place)
 static bool tests_place(const struct step *branch, const struct place *place)
 {
     const struct value *test = branch->kind == STEP_BRANCH ? branch->value : NULL;
-    if (!is_comparison(test))
+    if (!test || !is_comparison(test))
         return test && is_reading_of(test, place);
     return is_reading_of(test->operands[0], place) || is_reading_of(test->operands[1], place);
 }

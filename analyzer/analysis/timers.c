@@ -259,7 +259,8 @@ bool arms_timer(const struct step *step, const struct timer_test *test)
 const struct place *timer_object(const struct timer_test *test)
 {
     const struct place *given = test->source ? NULL : argument_target(test->step, 0);
-    return place_is_part_of(test->parts[0], given) && given->kind != PLACE_TARGET ? given : test->parts[0];
+    return given && place_is_part_of(test->parts[0], given) && given->kind != PLACE_TARGET ? given
+                                                                                           : test->parts[0];
 }
 
 static void add_clause(const struct graph *graph, struct summary *summary, struct clause clause,

@@ -16,12 +16,12 @@ bool may_change(const struct step *step, const struct place *place)
         return places_overlap(step->place, place) || place_depends_on(place, step->place);
     if (step->kind != STEP_CALL)
         return step->kind == STEP_OPAQUE;
+    bool is_within_reach = is_public(place->root) || (place->root->storage == STORAGE_GLOBAL && !step->name);
     for (const struct place *link = place; link; link = link->parent) {
         bool is_read_on_the_way = link == place || link->type->kind == TYPE_POINTER;
         if (is_read_on_the_way && (call_effects_on(step, link) & EFFECTS_THAT_REPLACE))
             return true;
     }
-    bool is_within_reach = is_public(place->root) || (place->root->storage == STORAGE_GLOBAL && !step->name);
     return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
 }
 
