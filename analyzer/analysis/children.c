@@ -25,7 +25,7 @@ static const struct place *state_given_to_stranger(const struct coroutine *paren
     const struct type *result = parent->function->result;
     if (!state || state->kind != PLACE_MEMBER || !given || !given->type->name || !result ||
         g_strcmp0(given->type->name, state->parent->type->name) != 0 || call->result != result ||
-        is_const_argument(call, 0))
+        !(call_effects_on(call, given) & EFFECT_USE))
         return NULL;
     const struct record *holder = unit_record(call->graph->program->unit, given->type->name);
     return holder && holder->fields->len == 1
@@ -37,10 +37,10 @@ const struct place *child_state(const struct coroutine *parent, const struct ste
 {
     if (call->kind != STEP_CALL)
         return NULL;
-    if (!callee_summary(call, (struct question){.topic = TOPIC_SUSPEND}))
-        return state_given_to_stranger(parent, call);
     const struct effect *child = find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND);
-    return child && child->place && child->place->is_exact ? child->place : NULL;
+    if (!child)
+        return state_given_to_stranger(parent, call);
+    return child->place && child->place->is_exact ? child->place : NULL;
 }
 
 static const struct place *last_pointer(const struct place *place)

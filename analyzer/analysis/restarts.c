@@ -36,7 +36,7 @@ static bool restarts_timer(const struct step *step, const struct step *branch, s
     struct wait wait;
     struct timer_test test;
     if (!find_wait(branch, &wait) || !wait.suspends_every_time || !find_timer_test(branch, &test) ||
-        !goes_on_when(&wait, test.when_expired) || !arms_timer(step, &test))
+        test.step->index < step->index || !goes_on_when(&wait, test.when_expired) || !arms_timer(step, &test))
         return false;
     const struct place *timer = step->kind == STEP_STORE ? step->place : timer_object(&test);
     *restart = (struct restart){RESTARTS_TIMER, timer, branch, !loop_around(&wait)};

@@ -153,10 +153,12 @@ static bool read_comparison(const struct value *comparison, struct timer_test *t
     for (const struct term *term = sum.terms; term < sum.terms + sum.count; term++) {
         if (term->is_added == present->is_added)
             continue;
-        if (clock_read_by(term->value) == test->clock)
+        if (clock_read_by(term->value) == test->clock) {
             test->setting = term->store;
-        else
+        } else if (term->value->place && !term->value->place->is_in_frame) {
             add_part(test, term->value->place);
+            test->step = term->value->step->index < test->step->index ? term->value->step : test->step;
+        }
     }
     return test->part_count > 0 || test->setting;
 }

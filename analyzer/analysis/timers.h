@@ -9,7 +9,7 @@
 enum { MOST_TIMER_PARTS = 4 };
 
 struct timer_test {
-    const struct step *step;
+    const struct step *step;                     /* the first that reads the timer */
     const struct place *parts[MOST_TIMER_PARTS]; /* the timer, or such as its start and its length */
     uint32_t part_count;
     const struct place *clock;  /* NULL for the timer of a model. A function's place is that of its name */

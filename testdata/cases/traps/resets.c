@@ -156,3 +156,11 @@ int output_of_this_poll(struct job *job, int *out) {
     }
     END(&job->t);
 }
+
+int gap_between_polls(struct job *job) {
+    unsigned long gap = ticks() - job->polled;
+    job->polled = ticks();
+    BEGIN(&job->t);
+    UNTIL(&job->t, gap > 5);
+    END(&job->t);
+}
