@@ -121,13 +121,37 @@ static bool waits_for_new_arguments(const struct step *suspension)
     return false;
 }
 
+/* As `input += i` does after a loop in which `i` has gone through all that the call brought. */
+static bool skips_scanned_input(const struct step *write)
+{
+    const struct place *count = write->is_update ? write->value->operands[1]->place : NULL;
+    FOR_EACH(const struct step *, test, write->graph->steps) {
+        if (!count || test->kind != STEP_BRANCH || !test->loop || test->loop->suspends || !test->value ||
+            !is_comparison(test->value) || test->value->operands[0]->place != count)
+            continue;
+        const struct place *bound = test->value->operands[1]->place;
+        if (bound && bound->depth == 0 && bound->root->storage == STORAGE_PARAMETER)
+            return true;
+    }
+    return false;
+}
+
+/* A callee out of sight that is lent the parameter may only look at it. */
+static bool is_meant_to_last(const struct lost_value *value)
+{
+    const struct step *write = value->write;
+    return write &&
+           (write->kind == STEP_STORE || (call_effects_on(write, value->read->place) & EFFECT_WRITE)) &&
+           !skips_scanned_input(write) && !waits_for_new_arguments(value->suspension);
+}
+
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     const struct function *function = coroutine->function;
     for (uint32_t i = function->is_method ? 1 : 0; i < function->parameter_count; i++) {
         const struct variable *parameter = function->parameters[i];
         const struct lost_value *value = find_lost_value(coroutine, parameter);
-        if (value && !waits_for_new_arguments(value->suspension)) {
+        if (value && is_meant_to_last(value)) {
             struct finding *finding = lint_report(lint, parameter->span, parameter->name,
                                                   "is changed, and the change is lost at a suspension");
             note_loss(lint, finding, parameter, value, "with the value that the next call brings");

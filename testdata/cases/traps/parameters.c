@@ -41,3 +41,33 @@ int decodes(struct thread *t, const char *data, int length) {
     }
     END(t);
 }
+
+int scans_each_packet(struct thread *t, const char *data, int length) {
+    int i;
+    BEGIN(t);
+    for (;;) {
+        for (i = 0; i < length && data[i] != 10; i++)
+            emit(data[i]);
+        data += i;
+        length -= i;
+        YIELD(t);
+    }
+    END(t);
+}
+
+int sends_in_pieces(struct thread *t, int length) { // expect: parameter-across-await
+    BEGIN(t);
+    while (length > 0) {
+        length -= sense();
+        YIELD(t);
+    }
+    END(t);
+}
+
+int lends_its_event(struct thread *t, int event) {
+    BEGIN(t);
+    post(t, 0, &event);
+    YIELD(t);
+    emit(event);
+    END(t);
+}
