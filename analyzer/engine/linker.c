@@ -2,6 +2,7 @@
 
 #include "analysis/solver.h"
 #include "base/each.h"
+#include "flags/paths.h"
 #include "lex/words.h"
 #include "project/call_names.h"
 #include "project/questions.h"
@@ -176,15 +177,19 @@ static effect_set effects_to_reach(enum topic topic)
     }
 }
 
+static bool file_names(const struct project_linker *linker, struct unit *caller, const char *path,
+                       const char *word)
+{
+    g_ptr_array_add(caller->inputs, (void *)arena_string(caller->arena, path));
+    g_autoptr(Source) source = source_read_real(path, linker->request->overlays, NULL);
+    return source && has_word(text_from(source, 0), word);
+}
+
 /* A global is followed into the files that name it. */
 static bool may_touch(const struct project_linker *linker, struct unit *caller, const char *path,
                       const char *global)
 {
-    if (strchr(global + 1, '@'))
-        return false;
-    g_ptr_array_add(caller->inputs, (void *)arena_string(caller->arena, path));
-    g_autoptr(Source) source = source_read_real(path, linker->request->overlays, NULL);
-    return source && has_word(text_from(source, 0), global + 1);
+    return !strchr(global + 1, '@') && file_names(linker, caller, path, global + 1);
 }
 
 static const struct summary *find_callee(struct linker *base, const struct step *call,
@@ -198,8 +203,18 @@ static const struct summary *find_callee(struct linker *base, const struct step 
         return NULL;
     struct projects *projects = loader_projects(linker->loader, unit, linker->request);
     g_autoptr(GPtrArray) paths = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, call->name);
+    /* What a C++ header defines is inline, so a caller would have included it. */
+    for (guint i = paths->len; unit->language == LANGUAGE_CXX && i-- > 0;) {
+        if (is_header_path(paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
+    }
     if (paths->len > MOST_BOARDS)
         keep_nearest(paths, unit->path);
+    const char *owner = call->callee ? call->callee->owner : NULL;
+    for (guint i = paths->len; owner && !strpbrk(owner, ":< ") && i-- > 0;) {
+        if (!file_names(linker, unit, paths->pdata[i], owner))
+            g_ptr_array_remove_index(paths, i);
+    }
     effect_set kinds = paths->len > 0 ? effects_to_reach(question.topic) : 0;
     g_autofree char *reach = kinds ? reach_question(caller->models, kinds, call->name) : NULL;
     g_autoptr(GPtrArray) reaching =
@@ -218,8 +233,7 @@ static const struct summary *find_callee(struct linker *base, const struct step 
         reply = nothing;
         g_ptr_array_remove_index(paths, i);
     }
-    struct inquiry inquiry = {call->name, call->callee ? call->callee->owner : NULL, call->argument_count,
-                              question};
+    struct inquiry inquiry = {call->name, owner, call->argument_count, question};
     struct linked_file *asking = g_hash_table_lookup(linker->by_program, caller);
     for (guint i = 0;
          i < paths->len && !(reply.is_defined && (!reply.summary || (needs_all && !reply.summary->kinds)));
