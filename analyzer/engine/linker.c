@@ -86,6 +86,20 @@ static bool may_be_callee(const struct function *function, const struct inquiry 
                                   : function->parameter_count == inquiry->argument_count);
 }
 
+static bool lies_in(const struct function *function, const char *path)
+{
+    return function->span.source && g_str_equal(function->span.source->path, path);
+}
+
+static bool has_definition_from(const struct unit *unit, const char *path, const char *name)
+{
+    FOR_EACH(const struct function *, function, unit->functions) {
+        if (g_str_equal(function->name, name) && lies_in(function, path))
+            return true;
+    }
+    return false;
+}
+
 static void add_reply(struct arena *arena, struct reply *all, struct reply one)
 {
     if (one.is_defined && all->is_defined)
@@ -94,11 +108,12 @@ static void add_reply(struct arena *arena, struct reply *all, struct reply one)
         *all = one;
 }
 
-static struct reply reply_of_program(struct program *program, const struct inquiry *inquiry)
+/* `path` is the one file whose definitions count; NULL for all. */
+static struct reply reply_of_program(struct program *program, const char *path, const struct inquiry *inquiry)
 {
     struct reply reply = {0};
     FOR_EACH(struct function *, function, program->unit->functions) {
-        if (may_be_callee(function, inquiry))
+        if (may_be_callee(function, inquiry) && (!path || lies_in(function, path)))
             add_reply(program->arena, &reply,
                       (struct reply){true, has_readable_body(function)
                                                ? summary_of(program, function, inquiry->question)
@@ -135,7 +150,7 @@ static struct reply reply_of_file(struct project_linker *linker, struct linked_f
                                   arena_string(arena, inquiry->question.context)}};
         g_hash_table_insert(file->inquiries, (void *)arena_string(arena, key), kept);
     }
-    return reply_of_program(file->program, inquiry);
+    return reply_of_program(file->program, NULL, inquiry);
 }
 
 /* How many folders two paths share. */
@@ -240,7 +255,16 @@ static const struct summary *find_callee(struct linker *base, const struct step 
          i++) {
         if (paths->len > MOST_DEFINITIONS)
             return NULL;
-        struct linked_file *file = file_at(linker, paths->pdata[i]);
+        const char *path = paths->pdata[i];
+        if (has_definition_from(unit, path, call->name)) {
+            add_reply(linker->arena, &reply, reply_of_program(caller, path, &inquiry));
+            continue;
+        }
+        /* Only an instantiation could tell whether a template's call means a header that it does not include.
+         */
+        if (unit->language == LANGUAGE_CXX && !call->callee && is_header_path(path))
+            return NULL;
+        struct linked_file *file = file_at(linker, path);
         file->is_called_directly |= !asking;
         if (asking)
             g_hash_table_add(asking->consulted, file);
@@ -302,7 +326,7 @@ static GVariant *pack_answers(const struct linked_file *file)
         g_variant_builder_add_value(&answers, entry);
     g_hash_table_iter_init(&entries, file->inquiries);
     for (void *key, *inquiry; g_hash_table_iter_next(&entries, &key, &inquiry);) {
-        struct reply reply = reply_of_program(file->program, inquiry);
+        struct reply reply = reply_of_program(file->program, NULL, inquiry);
         g_variant_builder_add(&answers, "(^aybm@" PACKED_SUMMARY_TYPE ")", key, reply.is_defined,
                               reply.summary ? summary_pack(reply.summary) : NULL);
     }
