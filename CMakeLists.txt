@@ -56,7 +56,7 @@ foreach(header IN LISTS stand_ins)
   configure_file(analyzer/${header} ${header} COPYONLY)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS analyzer/*/*.c rules/*.c)
+file(GLOB sources CONFIGURE_DEPENDS analyzer/*/*.c analyzer/front/*/*.c rules/*.c)
 list(FILTER sources EXCLUDE REGEX "/analyzer/(tests/[^/]*|cli/main\\.c)$")
 add_library(analyzer STATIC ${sources})
 target_include_directories(analyzer PUBLIC analyzer .)

@@ -1,3 +1,4 @@
+#include "base/failure.h"
 #include "rules/rule.h"
 #include "rules/unused_suppression.h"
 
@@ -84,4 +85,14 @@ const struct rule *rule_find(const char *id)
             return *rule;
     }
     return NULL;
+}
+
+char *describe_unknown_rule(const char *id)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        g_strv_builder_add(builder, (*rule)->id);
+    g_auto(GStrv) ids = g_strv_builder_end(builder);
+    g_autofree char *suggestion = suggest_name(id, (const char *const *)ids);
+    return g_strdup_printf("unknown rule '%s'; %s ('corolint rules' lists them all)", id, suggestion);
 }

@@ -32,3 +32,5 @@ struct rule {
 extern const struct rule *const all_rules[];
 
 const struct rule *rule_find(const char *id);
+/* Says that there is no such rule, and names the nearest. */
+char *describe_unknown_rule(const char *id);

@@ -2,7 +2,6 @@
 #include "rules/unused_suppression.h"
 
 #include "base/arena.h"
-#include "project/failure.h"
 
 static struct finding *add_finding(struct report *report, const struct suppression *suppression,
                                    const char *subject)

@@ -1,8 +1,8 @@
-/* This rule judges comments against the other rules' findings, so project/suppress.c runs it last. */
+/* This rule judges comments against the other rules' findings, so driver/suppress.c runs it last. */
 #pragma once
 
-#include "project/comments.h"
 #include "rules/rule.h"
+#include "rules/suppression_comments.h"
 
 extern const struct rule rule_unused_suppression;
 

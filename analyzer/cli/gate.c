@@ -4,11 +4,11 @@
 #include "cli/replay.h"
 #include "cli/since.h"
 #include "cli/upkeep.h"
+#include "driver/baseline.h"
+#include "driver/merge.h"
+#include "driver/sift.h"
 #include "output/format.h"
-#include "project/baseline.h"
 #include "project/git.h"
-#include "project/merge.h"
-#include "project/sift.h"
 
 static bool open_baselines(struct gate *gate, GError **error)
 {

@@ -3,7 +3,7 @@
 
 #include "cli/invocation.h"
 #include "cli/summary.h"
-#include "project/accepted.h"
+#include "driver/accepted.h"
 
 typedef struct gate {
     struct invocation *invocation;

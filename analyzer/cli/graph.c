@@ -1,13 +1,13 @@
 /* The command that draws a file's coroutines. */
 #include "base/each.h"
+#include "base/failure.h"
 #include "cli/commands.h"
 #include "cli/summary.h"
 #include "cli/unread.h"
-#include "project/config.h"
-#include "project/failure.h"
-#include "project/merge.h"
-#include "project/sift.h"
-#include "run/run.h"
+#include "driver/config.h"
+#include "driver/merge.h"
+#include "driver/run.h"
+#include "driver/sift.h"
 
 static bool read_format(const char *name, enum diagram_format *format, GError **error)
 {

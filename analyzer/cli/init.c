@@ -1,17 +1,17 @@
 /* The command that sets a checkout up. It writes nothing until the whole check has gone well. */
 #include "base/each.h"
+#include "base/failure.h"
 #include "base/printable.h"
 #include "cli/commands.h"
 #include "cli/init_report.h"
 #include "cli/selection.h"
 #include "cli/survey.h"
-#include "project/baseline.h"
-#include "project/failure.h"
-#include "project/first_config.h"
+#include "driver/baseline.h"
+#include "driver/first_config.h"
+#include "driver/interrupts.h"
+#include "driver/walk.h"
 #include "project/git.h"
 #include "project/paths.h"
-#include "project/walk.h"
-#include "run/interrupts.h"
 
 #include <errno.h>
 #include <fcntl.h>

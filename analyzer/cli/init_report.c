@@ -3,8 +3,8 @@
 #include "base/each.h"
 #include "base/printable.h"
 #include "cli/summary.h"
-#include "project/config.h"
-#include "project/first_config.h"
+#include "driver/config.h"
+#include "driver/first_config.h"
 #include "project/git.h"
 #include "report/coverage.h"
 

@@ -1,8 +1,8 @@
 /* What `corolint init` tells the user. */
 #pragma once
 
-#include "project/checkout.h"
-#include "project/known.h"
+#include "driver/checkout.h"
+#include "driver/known.h"
 
 void describe_checkout(GString *out, const struct checkout *checkout, const struct report *report,
                        guint files);

@@ -1,11 +1,11 @@
 #include "cli/invocation.h"
 
+#include "base/failure.h"
 #include "cli/replay.h"
 #include "cli/selection.h"
-#include "project/failure.h"
+#include "driver/reads.h"
 #include "project/git.h"
 #include "project/paths.h"
-#include "run/reads.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/options.h"
-#include "project/config.h"
-#include "project/snapshot.h"
-#include "run/run.h"
+#include "driver/config.h"
+#include "driver/run.h"
+#include "driver/snapshot.h"
 
 typedef struct invocation {
     const struct options *options;

@@ -1,9 +1,9 @@
 /* The commands that describe the rules. */
+#include "base/failure.h"
+#include "base/json_values.h"
 #include "cli/commands.h"
 #include "output/format.h"
-#include "output/json_values.h"
 #include "output/rule_page.h"
-#include "project/failure.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
+#include "base/failure.h"
 #include "output/format.h"
-#include "project/failure.h"
 #include "rules/rule.h"
 
 #include <string.h>

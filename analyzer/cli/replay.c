@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/each.h"
-#include "flags/paths.h"
-#include "project/failure.h"
-#include "project/merge.h"
+#include "base/failure.h"
+#include "driver/merge.h"
+#include "project/path_hints.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -3,9 +3,9 @@
 #include "base/each.h"
 #include "cli/console.h"
 #include "cli/replay.h"
+#include "driver/walk.h"
+#include "front/safec/safec.h"
 #include "project/paths.h"
-#include "project/walk.h"
-#include "safec/safec.h"
 
 static bool is_scala_script(const struct invocation *invocation, const char *path)
 {

@@ -4,8 +4,8 @@
 #include "base/each.h"
 #include "cli/console.h"
 #include "cli/replay.h"
-#include "flags/paths.h"
-#include "project/walk.h"
+#include "driver/walk.h"
+#include "project/path_hints.h"
 
 struct comparison {
     struct invocation *invocation;

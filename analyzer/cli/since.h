@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "project/known.h"
+#include "driver/known.h"
 
 /*
  * The findings and the unread code at `tree`, as far as they could match those that `present` has in the set

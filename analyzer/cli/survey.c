@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/each.h"
-#include "project/merge.h"
-#include "project/sift.h"
-#include "project/suppress.h"
+#include "driver/merge.h"
+#include "driver/sift.h"
+#include "driver/suppress.h"
 
 struct collector {
     struct survey *survey;

@@ -4,8 +4,8 @@
 #include "base/each.h"
 #include "cli/console.h"
 #include "cli/summary.h"
-#include "flags/paths.h"
-#include "project/baseline.h"
+#include "driver/baseline.h"
+#include "project/path_hints.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

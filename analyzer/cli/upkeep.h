@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/survey.h"
-#include "project/accepted.h"
+#include "driver/accepted.h"
 
 /* Mentions the entries that nothing matched although their file and rule were checked. */
 void mention_stale_entries(const struct followed_baseline *baseline, struct invocation *invocation,

@@ -2,8 +2,8 @@
 
 #include "base/each.h"
 #include "driver/struct_uses.h"
+#include "driver/walk.h"
 #include "project/paths.h"
-#include "project/walk.h"
 
 struct reading {
     struct arena *arena;

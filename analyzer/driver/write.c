@@ -1,8 +1,8 @@
 #include "driver/write.h"
 
 #include "base/each.h"
-#include "project/failure.h"
-#include "run/interrupts.h"
+#include "base/failure.h"
+#include "driver/interrupts.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
 #include "lsp/actions.h"
 
 #include "base/each.h"
+#include "base/json_values.h"
 #include "driver/apply.h"
 #include "driver/premises.h"
 #include "lsp/diagnostics.h"
 #include "lsp/edits.h"
-#include "output/json_values.h"
 
 /* Each fix on offer costs a check, and a selection may span the whole file. */
 enum { MOST_FINDINGS_SERVED = 20 };

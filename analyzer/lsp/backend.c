@@ -1,9 +1,9 @@
 #include "lsp/backend.h"
 
 #include "base/system.h"
+#include "driver/wire.h"
+#include "driver/worker.h"
 #include "lsp/tasks.h"
-#include "run/wire.h"
-#include "run/worker.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "lsp/channel.h"
 
-#include "output/json_values.h"
+#include "base/json_values.h"
 
 #include <errno.h>
 #include <poll.h>

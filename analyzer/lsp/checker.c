@@ -1,9 +1,9 @@
 #include "lsp/checker.h"
 
 #include "base/each.h"
-#include "project/accepted.h"
-#include "project/sift.h"
-#include "run/dependencies.h"
+#include "driver/accepted.h"
+#include "driver/dependencies.h"
+#include "driver/sift.h"
 
 /* A new worker is the surest way to be rid of all that was learnt from the old files. */
 void checker_forget_disk(struct checker *checker)

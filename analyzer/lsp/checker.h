@@ -1,8 +1,8 @@
 /* Checks a text as the command would, with a worker that stays warm. It blocks, so only a backend uses it. */
 #pragma once
 
+#include "driver/run.h"
 #include "lsp/lsp.h"
-#include "run/run.h"
 
 struct checker {
     const struct lsp_options *options;

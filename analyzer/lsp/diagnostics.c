@@ -1,7 +1,7 @@
 #include "lsp/diagnostics.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 
 enum { LSP_ERROR = 1, LSP_WARNING = 2, LSP_INFORMATION = 3, MOST_RELATED_UNREAD = 5 };
 

@@ -1,6 +1,6 @@
 #include "lsp/document.h"
 
-#include "engine/load.h"
+#include "driver/load.h"
 #include "project/paths.h"
 
 static const char *extension_of_language(const char *id)

@@ -1,7 +1,7 @@
 #include "lsp/edits.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 
 enum { CONTINUATION_MASK = 0xC0, CONTINUATION_BITS = 0x80 };
 

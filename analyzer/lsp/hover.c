@@ -1,7 +1,7 @@
 #include "lsp/hover.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 #include "rules/rule.h"
 
 struct hover {

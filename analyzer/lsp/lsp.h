@@ -1,7 +1,7 @@
 /* The language server. */
 #pragma once
 
-#include "project/config.h"
+#include "driver/config.h"
 
 struct lsp_options {
     const char *const *databases; /* -p; may be NULL */

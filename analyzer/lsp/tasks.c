@@ -1,7 +1,7 @@
 #include "lsp/tasks.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 
 #define DOCUMENT_TYPE "(uayayayxubxxay)"
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "driver/wire.h"
 #include "lsp/actions.h"
-#include "run/wire.h"
 
 enum task_kind {
     TASK_CHECK,   /* gives TASK_CHECK_RESULT */

@@ -1,6 +1,6 @@
 #include "lsp/watch.h"
 
-#include "project/config.h"
+#include "driver/config.h"
 
 GBytes *watched_dependencies(const char *path, GBytes *dependencies)
 {

@@ -1,8 +1,8 @@
 /* Notices changes on the disk to what a document's report depends on, whether or not the editor does. */
 #pragma once
 
-#include "engine/load.h"
-#include "run/dependencies.h"
+#include "driver/dependencies.h"
+#include "driver/load.h"
 
 struct watch {
     GBytes *dependencies; /* NULL while nothing is watched */

@@ -1,7 +1,7 @@
 #include "lsp/workspace.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 
 struct workspace workspace_new(void)
 {

@@ -1,7 +1,7 @@
 #include "output/coverage_formats.h"
 
 #include "base/each.h"
-#include "output/json_values.h"
+#include "base/json_values.h"
 #include "output/terminal.h"
 #include "project/paths.h"
 

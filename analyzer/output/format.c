@@ -1,6 +1,6 @@
 #include "output/format.h"
 
-#include "project/failure.h"
+#include "base/failure.h"
 
 static const struct format formats[] = {
     {.name = "text", .write = write_text},
@@ -23,13 +23,6 @@ const struct format *format_find(const char *name, GError **error)
     g_autofree char *all = g_strjoinv(", ", (char **)names);
     set_failure(error, "unknown format '%s'; %s (the formats are %s)", name, suggestion, all);
     return NULL;
-}
-
-const char *severity_name(enum severity severity)
-{
-    static const char *const names[] = {
-        [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
-    return names[severity];
 }
 
 bool incomplete_fails(const struct incomplete *entry, bool strict)

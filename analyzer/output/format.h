@@ -23,7 +23,6 @@ struct format {
 /* NULL for an unknown name; the error names the nearest. */
 const struct format *format_find(const char *name, GError **error);
 
-const char *severity_name(enum severity severity);
 bool incomplete_fails(const struct incomplete *entry, bool strict);
 
 void write_text(struct output *output, const struct report *report);

@@ -1,7 +1,7 @@
 /* GitLab's Code Quality report. */
 #include "base/each.h"
+#include "base/json_values.h"
 #include "output/fingerprint.h"
-#include "output/json_values.h"
 #include "project/paths.h"
 
 static const char *const severities[] = {

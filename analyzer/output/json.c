@@ -1,7 +1,7 @@
 /* The whole report as one JSON object. */
 #include "base/each.h"
+#include "base/json_values.h"
 #include "output/format.h"
-#include "output/json_values.h"
 #include "project/paths.h"
 
 enum { REPORT_VERSION = 1 };

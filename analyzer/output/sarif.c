@@ -1,7 +1,7 @@
 /* SARIF 2.1.0, within what GitHub's code scanning accepts. */
 #include "base/each.h"
+#include "base/json_values.h"
 #include "output/fingerprint.h"
-#include "output/json_values.h"
 #include "output/rule_page.h"
 #include "project/paths.h"
 

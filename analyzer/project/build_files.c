@@ -1,8 +1,8 @@
 #include "project/build_files.h"
 
 #include "base/each.h"
-#include "flags/paths.h"
 #include "lex/tokens.h"
+#include "project/path_hints.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The -D flags in a project's Makefiles, CMake and PlatformIO files. They are read as text, and never run. */
 #pragma once
 
-#include "flags/project.h"
+#include "project/project.h"
 
 /* The flags of one target, environment or conditional block. */
 struct preset {

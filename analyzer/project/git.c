@@ -1,8 +1,8 @@
 #include "project/git.h"
 
+#include "base/failure.h"
 #include "base/source.h"
 #include "base/system.h"
-#include "project/failure.h"
 #include "project/paths.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "project/index.h"
 
 #include "base/each.h"
-#include "flags/paths.h"
 #include "project/index_store.h"
+#include "project/path_hints.h"
 
 #include <string.h>
 

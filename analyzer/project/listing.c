@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "base/each.h"
-#include "project/failure.h"
+#include "base/failure.h"
 #include "project/git.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "project/prefilter.h"
 
 #include "base/each.h"
-#include "flags/bundled.h"
-#include "flags/paths.h"
 #include "lex/words.h"
+#include "project/bundled.h"
+#include "project/path_hints.h"
 #include "project/questions.h"
 
 #include <string.h>

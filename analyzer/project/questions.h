@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "flags/project.h"
+#include "project/project.h"
 #include "project/relevance.h"
 
 /* The index of each project that a run has met. */

@@ -1,9 +1,9 @@
 #include "project/sketch.h"
 
 #include "base/each.h"
-#include "flags/paths.h"
 #include "lex/passages.h"
 #include "lex/words.h"
+#include "project/path_hints.h"
 
 #include <string.h>
 

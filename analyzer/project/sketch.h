@@ -2,7 +2,7 @@
  * ahead. */
 #pragma once
 
-#include "flags/project.h"
+#include "project/project.h"
 
 /*
  * Adds to `texts` (path -> text, both in the arena) the file that joins the tabs of the sketch, and a copy of

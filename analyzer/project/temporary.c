@@ -1,8 +1,8 @@
 #include "project/temporary.h"
 
+#include "base/failure.h"
 #include "base/source.h"
 #include "base/system.h"
-#include "project/failure.h"
 
 #include <errno.h>
 #include <sys/stat.h>

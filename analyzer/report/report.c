@@ -7,6 +7,13 @@
 
 enum { HASH_DIGITS = 16 };
 
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {
+        [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
+    return names[severity];
+}
+
 static GArray *owned_array(struct report *report, guint element_size)
 {
     return arena_own(report->arena, g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);

@@ -5,6 +5,8 @@
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
+const char *severity_name(enum severity severity);
+
 struct location {
     const char *file; /* a real path; formats shorten it */
     struct position begin, end;

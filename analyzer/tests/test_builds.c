@@ -1,7 +1,7 @@
 /* Which databases and entries count for a file. */
 #include "base/each.h"
-#include "flags/discovery.h"
-#include "flags/lookup.h"
+#include "project/discovery.h"
+#include "project/lookup.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 

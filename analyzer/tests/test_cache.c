@@ -1,6 +1,6 @@
 /* The cache gives what a fresh run would. Each file has an #error, whose words show what was read. */
-#include "run/cache.h"
-#include "run/dependencies.h"
+#include "driver/cache.h"
+#include "driver/dependencies.h"
 #include "support/faults.h"
 #include "support/suite.h"
 

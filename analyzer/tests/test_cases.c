@@ -1,6 +1,6 @@
 /* Checks each annotated file in testdata/cases, whose README.md lists the marks. */
 #include "base/each.h"
-#include "project/walk.h"
+#include "driver/walk.h"
 #include "rules/rule.h"
 #include "support/marks.h"
 #include "support/scratch.h"

@@ -1,5 +1,5 @@
 /* .corolint.yaml: what it accepts and refuses, and what it does to a run. */
-#include "project/config.h"
+#include "driver/config.h"
 #include "project/pattern.h"
 #include "support/faults.h"
 #include "support/suite.h"

@@ -3,9 +3,9 @@
  * lack when whole. COROLINT_SEED in the environment picks other deletions.
  */
 #include "base/each.h"
+#include "driver/walk.h"
 #include "lex/directives.h"
 #include "lex/words.h"
-#include "project/walk.h"
 #include "support/faulty_program.h"
 #include "support/marks.h"
 #include "support/scratch.h"

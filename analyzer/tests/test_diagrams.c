@@ -1,6 +1,6 @@
 /* What `corolint graph` draws, as Graphviz itself reads it. */
 #include "base/each.h"
-#include "project/walk.h"
+#include "driver/walk.h"
 #include "support/faults.h"
 #include "support/suite.h"
 

@@ -1,7 +1,7 @@
 /* Runs --fix on the cases in testdata/fixes, whose README.md says what each must give. */
 #include "base/each.h"
-#include "output/json_values.h"
-#include "project/walk.h"
+#include "base/json_values.h"
+#include "driver/walk.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 

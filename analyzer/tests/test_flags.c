@@ -1,5 +1,5 @@
 /* Which parts of a compiler's command line are kept. */
-#include "flags/arguments.h"
+#include "project/arguments.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 

@@ -1,7 +1,7 @@
 /* Each format, on reports built by hand. */
 #include "base/arena.h"
+#include "driver/merge.h"
 #include "output/format.h"
-#include "project/merge.h"
 #include "support/faults.h"
 #include "support/suite.h"
 

@@ -3,8 +3,8 @@
  * `// run: ARGUMENTS` lines, or once with no options, and FILE.golden holds what must come out.
  * With COROLINT_REFRESH=1 in the environment, the transcripts are written instead.
  */
-#include "output/json_values.h"
-#include "project/walk.h"
+#include "base/json_values.h"
+#include "driver/walk.h"
 #include "support/faults.h"
 #include "support/suite.h"
 

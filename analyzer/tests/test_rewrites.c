@@ -3,7 +3,7 @@
  * and to random coroutines. COROLINT_SEED in the environment picks other changes and coroutines.
  */
 #include "base/each.h"
-#include "project/walk.h"
+#include "driver/walk.h"
 #include "rules/rule.h"
 #include "support/faults.h"
 #include "support/random_coroutine.h"

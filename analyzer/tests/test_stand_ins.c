@@ -1,6 +1,6 @@
 /* The bundled stand-ins for coroutine libraries, each with its namesake in testdata/stand_ins. */
-#include "flags/bundled.h"
 #include "model/libraries.h"
+#include "project/bundled.h"
 #include "support/marks.h"
 #include "support/scratch.h"
 #include "support/suite.h"

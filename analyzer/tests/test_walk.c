@@ -1,7 +1,7 @@
 /* Which files a folder stands for. */
 #include "base/each.h"
+#include "driver/walk.h"
 #include "project/paths.h"
-#include "project/walk.h"
 #include "support/faults.h"
 #include "support/suite.h"
 

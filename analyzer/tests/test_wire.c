@@ -1,6 +1,6 @@
 /* Jobs and reports come through packing unchanged. */
 #include "base/arena.h"
-#include "run/wire.h"
+#include "driver/wire.h"
 #include "support/suite.h"
 
 static const char latin1[] = "caf\xE9";

@@ -1,6 +1,6 @@
 /* A crash, a hang or a runaway macro costs one file, and no worker outlives the run. */
-#include "run/run.h"
-#include "run/runaway.h"
+#include "driver/run.h"
+#include "driver/runaway.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 

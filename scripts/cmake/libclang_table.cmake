@@ -1,5 +1,5 @@
-# Writes libclang_table.h, which turns each call of libclang into one through a table. See analyzer/clang/library.h.
-file(GLOB callers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/analyzer/clang/*.c)
+# Writes libclang_table.h, which turns each call of libclang into one through a table. See analyzer/front/clang/library.h.
+file(GLOB callers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/analyzer/front/clang/*.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${callers})
 
 set(functions)

@@ -1,7 +1,7 @@
 /* Turns a fuzzer's bytes into a SafeC file that reaches nothing on the disk. */
 #pragma once
 
-#include "safec/reading.h"
+#include "front/safec/reading.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Loads files of the scratch folder, and tells what the loader made of them. */
 #pragma once
 
-#include "engine/load.h"
+#include "driver/load.h"
 
 /* A Check fixture: a scratch folder that is a checkout, and a loader. */
 void loading_begin(void);

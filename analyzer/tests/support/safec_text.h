@@ -1,7 +1,7 @@
 /* Reads SafeC from a string, and writes trees as text that a test can compare. */
 #pragma once
 
-#include "safec/safec.h"
+#include "front/safec/safec.h"
 
 /* Reads `text` as main.sc in the current folder. `flags` may be NULL. */
 struct unit *read_safec(const char *text, const char *const *flags);

@@ -1,7 +1,0 @@
-/* Walks the top level of a translation unit. */
-#pragma once
-
-#include "clang/library.h"
-
-/* Leaves out the preprocessor's records, which are many, and slow to load from a precompiled preamble. */
-void visit_declarations(CXTranslationUnit parsed, CXCursorVisitor visitor, CXClientData data);

@@ -1,0 +1,286 @@
+#include "driver/dependencies.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "base/sort.h"
+#include "base/system.h"
+#include "project/discovery.h"
+#include "project/path_hints.h"
+#include "project/paths.h"
+
+#include <glib/gstdio.h>
+
+enum role {
+    ROLE_FILE = 'f',
+    ROLE_ABSENT = 'a',
+    ROLE_FOLDER = 'd',
+    ROLE_DATABASE_ROOT = 'r',
+    ROLE_ANSWER = 'q'
+};
+
+/* FAT rounds times down by up to this. */
+enum { COARSEST_TIME_STEP_SECONDS = 2 };
+
+/* All zero where there is no such file. */
+struct status {
+    gint64 mode, inode, size;
+    gint64 modified_seconds, modified_nanoseconds;
+    gint64 changed_seconds, changed_nanoseconds;
+};
+
+struct sighting {
+    struct status status;
+    char *digest; /* made on first use */
+    bool changed_while_read;
+};
+
+struct survey {
+    GHashTable *sightings; /* role and path -> struct sighting */
+};
+
+static void add_paths(GString *list, enum role role, const GPtrArray *paths)
+{
+    FOR_EACH(const char *, path, paths) {
+        g_string_append_c(list, (char)role);
+        g_string_append_len(list, path, (gssize)strlen(path) + 1);
+    }
+}
+
+GBytes *dependencies_of(const struct unit *unit)
+{
+    GString *list = g_string_new(NULL);
+    g_string_printf(list, "%c%s%c", ROLE_FILE, unit->path, '\0');
+    add_paths(list, ROLE_FILE, unit->inputs);
+    add_paths(list, ROLE_ABSENT, unit->absent_inputs);
+    add_paths(list, ROLE_FOLDER, unit->listed_folders);
+    add_paths(list, ROLE_ANSWER, unit->answers);
+    if (unit->database_root)
+        g_string_append_printf(list, "%c%s%c", ROLE_DATABASE_ROOT, unit->database_root, '\0');
+    return g_string_free_to_bytes(list);
+}
+
+/* The entry after `entry`, or the first after NULL. */
+static const char *next_of_any_role(GBytes *dependencies, const char *entry)
+{
+    gsize size;
+    const char *list = g_bytes_get_data(dependencies, &size);
+    const char *next = entry ? entry + strlen(entry) + 1 : list;
+    return size > 0 && list[size - 1] == '\0' && next < list + size && *next ? next : NULL;
+}
+
+/* The same among those that are paths. */
+static const char *next_entry(GBytes *dependencies, const char *entry)
+{
+    do
+        entry = next_of_any_role(dependencies, entry);
+    while (entry && entry[0] == ROLE_ANSWER);
+    return entry;
+}
+
+void dependencies_add_to(GBytes *dependencies, struct unit *unit)
+{
+    for (const char *entry = NULL; (entry = next_of_any_role(dependencies, entry));) {
+        const char *text = arena_string(unit->arena, entry + 1);
+        if (entry[0] == ROLE_DATABASE_ROOT)
+            unit->database_root = text;
+        else if (entry[0] == ROLE_ANSWER || entry[0] == ROLE_FOLDER)
+            g_ptr_array_add(entry[0] == ROLE_ANSWER ? unit->answers : unit->listed_folders, (void *)text);
+        else
+            g_ptr_array_add(entry[0] == ROLE_FILE ? unit->inputs : unit->absent_inputs, (void *)text);
+    }
+}
+
+GPtrArray *dependencies_answers(GBytes *dependencies)
+{
+    GPtrArray *answers = g_ptr_array_new();
+    for (const char *entry = NULL; (entry = next_of_any_role(dependencies, entry));) {
+        if (entry[0] == ROLE_ANSWER)
+            g_ptr_array_add(answers, (void *)(entry + 1));
+    }
+    return answers;
+}
+
+/* A header or SafeC file that is not on the disk would be in the folder's listing. */
+static bool lacks_any(const char *folder, GHashTable *paths)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, paths);
+    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);) {
+        if (path_below(folder, path) && !is_main_file_path(path) && !g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+bool dependencies_include_any(GBytes *dependencies, GHashTable *paths)
+{
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
+        if (entry[0] == ROLE_FOLDER ? lacks_any(entry + 1, paths) : g_hash_table_contains(paths, entry + 1))
+            return true;
+    }
+    return false;
+}
+
+GBytes *dependencies_amend(GBytes *dependencies, const char *removed, const GPtrArray *added)
+{
+    GString *list = g_string_new(NULL);
+    for (const char *entry = NULL; dependencies && (entry = next_of_any_role(dependencies, entry));) {
+        if (!g_str_equal(entry + 1, removed))
+            g_string_append_len(list, entry, (gssize)strlen(entry) + 1);
+    }
+    add_paths(list, ROLE_ABSENT, added);
+    return g_string_free_to_bytes(list);
+}
+
+static void sighting_free(void *data)
+{
+    struct sighting *sighting = data;
+    g_free(sighting->digest);
+    g_free(sighting);
+}
+
+struct survey *survey_new(void)
+{
+    struct survey *survey = g_new(struct survey, 1);
+    survey->sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free);
+    return survey;
+}
+
+void survey_free(struct survey *survey)
+{
+    g_hash_table_unref(survey->sightings);
+    g_free(survey);
+}
+
+static struct status status_of(const char *path)
+{
+    GStatBuf file;
+    if (g_stat(path, &file) != 0)
+        return (struct status){0};
+    return (struct status){file.st_mode,
+                           (gint64)file.st_ino,
+                           file.st_size,
+                           file.st_mtime,
+                           system_modified_time(&file).tv_nsec,
+                           file.st_ctime,
+                           system_changed_time(&file).tv_nsec};
+}
+
+/* Only which databases there are counts, so that a build's other files change nothing. */
+static void sight_databases(struct sighting *sighting, const char *root)
+{
+    g_autoptr(GPtrArray) databases = discover_databases(root);
+    g_autoptr(GString) paths = g_string_new(NULL);
+    /* The newest one's status shows whether the list changed during a run. */
+    FOR_EACH(const char *, path, databases) {
+        g_string_append_printf(paths, "%s\n", path);
+        struct status status = status_of(path);
+        const struct status *newest = &sighting->status;
+        if (status.changed_seconds > newest->changed_seconds ||
+            (status.changed_seconds == newest->changed_seconds &&
+             status.changed_nanoseconds > newest->changed_nanoseconds))
+            sighting->status = status;
+    }
+    sighting->status.inode = g_str_hash(paths->str);
+    sighting->digest = g_strdup(paths->str);
+}
+
+static struct sighting *sight(struct survey *survey, const char *entry)
+{
+    struct sighting *sighting = g_hash_table_lookup(survey->sightings, entry);
+    if (!sighting) {
+        sighting = g_new0(struct sighting, 1);
+        if (entry[0] == ROLE_DATABASE_ROOT)
+            sight_databases(sighting, entry + 1);
+        else
+            sighting->status = status_of(entry + 1);
+        g_hash_table_insert(survey->sightings, g_strdup(entry), sighting);
+    }
+    return sighting;
+}
+
+static char *folder_digest(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder)
+        return g_strdup("unreadable");
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        /* No listing takes hidden names, and editors keep making them. */
+        if (name[0] == '.')
+            continue;
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        g_autofree char *target = g_file_read_link(child, NULL);
+        g_ptr_array_add(names, g_strconcat(name, "/", target, NULL));
+    }
+    sort_strings(names);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    FOR_EACH(const char *, name, names)
+        g_checksum_update(sum, (const guchar *)name, (gssize)strlen(name) + 1);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static char *file_digest(const char *path, const struct status *status)
+{
+    if (status->size > LIMIT_FILE_BYTES)
+        return g_strdup_printf("%" G_GINT64_FORMAT " bytes of %" G_GINT64_FORMAT ".%" G_GINT64_FORMAT,
+                               status->size, status->changed_seconds, status->changed_nanoseconds);
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        return g_strdup("unreadable");
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, length);
+}
+
+static const char *digest_of(struct sighting *sighting, const char *entry)
+{
+    const struct status *status = &sighting->status;
+    if (status->mode == 0)
+        return "absent";
+    if (!S_ISREG(status->mode) && !(S_ISDIR(status->mode) && entry[0] == ROLE_FOLDER))
+        return "no file";
+    if (!sighting->digest) {
+        sighting->digest = S_ISDIR(status->mode) ? folder_digest(entry + 1) : file_digest(entry + 1, status);
+        struct status after = status_of(entry + 1);
+        sighting->changed_while_read = memcmp(&after, status, sizeof after) != 0;
+    }
+    return sighting->digest;
+}
+
+char *survey_status_print(struct survey *survey, GBytes *dependencies)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
+        const struct status *status = &sight(survey, entry)->status;
+        g_checksum_update(sum, (const guchar *)status, status->mode ? sizeof *status : 1);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+char *survey_content_print(struct survey *survey, GBytes *dependencies)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));)
+        g_checksum_update(sum, (const guchar *)digest_of(sight(survey, entry), entry), -1);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static bool changed_before(const struct status *status, struct timespec time)
+{
+    if (status->changed_nanoseconds == 0)
+        return status->changed_seconds + COARSEST_TIME_STEP_SECONDS <= time.tv_sec;
+    return status->changed_seconds < time.tv_sec ||
+           (status->changed_seconds == time.tv_sec && status->changed_nanoseconds < time.tv_nsec);
+}
+
+bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct timespec since)
+{
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
+        struct sighting *sighting = sight(survey, entry);
+        digest_of(sighting, entry);
+        bool is_gone = entry[0] == ROLE_FILE && sighting->status.mode == 0;
+        if (is_gone || sighting->changed_while_read || !changed_before(&sighting->status, since))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,366 @@
+#include "driver/linker.h"
+
+#include "analysis/solver.h"
+#include "base/each.h"
+#include "lex/words.h"
+#include "project/call_names.h"
+#include "project/path_hints.h"
+#include "project/questions.h"
+
+#include <string.h>
+
+/* With more definitions than a few boards have, the project is many programs, and the nearest are the
+ * caller's. */
+enum { MOST_BOARDS = 4, MOST_DEFINITIONS = 16 };
+enum { MOST_FILES_STORED = 64 };
+
+/* What a file says of a callee. */
+struct reply {
+    bool is_defined;
+    const struct summary *summary; /* NULL if a definition cannot be read */
+};
+
+struct inquiry {
+    const char *name, *owner;
+    uint32_t argument_count;
+    struct question question;
+};
+
+struct linked_file {
+    struct load_request request;
+    struct unit *basis;      /* it holds nothing but what the stored answers depend on */
+    struct program *program; /* NULL until the file is read */
+    GHashTable *stored;      /* key -> its entry among the stored answers */
+    GHashTable *inquiries;   /* key -> struct inquiry, for those that the program has answered */
+    GHashTable *consulted;   /* the files that the program's answers rest on */
+    bool is_called_directly;
+};
+
+struct project_linker {
+    struct linker linker;
+    struct arena *arena;
+    struct loader *loader;
+    const struct load_request *request;
+    const char *const *models;
+    struct summary_store *store;
+    struct solver *solver;
+    GHashTable *files; /* path -> struct linked_file */
+    GHashTable *by_program;
+};
+
+static struct linked_file *file_at(struct project_linker *linker, const char *path)
+{
+    struct arena *arena = linker->arena;
+    struct linked_file *file = g_hash_table_lookup(linker->files, path);
+    if (file)
+        return file;
+    file = ARENA_NEW(arena, struct linked_file);
+    *file = (struct linked_file){*linker->request,
+                                 arena_own(arena, unit_new(path, LANGUAGE_C), (GDestroyNotify)unit_free),
+                                 NULL,
+                                 arena_table(arena, g_str_hash, g_str_equal),
+                                 arena_table(arena, g_str_hash, g_str_equal),
+                                 arena_table(arena, NULL, NULL),
+                                 false};
+    file->request.path = arena_string(arena, path);
+    file->request.is_for_other_file = true;
+    g_ptr_array_add(file->basis->inputs, (void *)file->basis->path);
+    g_hash_table_insert(linker->files, (void *)file->request.path, file);
+    g_autoptr(GVariant) answers =
+        linker->store ? linker->store->find(linker->store, &file->request, linker->models, file->basis)
+                      : NULL;
+    for (gsize i = 0; answers && i < g_variant_n_children(answers); i++) {
+        GVariant *entry =
+            arena_own(arena, g_variant_get_child_value(answers, i), (GDestroyNotify)g_variant_unref);
+        g_autoptr(GVariant) key = g_variant_get_child_value(entry, 0);
+        g_hash_table_insert(file->stored, (void *)arena_string(arena, g_variant_get_bytestring(key)), entry);
+    }
+    return file;
+}
+
+static bool may_be_callee(const struct function *function, const struct inquiry *inquiry)
+{
+    return !function->is_static && g_str_equal(function->name, inquiry->name) &&
+           g_strcmp0(function->owner, inquiry->owner) == 0 &&
+           (function->is_variadic ? function->parameter_count <= inquiry->argument_count
+                                  : function->parameter_count == inquiry->argument_count);
+}
+
+static bool lies_in(const struct function *function, const char *path)
+{
+    return function->span.source && g_str_equal(function->span.source->path, path);
+}
+
+static bool has_definition_from(const struct unit *unit, const char *path, const char *name)
+{
+    FOR_EACH(const struct function *, function, unit->functions) {
+        if (g_str_equal(function->name, name) && lies_in(function, path))
+            return true;
+    }
+    return false;
+}
+
+static void add_reply(struct arena *arena, struct reply *all, struct reply one)
+{
+    if (one.is_defined && all->is_defined)
+        all->summary = all->summary && one.summary ? summaries_meet(arena, all->summary, one.summary) : NULL;
+    else if (one.is_defined)
+        *all = one;
+}
+
+/* `path` is the one file whose definitions count; NULL for all. */
+static struct reply reply_of_program(struct program *program, const char *path, const struct inquiry *inquiry)
+{
+    struct reply reply = {0};
+    FOR_EACH(struct function *, function, program->unit->functions) {
+        if (may_be_callee(function, inquiry) && (!path || lies_in(function, path)))
+            add_reply(program->arena, &reply,
+                      (struct reply){true, has_readable_body(function)
+                                               ? summary_of(program, function, inquiry->question)
+                                               : NULL});
+    }
+    return reply;
+}
+
+static struct reply reply_of_file(struct project_linker *linker, struct linked_file *file,
+                                  const struct inquiry *inquiry)
+{
+    struct arena *arena = linker->arena;
+    g_autofree char *question = question_text(inquiry->question);
+    g_autofree char *key = g_strdup_printf("%s::%s/%u %s", inquiry->owner ? inquiry->owner : "",
+                                           inquiry->name, inquiry->argument_count, question);
+    GVariant *stored = g_hash_table_lookup(file->stored, key);
+    if (stored) {
+        gboolean is_defined = false;
+        g_autoptr(GVariant) packed = NULL;
+        g_variant_get(stored, "(@aybm@" PACKED_SUMMARY_TYPE ")", NULL, &is_defined, &packed);
+        return (struct reply){is_defined, packed ? summary_unpack(arena, packed) : NULL};
+    }
+    if (!file->program) {
+        file->program = program_new(loader_load(linker->loader, &file->request), linker->models);
+        file->program->solver = linker->solver;
+        g_hash_table_insert(linker->by_program, file->program, file);
+    }
+    if (!g_hash_table_contains(file->inquiries, key)) {
+        struct inquiry *kept = ARENA_NEW(arena, struct inquiry);
+        *kept = (struct inquiry){arena_string(arena, inquiry->name),
+                                 arena_string(arena, inquiry->owner),
+                                 inquiry->argument_count,
+                                 {inquiry->question.topic, arena_string(arena, inquiry->question.subject),
+                                  arena_string(arena, inquiry->question.context)}};
+        g_hash_table_insert(file->inquiries, (void *)arena_string(arena, key), kept);
+    }
+    return reply_of_program(file->program, NULL, inquiry);
+}
+
+/* How many folders two paths share. */
+static guint nearness(const char *a, const char *b)
+{
+    guint folders = 0;
+    for (; *a && *a == *b; a++, b++)
+        folders += *a == '/';
+    return folders;
+}
+
+static void keep_nearest(GPtrArray *paths, const char *caller)
+{
+    guint nearest = 0;
+    FOR_EACH(const char *, path, paths)
+        nearest = MAX(nearest, nearness(path, caller));
+    for (guint i = paths->len; i-- > 0;) {
+        if (nearness(paths->pdata[i], caller) < nearest)
+            g_ptr_array_remove_index(paths, i);
+    }
+}
+
+/* The effects that the topic's answer can only come from a call for; 0 if a body needs no call to give one.
+ */
+static effect_set effects_to_reach(enum topic topic)
+{
+    switch (topic) {
+    case TOPIC_ACCESS:
+    case TOPIC_ESCAPE:
+    case TOPIC_CANCEL:
+    case TOPIC_RETURN:
+    case TOPIC_FUTURE:
+    case TOPIC_TIME:
+        return 0;
+    case TOPIC_NORETURN:
+        return topic_effects(TOPIC_HALT) | EFFECT_NORETURN;
+    default:
+        return topic_effects(topic);
+    }
+}
+
+static bool file_names(const struct project_linker *linker, struct unit *caller, const char *path,
+                       const char *word)
+{
+    g_ptr_array_add(caller->inputs, (void *)arena_string(caller->arena, path));
+    g_autoptr(Source) source = source_read_real(path, linker->request->overlays, NULL);
+    return source && has_word(text_from(source, 0), word);
+}
+
+/* A global is followed into the files that name it. */
+static bool may_touch(const struct project_linker *linker, struct unit *caller, const char *path,
+                      const char *global)
+{
+    return !strchr(global + 1, '@') && file_names(linker, caller, path, global + 1);
+}
+
+static const struct summary *find_callee(struct linker *base, const struct step *call,
+                                         struct question question)
+{
+    struct project_linker *linker = (struct project_linker *)base;
+    struct program *caller = call->graph->program;
+    struct unit *unit = caller->unit;
+    /* A SafeC unit holds its whole package. */
+    if (unit->language == LANGUAGE_SAFEC || (call->is_method && !call->callee))
+        return NULL;
+    struct projects *projects = loader_projects(linker->loader, unit, linker->request);
+    g_autoptr(GPtrArray) paths = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, call->name);
+    /* What a C++ header defines is inline, so a caller would have included it. */
+    for (guint i = paths->len; unit->language == LANGUAGE_CXX && i-- > 0;) {
+        if (is_header_path(paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
+    }
+    if (paths->len > MOST_BOARDS)
+        keep_nearest(paths, unit->path);
+    const char *owner = call->callee ? call->callee->owner : NULL;
+    for (guint i = paths->len; owner && !strpbrk(owner, ":< ") && i-- > 0;) {
+        if (!file_names(linker, unit, paths->pdata[i], owner))
+            g_ptr_array_remove_index(paths, i);
+    }
+    effect_set kinds = paths->len > 0 ? effects_to_reach(question.topic) : 0;
+    g_autofree char *reach = kinds ? reach_question(caller->models, kinds, call->name) : NULL;
+    g_autoptr(GPtrArray) reaching =
+        reach ? ask_index(projects, unit->path, ASK_DEFINERS_THAT_REACH, reach) : NULL;
+    /* What helps the caller counts if any definition does it. Harm counts only if all do. */
+    bool needs_all = question.topic == TOPIC_BLOCK || question.topic == TOPIC_UNWIND ||
+                     question.topic == TOPIC_FREE || question.topic == TOPIC_NORETURN ||
+                     question.topic == TOPIC_SUSPEND;
+    const struct reply nothing = {true, summary_new(linker->arena)};
+    struct reply reply = {0};
+    for (guint i = paths->len; i-- > 0;) {
+        if (reaching ? g_ptr_array_find_with_equal_func(reaching, paths->pdata[i], g_str_equal, NULL)
+                     : !question.subject || question.subject[0] != '@' ||
+                           may_touch(linker, unit, paths->pdata[i], question.subject))
+            continue;
+        reply = nothing;
+        g_ptr_array_remove_index(paths, i);
+    }
+    struct inquiry inquiry = {call->name, owner, call->argument_count, question};
+    struct linked_file *asking = g_hash_table_lookup(linker->by_program, caller);
+    for (guint i = 0;
+         i < paths->len && !(reply.is_defined && (!reply.summary || (needs_all && !reply.summary->kinds)));
+         i++) {
+        if (paths->len > MOST_DEFINITIONS)
+            return NULL;
+        const char *path = paths->pdata[i];
+        if (has_definition_from(unit, path, call->name)) {
+            add_reply(linker->arena, &reply, reply_of_program(caller, path, &inquiry));
+            continue;
+        }
+        /* Only an instantiation could tell whether a template's call means a header that it does not include.
+         */
+        if (unit->language == LANGUAGE_CXX && !call->callee && is_header_path(path))
+            return NULL;
+        struct linked_file *file = file_at(linker, path);
+        file->is_called_directly |= !asking;
+        if (asking)
+            g_hash_table_add(asking->consulted, file);
+        add_reply(linker->arena, &reply, reply_of_file(linker, file, &inquiry));
+    }
+    return reply.summary;
+}
+
+struct project_linker *project_linker_new(struct loader *loader, const struct load_request *request,
+                                          const char *const *models, struct summary_store *store)
+{
+    struct arena *arena = arena_new();
+    struct project_linker *linker = ARENA_NEW(arena, struct project_linker);
+    *linker = (struct project_linker){{find_callee},
+                                      arena,
+                                      loader,
+                                      request,
+                                      models,
+                                      store,
+                                      solver_new(arena, &linker->linker),
+                                      arena_table(arena, g_str_hash, g_str_equal),
+                                      arena_table(arena, NULL, NULL)};
+    return linker;
+}
+
+struct solver *project_linker_solver(const struct project_linker *linker)
+{
+    return linker->solver;
+}
+
+/* Makes the file's basis take in those of all the files that it has consulted, directly or not. */
+static void complete_basis(struct linked_file *file, GHashTable *completed)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, file);
+    FOR_EACH(struct linked_file *, other, queue) {
+        if (!g_hash_table_add(seen, other))
+            continue;
+        if (other != file)
+            unit_depend_on(file->basis, other->basis);
+        if (!other->program || g_hash_table_contains(completed, other))
+            continue;
+        unit_depend_on(file->basis, other->program->unit);
+        GHashTableIter consulted;
+        g_hash_table_iter_init(&consulted, other->consulted);
+        for (void *next; g_hash_table_iter_next(&consulted, &next, NULL);)
+            g_ptr_array_add(queue, next);
+    }
+    g_hash_table_add(completed, file);
+}
+
+static GVariant *pack_answers(const struct linked_file *file)
+{
+    GVariantBuilder answers = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STORED_ANSWERS_TYPE));
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, file->stored);
+    for (void *entry; g_hash_table_iter_next(&entries, NULL, &entry);)
+        g_variant_builder_add_value(&answers, entry);
+    g_hash_table_iter_init(&entries, file->inquiries);
+    for (void *key, *inquiry; g_hash_table_iter_next(&entries, &key, &inquiry);) {
+        struct reply reply = reply_of_program(file->program, NULL, inquiry);
+        g_variant_builder_add(&answers, "(^aybm@" PACKED_SUMMARY_TYPE ")", key, reply.is_defined,
+                              reply.summary ? summary_pack(reply.summary) : NULL);
+    }
+    return g_variant_ref_sink(g_variant_builder_end(&answers));
+}
+
+void project_linker_finish(struct project_linker *linker, struct unit *checked)
+{
+    g_autoptr(GList) files = g_hash_table_get_values(linker->files);
+    g_autoptr(GHashTable) completed = g_hash_table_new(NULL, NULL);
+    for (const GList *link = files; link; link = link->next) {
+        struct linked_file *file = link->data;
+        unit_depend_on(checked, file->basis);
+        if (file->program)
+            unit_depend_on(checked, file->program->unit);
+    }
+    /* Along a long chain of files each basis would list all the files below, and only the first is ever asked
+     * for. */
+    for (const GList *link = files; link && linker->store; link = link->next) {
+        struct linked_file *file = link->data;
+        if (!file->program ||
+            (g_hash_table_size(linker->files) > MOST_FILES_STORED && !file->is_called_directly))
+            continue;
+        complete_basis(file, completed);
+        file->basis->database_root = file->program->unit->database_root;
+        g_autoptr(GVariant) answers = pack_answers(file);
+        linker->store->keep(linker->store, &file->request, linker->models, answers, file->basis);
+    }
+    loader_projects(linker->loader, checked, linker->request);
+    for (const GList *link = files; link; link = link->next) {
+        struct program *program = ((struct linked_file *)link->data)->program;
+        struct unit *unit = program ? program->unit : NULL;
+        g_clear_pointer(&program, program_free);
+        g_clear_pointer(&unit, unit_free);
+    }
+    arena_free(linker->arena);
+}

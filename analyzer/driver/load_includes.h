@@ -1,0 +1,14 @@
+/* Supplies what a parse lacked for want of a header: one that is spelled otherwise, or a library's stand-in.
+ */
+#pragma once
+
+#include "driver/load_flags.h"
+
+/* Makes the name of a header that was not found lead to a file. Returns whether it did. */
+bool redirect_header(const struct loading *loading, const struct obstacle *obstacle, struct flags *flags);
+void copy_redirects(GHashTable *to, GHashTable *from);
+
+/* Takes the parse, and returns it or one that has the headers of the coroutine macros that it lacked. */
+struct parse *include_missing_macros(const struct loading *loading, struct parse *parse);
+/* Whether the unit's own file uses a coroutine macro that the parse lacks. */
+bool lacks_coroutine_macros(const struct loading *loading, const struct parse *parse);

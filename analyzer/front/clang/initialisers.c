@@ -1,0 +1,55 @@
+/* The functions that a global's initialiser names, which are where calls through it lead. */
+#include "front/clang/reader.h"
+
+struct search {
+    struct reader *reader;
+    const char *member; /* NULL for all */
+    GPtrArray *functions;
+};
+
+static enum CXChildVisitResult add_function_named(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                                  CXClientData data)
+{
+    const struct search *search = data;
+    CXCursor named =
+        cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
+    if (is_function_kind(named.kind))
+        g_ptr_array_add(search->functions, read_function(search->reader, named));
+    return CXChildVisit_Recurse;
+}
+
+static void search_initialiser(struct search *search, CXCursor cursor)
+{
+    const struct type *type = read_type(search->reader, clang_getCursorType(cursor));
+    const struct record *record =
+        cursor.kind == CXCursor_InitListExpr ? unit_record(search->reader->unit, type->name) : NULL;
+    g_autoptr(GArray) children = child_cursors(cursor);
+    guint position = 0;
+    for (guint i = 0; i < children->len; i++, position++) {
+        CXCursor child = CURSOR_AT(children, i);
+        g_autoptr(GArray) parts = child_cursors(child);
+        if (record && parts->len > 0 && CURSOR_AT(parts, 0).kind == CXCursor_MemberRef) {
+            const char *designator =
+                keep_string(search->reader, clang_getCursorSpelling(CURSOR_AT(parts, 0)));
+            g_ptr_array_find(record->fields, record_field(record, designator), &position);
+        }
+        const struct field *field =
+            record && position < record->fields->len ? record->fields->pdata[position] : NULL;
+        if (!field || g_strcmp0(field->name, search->member) != 0)
+            search_initialiser(search, child);
+        else if (add_function_named(child, cursor, search) == CXChildVisit_Recurse)
+            clang_visitChildren(child, add_function_named, search);
+    }
+}
+
+bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions)
+{
+    const struct definition *declaration = variable->origin;
+    struct search search = {declaration->reader, member, functions};
+    CXCursor definition = clang_getCursorDefinition(declaration->cursor);
+    if (member)
+        search_initialiser(&search, definition);
+    else
+        clang_visitChildren(definition, add_function_named, &search);
+    return variable->file || !clang_Cursor_isNull(definition);
+}

@@ -1,0 +1,223 @@
+#include "front/clang/macros.h"
+
+#include "front/clang/stand_in_set.h"
+#include "front/clang/top_level.h"
+#include "lex/words.h"
+#include "project/path_hints.h"
+
+#include <string.h>
+
+/* It lives as long as the parse, through its reparses. */
+struct macro {
+    CXCursor cursor;
+    unsigned reparses; /* when the cursor was valid */
+    const char *text;  /* NULL until it is needed, like the path */
+    const char *path;  /* NULL for a macro of the compiler or the command line */
+};
+
+struct known_name {
+    const struct macro *macro; /* NULL for a function */
+    bool is_read;
+    unsigned traits;
+    const char *missing;
+};
+
+struct parse_macros {
+    struct arena *arena;
+    const struct parse *parse;
+    CXFile stand_ins;
+    trait_lookup *elsewhere;
+    void *data;
+    GHashTable *names;     /* those that were asked for and are known */
+    GHashTable *functions; /* name -> its first declaration; filled on first use */
+};
+
+struct parse_macros *parse_macros_new(struct arena *arena, const struct parse *parse, CXFile stand_ins,
+                                      trait_lookup *elsewhere, void *data)
+{
+    struct parse_macros *macros = ARENA_NEW(arena, struct parse_macros);
+    *macros = (struct parse_macros){
+        arena, parse, stand_ins, elsewhere, data, arena_table(arena, g_str_hash, g_str_equal), NULL};
+    return macros;
+}
+
+/* A zeroed value that holds its key after it. */
+static void *add_entry(GHashTable *table, struct arena *arena, const char *name, size_t size)
+{
+    char *value = arena_alloc(arena, size + strlen(name) + 1);
+    g_hash_table_insert(table, memcpy(value + size, name, strlen(name) + 1), value);
+    return value;
+}
+
+static enum CXChildVisitResult note_macro(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    const struct parse *parse = ((const struct parse_macros *)data)->parse;
+    if (cursor.kind != CXCursor_MacroDefinition)
+        return CXChildVisit_Continue;
+    CXString spelling = clang_getCursorSpelling(cursor);
+    struct macro *macro = g_hash_table_lookup(parse->memory->macros, clang_getCString(spelling));
+    if (!macro)
+        macro =
+            add_entry(parse->memory->macros, parse->memory->arena, clang_getCString(spelling), sizeof *macro);
+    macro->cursor = cursor;
+    macro->reparses = parse->reparses;
+    clang_disposeString(spelling);
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult note_function(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                             CXClientData data)
+{
+    struct parse_macros *macros = data;
+    if (cursor.kind == CXCursor_FunctionDecl && !clang_isInvalidDeclaration(cursor)) {
+        CXString spelling = clang_getCursorSpelling(cursor);
+        const char *name = clang_getCString(spelling);
+        if (!g_hash_table_contains(macros->functions, name))
+            *(CXCursor *)add_entry(macros->functions, macros->arena, name, sizeof cursor) = cursor;
+        clang_disposeString(spelling);
+    }
+    return cursor.kind == CXCursor_LinkageSpec ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static CXFile file_of(CXCursor cursor)
+{
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return file;
+}
+
+/* From clang's tokens, since a macro of the command line has no file. */
+static void read_definition(const struct parse *parse, struct macro *macro)
+{
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(parse->parsed, clang_getCursorExtent(macro->cursor), &tokens, &count);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++) {
+        CXString spelling = clang_getTokenSpelling(parse->parsed, tokens[i]);
+        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
+            g_string_append(text, clang_getCString(spelling));
+        if (i > 0 || !clang_Cursor_isMacroFunctionLike(macro->cursor))
+            g_string_append_c(text, ' ');
+        clang_disposeString(spelling);
+    }
+    clang_disposeTokens(parse->parsed, tokens, count);
+    macro->text = arena_string(parse->memory->arena, text->str);
+    CXFile file = file_of(macro->cursor);
+    CXString path = clang_getFileName(file);
+    macro->path = file ? arena_string(parse->memory->arena, clang_getCString(path)) : NULL;
+    clang_disposeString(path);
+}
+
+static const struct macro *find_macro(struct parse_macros *macros, const char *name)
+{
+    const struct parse *parse = macros->parse;
+    const struct macro *known = g_hash_table_lookup(parse->memory->macros, name);
+    if (g_hash_table_size(parse->memory->macros) == 0 ||
+        (known && !known->text && known->reparses != parse->reparses))
+        clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), note_macro, macros);
+    struct macro *macro = g_hash_table_lookup(parse->memory->macros, name);
+    if (macro && !macro->text)
+        read_definition(parse, macro);
+    return macro;
+}
+
+static bool has_function(struct parse_macros *macros, const char *name)
+{
+    if (!macros->functions) {
+        macros->functions = arena_table(macros->arena, g_str_hash, g_str_equal);
+        visit_declarations(macros->parse->parsed, note_function, macros);
+    }
+    const CXCursor *declaration = g_hash_table_lookup(macros->functions, name);
+    return declaration &&
+           !(macros->stand_ins && clang_File_isEqual(file_of(*declaration), macros->stand_ins));
+}
+
+static struct known_name *look_up(struct parse_macros *macros, const char *name)
+{
+    struct known_name *known = g_hash_table_lookup(macros->names, name);
+    if (known)
+        return known;
+    const struct macro *macro = find_macro(macros, name);
+    if (macro ? macros->stand_ins && g_strcmp0(macro->path, STAND_IN_HEADER) == 0
+              : !has_function(macros, name))
+        return NULL;
+    known = add_entry(macros->names, macros->arena, name, sizeof *known);
+    known->macro = macro;
+    return known;
+}
+
+static struct macro_definition definition_of(struct parse_macros *macros, const struct macro *macro)
+{
+    struct source *source = ARENA_NEW(macros->arena, struct source);
+    *source = (struct source){.text = (char *)macro->text, .length = (uint32_t)strlen(macro->text)};
+    return macro_definition_in(text_from(source, 0));
+}
+
+static void read_macro(struct parse_macros *macros, struct known_name *macro)
+{
+    macro->is_read = true;
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
+    struct macro_definition definition = definition_of(macros, macro->macro);
+    struct passage body = macro_passage(definition.body, words);
+    macro->traits = traits_of_macro(&body);
+    for (guint i = 0; i < body.count; i++) {
+        g_autofree char *name = word_is_name(body.words[i]) ? span_text(body.words[i]) : NULL;
+        if (!name || has_word(definition.parameters, name))
+            continue;
+        /* Under __COROLINT__, the reference header's macros are calls of markers. */
+        if (g_str_equal(name, "corolint_async_begin") || g_str_equal(name, "corolint_async_await"))
+            macro->traits |= g_str_has_suffix(name, "begin") ? TRAITS_OF_OPENER : TRAITS_OF_SUSPENDER;
+        unsigned traits = parse_macro_traits(name, macros);
+        /* A name that the parse lacks is a macro only if it is used as one. */
+        if (!(traits & TRAIT_IS_KNOWN) && !passage_starts_statement(&body, i) &&
+            passage_byte(&body, i + 1) != '(')
+            continue;
+        macro->traits |= traits & ~(unsigned)TRAIT_IS_COMMON_WORD;
+        if (!macro->missing && (traits & TRAITS_OF_EVIDENCE))
+            macro->missing = missing_macro_behind(macros, name);
+    }
+}
+
+unsigned parse_macro_traits(const char *name, void *macros)
+{
+    const struct parse_macros *table = macros;
+    struct known_name *known = look_up(macros, name);
+    if (!known)
+        return table->elsewhere(name, table->data);
+    if (!known->is_read && known->macro)
+        read_macro(macros, known);
+    return known->traits | TRAIT_IS_KNOWN;
+}
+
+const char *missing_macro_behind(struct parse_macros *macros, const char *name)
+{
+    if (!(parse_macro_traits(name, macros) & TRAIT_IS_KNOWN))
+        return arena_string(macros->arena, name);
+    return look_up(macros, name)->missing;
+}
+
+const char *outside_macro_value(struct parse_macros *macros, const char *name, const char *folder)
+{
+    const struct known_name *known = look_up(macros, name);
+    if (!known || !known->macro)
+        return NULL;
+    g_autofree char *path = known->macro->path ? real_path(known->macro->path) : NULL;
+    if (path && is_inside(path, folder))
+        return NULL;
+    return arena_own(macros->arena, span_text(definition_of(macros, known->macro).body), g_free);
+}
+
+GArray *skipped_ranges_of(CXTranslationUnit parsed, CXFile file)
+{
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
+    CXSourceRangeList *skipped = clang_getSkippedRanges(parsed, file);
+    for (unsigned i = 0; i < skipped->count; i++) {
+        struct span span = {0};
+        clang_getFileLocation(clang_getRangeStart(skipped->ranges[i]), NULL, NULL, NULL, &span.begin);
+        clang_getFileLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &span.end);
+        g_array_append_val(spans, span);
+    }
+    clang_disposeSourceRangeList(skipped);
+    return spans;
+}

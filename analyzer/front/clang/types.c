@@ -1,0 +1,154 @@
+/* Types and records. */
+#include "front/clang/recovery.h"
+
+#include "lex/words.h"
+
+bool is_reference(CXType type)
+{
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    return kind == CXType_LValueReference || kind == CXType_RValueReference;
+}
+
+const struct type *pointer_to(struct reader *reader, const struct type *target)
+{
+    struct type *type = ARENA_NEW(reader->arena, struct type);
+    type->kind = TYPE_POINTER;
+    type->target = target;
+    return type;
+}
+
+static void describe_record(struct reader *reader, CXType canonical, struct type *type)
+{
+    CXCursor declaration = clang_getTypeDeclaration(canonical);
+    type->kind = TYPE_RECORD;
+    type->name = keep_string(reader, clang_getCursorSpelling(declaration));
+    type->is_union = declaration.kind == CXCursor_UnionDecl;
+    type->is_class = reader->unit->language == LANGUAGE_CXX && !clang_isPODType(canonical);
+    g_hash_table_insert(reader->record_cursors, (void *)type->name, keep_cursor(reader, declaration));
+}
+
+static void describe(struct reader *reader, CXType canonical, struct type *type)
+{
+    switch (canonical.kind) {
+    case CXType_Void:
+        type->kind = TYPE_VOID;
+        break;
+    case CXType_Pointer:
+    case CXType_LValueReference:
+    case CXType_RValueReference:
+        type->kind = TYPE_POINTER;
+        type->target = read_type(reader, clang_getPointeeType(canonical));
+        break;
+    case CXType_ConstantArray:
+    case CXType_IncompleteArray:
+    case CXType_VariableArray:
+    case CXType_DependentSizedArray:
+        type->kind = TYPE_ARRAY;
+        type->is_open = clang_getArraySize(canonical) <= 1;
+        type->target = read_type(reader, clang_getArrayElementType(canonical));
+        break;
+    case CXType_Record:
+        describe_record(reader, canonical, type);
+        break;
+    default:
+        if (canonical.kind == CXType_Enum ||
+            (canonical.kind >= CXType_Bool && canonical.kind <= CXType_LongDouble)) {
+            type->kind = TYPE_SCALAR;
+            type->is_unsigned = canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
+            type->size = (uint32_t)MAX(clang_Type_getSizeOf(canonical), 0);
+        }
+    }
+}
+
+const struct type *read_type(struct reader *reader, CXType written)
+{
+    CXType canonical = clang_getCanonicalType(written);
+    if (canonical.kind == CXType_Invalid)
+        return &unknown_type;
+    struct type *type = g_hash_table_lookup(reader->types, canonical.data[0]);
+    if (type)
+        return type;
+    type = ARENA_NEW(reader->arena, struct type);
+    g_hash_table_insert(reader->types, canonical.data[0], type);
+    type->is_const = clang_isConstQualifiedType(canonical);
+    type->is_volatile = clang_isVolatileQualifiedType(canonical);
+    if (!describe_stand_in(reader, canonical, type))
+        describe(reader, canonical, type);
+    return type;
+}
+
+static enum CXVisitorResult find_field_with_destructor(CXCursor field, CXClientData found)
+{
+    *(bool *)found = has_destructor(clang_getCursorType(field));
+    return *(bool *)found ? CXVisit_Break : CXVisit_Continue;
+}
+
+bool has_destructor(CXType written)
+{
+    CXType type = clang_getCanonicalType(written);
+    if (type.kind == CXType_ConstantArray)
+        return has_destructor(clang_getArrayElementType(type));
+    if (type.kind != CXType_Record || clang_isPODType(type))
+        return false;
+    /* An instance of a template lists no members but its fields. */
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
+    bool is_instance = !clang_Cursor_isNull(pattern);
+    g_autoptr(GArray) members = child_cursors(is_instance ? pattern : declaration);
+    bool found = false;
+    for (guint i = 0; i < members->len && !found; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        if (member.kind == CXCursor_Destructor)
+            found = !clang_CXXMethod_isDefaulted(member);
+        else if (member.kind == CXCursor_CXXBaseSpecifier && !is_instance)
+            found = has_destructor(clang_getCursorType(member));
+    }
+    if (!found)
+        clang_Type_visitFields(type, find_field_with_destructor, &found);
+    return found;
+}
+
+static struct span braces_within(struct span extent)
+{
+    struct span word;
+    for (struct span rest = extent; next_word(&rest, &word);) {
+        if (word_is(word, "{"))
+            return (struct span){extent.source, word.begin, extent.end};
+    }
+    return (struct span){0};
+}
+
+struct record *read_record(struct unit *unit, const char *name)
+{
+    struct reader *reader = unit->origin;
+    const CXCursor *declaration = g_hash_table_lookup(reader->record_cursors, name);
+    CXCursor cursor = declaration ? clang_getCursorDefinition(*declaration) : clang_getNullCursor();
+    if (clang_Cursor_isNull(cursor))
+        return NULL;
+
+    struct record *record = ARENA_NEW(reader->arena, struct record);
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    record->name = arena_string(reader->arena, name);
+    record->span = word_span(reader, location);
+    record->braces = braces_within(cursor_span(reader, cursor));
+    record->fields = arena_list(reader->arena);
+    record->method_names = arena_list(reader->arena);
+    record->is_editable = record->braces.source && !clang_Location_isInSystemHeader(location) &&
+                          record->braces.source->text[record->braces.end - 1] == '}';
+    g_autoptr(GArray) members = child_cursors(cursor);
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        const char *member_name = keep_string(reader, clang_getCursorSpelling(member));
+        if (is_function_kind(member.kind))
+            g_ptr_array_add(record->method_names, (void *)member_name);
+        if (member.kind != CXCursor_FieldDecl)
+            continue;
+        struct field *field = ARENA_NEW(reader->arena, struct field);
+        field->name = member_name;
+        field->type = read_type(reader, clang_getCursorType(member));
+        field->span = word_span(reader, clang_getCursorLocation(member));
+        g_ptr_array_add(record->fields, field);
+    }
+    g_hash_table_insert(unit->records, (void *)record->name, record);
+    return record;
+}

@@ -1,8 +1,0 @@
-/* The text of the config that `corolint init` writes. */
-#pragma once
-
-#include "project/checkout.h"
-
-#define FIRST_BASELINE_NAME ".corolint-baseline.json"
-
-char *first_config_text(const struct checkout *checkout);
