@@ -86,20 +86,6 @@ static bool may_be_callee(const struct function *function, const struct inquiry 
                                   : function->parameter_count == inquiry->argument_count);
 }
 
-static bool lies_in(const struct function *function, const char *path)
-{
-    return function->span.source && g_str_equal(function->span.source->path, path);
-}
-
-static bool has_definition_from(const struct unit *unit, const char *path, const char *name)
-{
-    FOR_EACH(const struct function *, function, unit->functions) {
-        if (g_str_equal(function->name, name) && lies_in(function, path))
-            return true;
-    }
-    return false;
-}
-
 static void add_reply(struct arena *arena, struct reply *all, struct reply one)
 {
     if (one.is_defined && all->is_defined)
@@ -108,12 +94,11 @@ static void add_reply(struct arena *arena, struct reply *all, struct reply one)
         *all = one;
 }
 
-/* `path` is the one file whose definitions count; NULL for all. */
-static struct reply reply_of_program(struct program *program, const char *path, const struct inquiry *inquiry)
+static struct reply reply_of_program(struct program *program, const struct inquiry *inquiry)
 {
     struct reply reply = {0};
     FOR_EACH(struct function *, function, program->unit->functions) {
-        if (may_be_callee(function, inquiry) && (!path || lies_in(function, path)))
+        if (may_be_callee(function, inquiry))
             add_reply(program->arena, &reply,
                       (struct reply){true, has_readable_body(function)
                                                ? summary_of(program, function, inquiry->question)
@@ -150,7 +135,7 @@ static struct reply reply_of_file(struct project_linker *linker, struct linked_f
                                   arena_string(arena, inquiry->question.context)}};
         g_hash_table_insert(file->inquiries, (void *)arena_string(arena, key), kept);
     }
-    return reply_of_program(file->program, NULL, inquiry);
+    return reply_of_program(file->program, inquiry);
 }
 
 /* How many folders two paths share. */
@@ -207,17 +192,29 @@ static bool may_touch(const struct project_linker *linker, struct unit *caller, 
     return !strchr(global + 1, '@') && file_names(linker, caller, path, global + 1);
 }
 
+/* As the index lists it: with its class alone, and without the class's template arguments. */
+static char *scoped_name(const char *owner, const char *name)
+{
+    g_autofree char *class = owner ? g_strndup(owner, strcspn(owner, "<")) : NULL;
+    if (!class)
+        return g_strdup(name);
+    return g_strconcat(strrchr(class, ':') ? strrchr(class, ':') + 1 : class, "::", name, NULL);
+}
+
 static const struct summary *find_callee(struct linker *base, const struct step *call,
                                          struct question question)
 {
     struct project_linker *linker = (struct project_linker *)base;
     struct program *caller = call->graph->program;
     struct unit *unit = caller->unit;
-    /* A SafeC unit holds its whole package. */
-    if (unit->language == LANGUAGE_SAFEC || (call->is_method && !call->callee))
+    /* A SafeC unit holds its whole package. In C++, a call with no callee is a template's or an absent
+     * library's. */
+    if (unit->language == LANGUAGE_SAFEC || (unit->language == LANGUAGE_CXX && !call->callee))
         return NULL;
     struct projects *projects = loader_projects(linker->loader, unit, linker->request);
-    g_autoptr(GPtrArray) paths = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, call->name);
+    const char *owner = call->callee ? call->callee->owner : NULL;
+    g_autofree char *name = scoped_name(owner, call->name);
+    g_autoptr(GPtrArray) paths = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, name);
     /* What a C++ header defines is inline, so a caller would have included it. */
     for (guint i = paths->len; unit->language == LANGUAGE_CXX && i-- > 0;) {
         if (is_header_path(paths->pdata[i]))
@@ -225,11 +222,6 @@ static const struct summary *find_callee(struct linker *base, const struct step 
     }
     if (paths->len > MOST_BOARDS)
         keep_nearest(paths, unit->path);
-    const char *owner = call->callee ? call->callee->owner : NULL;
-    for (guint i = paths->len; owner && !strpbrk(owner, ":< ") && i-- > 0;) {
-        if (!file_names(linker, unit, paths->pdata[i], owner))
-            g_ptr_array_remove_index(paths, i);
-    }
     effect_set kinds = paths->len > 0 ? effects_to_reach(question.topic) : 0;
     g_autofree char *reach = kinds ? reach_question(caller->models, kinds, call->name) : NULL;
     g_autoptr(GPtrArray) reaching =
@@ -255,16 +247,7 @@ static const struct summary *find_callee(struct linker *base, const struct step 
          i++) {
         if (paths->len > MOST_DEFINITIONS)
             return NULL;
-        const char *path = paths->pdata[i];
-        if (has_definition_from(unit, path, call->name)) {
-            add_reply(linker->arena, &reply, reply_of_program(caller, path, &inquiry));
-            continue;
-        }
-        /* Only an instantiation could tell whether a template's call means a header that it does not include.
-         */
-        if (unit->language == LANGUAGE_CXX && !call->callee && is_header_path(path))
-            return NULL;
-        struct linked_file *file = file_at(linker, path);
+        struct linked_file *file = file_at(linker, paths->pdata[i]);
         file->is_called_directly |= !asking;
         if (asking)
             g_hash_table_add(asking->consulted, file);
@@ -326,7 +309,7 @@ static GVariant *pack_answers(const struct linked_file *file)
         g_variant_builder_add_value(&answers, entry);
     g_hash_table_iter_init(&entries, file->inquiries);
     for (void *key, *inquiry; g_hash_table_iter_next(&entries, &key, &inquiry);) {
-        struct reply reply = reply_of_program(file->program, NULL, inquiry);
+        struct reply reply = reply_of_program(file->program, inquiry);
         g_variant_builder_add(&answers, "(^aybm@" PACKED_SUMMARY_TYPE ")", key, reply.is_defined,
                               reply.summary ? summary_pack(reply.summary) : NULL);
     }

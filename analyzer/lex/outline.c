@@ -116,6 +116,32 @@ static void add_uses(const struct passage *passage, guint from, guint to, GArray
     }
 }
 
+/* The `Scope` of a definition `Scope::name` or `Scope<T>::name`; empty if it has none. */
+static struct span scope_of(const struct passage *passage, struct span name)
+{
+    guint at = 0;
+    while (at < passage->body && passage->words[at].begin != name.begin)
+        at++;
+    if (at < 3 || passage_byte(passage, at - 1) != ':' || passage_byte(passage, at - 2) != ':')
+        return (struct span){0};
+    at -= 3;
+    for (int depth = 0; at > 0 && (depth > 0 || passage_byte(passage, at) == '>'); at--)
+        depth += (passage_byte(passage, at) == '>') - (passage_byte(passage, at) == '<');
+    return passage->words[at];
+}
+
+/* The scope may be a class or a namespace. */
+static void add_scoped_names(struct outlining *outlining, struct span scope, struct span name)
+{
+    g_autofree char *owner = span_text(scope);
+    g_autofree char *own = span_text(name);
+    g_autofree char *scoped = g_strconcat(owner, "::", own, NULL);
+    add_record(outlining, (struct outline_record){key_of_name(scoped), RECORD_POSSIBLE_NAME, 0, 0},
+               outlining->names);
+    add_record(outlining, (struct outline_record){key_of_name(own), RECORD_POSSIBLE_NAME, 0, 0},
+               outlining->names);
+}
+
 static void outline_passage(const struct passage *passage, void *data)
 {
     struct outlining *outlining = data;
@@ -131,6 +157,9 @@ static void outline_passage(const struct passage *passage, void *data)
     enum record_kind kind = is_static ? RECORD_STATIC_CODE : RECORD_CODE;
     if (passage_is_method(passage, name))
         kind = RECORD_METHOD;
+    struct span scope = scope_of(passage, name);
+    if (scope.source)
+        add_scoped_names(outlining, scope, name);
     for (guint i = 0; i < passage->body && kind == RECORD_CODE; i++) {
         bool is_followed = passage_byte(passage, i + 1) == '(' ||
                            (passage_byte(passage, i + 1) == ')' && passage_byte(passage, i + 2) == '(');

@@ -14,7 +14,7 @@ enum record_kind {
     RECORD_CODE,        /* a function, or else all that stands outside them, with its calls and statements */
     RECORD_STATIC_CODE, /* a function that other files cannot call */
     RECORD_METHOD,
-    RECORD_POSSIBLE_NAME, /* what a function that other files can call may be named, if macros wrap its name
+    RECORD_POSSIBLE_NAME, /* what other files may call the next function, if macros or a scope wrap its name
                            */
     RECORD_ERROR,         /* an #error under some condition; it has no name */
 };

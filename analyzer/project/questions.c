@@ -144,8 +144,7 @@ static GPtrArray *answer_of(const struct project_entry *entry, enum index_questi
     GPtrArray *answer = g_ptr_array_new_with_free_func(g_free);
     if (question == ASK_FUNCTION_DEFINERS)
         add_paths(answer,
-                  index_definers(entry->index, subject,
-                                 1U << RECORD_CODE | 1U << RECORD_METHOD | 1U << RECORD_POSSIBLE_NAME));
+                  index_definers(entry->index, subject, 1U << RECORD_CODE | 1U << RECORD_POSSIBLE_NAME));
     else if (question == ASK_DEFINERS_THAT_REACH)
         add_paths(answer, definers_that_reach(entry->call_names, subject));
     else if (question == ASK_MACRO_DEFINERS)

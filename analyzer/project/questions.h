@@ -23,7 +23,7 @@ struct index *project_index(struct projects *projects, const char *path);
 struct relevance *project_relevance(struct projects *projects, const char *path);
 
 enum index_question {
-    ASK_FUNCTION_DEFINERS = 'f',   /* the files that may define a function of this name for other files */
+    ASK_FUNCTION_DEFINERS = 'f', /* the files that may define this `function` or `Class::method` for others */
     ASK_DEFINERS_THAT_REACH = 'c', /* the subject is a reach_question() of project/call_names.h */
     ASK_MACRO_DEFINERS = 'm',      /* the files that define a macro of this name */
     ASK_INCLUDERS = 'i',           /* the files that may include this file */

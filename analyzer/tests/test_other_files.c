@@ -33,6 +33,23 @@ static const struct {
      THREAD_MACROS "int child(int *at) { BEGIN(at); YIELD(at); END(at); }\n", "a.c:9:child-not-awaited"},
 };
 
+START_TEST(a_method_is_sought_only_among_those_of_its_class)
+{
+    scratch_write(
+        "a.cpp",
+        "struct Lamp { void step(); }; namespace io { void rest(); }\n" THREAD_MACROS
+        "int run(int *at, Lamp &lamp) { BEGIN(at); lamp.step(); YIELD(at); io::rest(); END(at); }\n");
+    scratch_write(
+        "lamp.cpp",
+        "struct Lamp { void step(); }; namespace io { void rest(); }\n"
+        "extern \"C\" void usleep(int);\nvoid Lamp::step() { usleep(9000); }\nvoid io::rest() { usleep(9000); }\n");
+    scratch_write("fan.cpp", "struct Fan { void step(); void rest() {} };\nvoid Fan::step() {}\n");
+    g_auto(Outcome) run = RUN_COROLINT("--format", "gcc", "a.cpp");
+    ASSERT_CONTAINS(run.out, "'Lamp::step' calls 'usleep'");
+    ASSERT_CONTAINS(run.out, "rest' calls 'usleep'");
+}
+END_TEST
+
 START_TEST(one_file_gives_what_the_whole_project_gives_there)
 {
     scratch_write("a.c", pairs[_i].caller);
@@ -111,6 +128,7 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("other files");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_test(tests, a_method_is_sought_only_among_those_of_its_class);
     tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));
     tcase_add_test(tests, a_finding_shows_its_calls_through_files_that_call_each_other);
     tcase_add_test(tests, a_finding_must_hold_for_every_board);
