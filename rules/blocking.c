@@ -1,9 +1,12 @@
 /* Code that keeps the executor's thread from the other coroutines. */
+#include "analysis/concurrency.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
 static void check_calls(struct lint *lint, const struct coroutine *coroutine)
 {
+    if (has_thread_to_itself(lint->program, coroutine))
+        return;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         const struct effect *blocking =
             step->is_reachable ? find_effect(step, TOPIC_BLOCK, EFFECT_BLOCK) : NULL;

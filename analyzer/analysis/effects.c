@@ -151,6 +151,20 @@ static void apply_clause(GPtrArray *effects, const struct step *call, const stru
         add_effect(effects, call, kinds, place_in_caller(call, clause->object, NO_ARGUMENT), clause);
 }
 
+/* An absent name may be the constant that tells the callee to write and not to read. */
+static bool may_hang_on_absent_constant(const struct step *call, const struct summary *summary)
+{
+    FOR_EACH(const struct clause *, clause, summary->clauses) {
+        if ((clause->kinds & EFFECT_READ) && clause->is_certain)
+            return false;
+    }
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i]->kind == VALUE_LOAD && call->arguments[i]->type->is_stand_in)
+            return true;
+    }
+    return false;
+}
+
 /* Most callees have nothing to say of a topic, and then what their arguments are makes no difference. */
 static const struct summary *summary_given(const struct step *call, struct question question,
                                            const struct facts *facts)
@@ -163,6 +177,8 @@ static const struct summary *summary_given(const struct step *call, struct quest
         (!(summary->kinds & EFFECT_READ) || !(summary->kinds & EFFECT_WRITE) ||
          (summary->kinds & EFFECT_RESUMES)))
         return summary;
+    if (question.topic == TOPIC_ACCESS && may_hang_on_absent_constant(call, summary))
+        return NULL;
     question.context = context_of_call(call, facts);
     return question.context ? callee_summary(call, question) : summary;
 }

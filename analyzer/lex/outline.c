@@ -161,6 +161,10 @@ static void outline_passage(const struct passage *passage, void *data)
     if (scope.source)
         add_scoped_names(outlining, scope, name);
     for (guint i = 0; i < passage->body && kind == RECORD_CODE; i++) {
+        /* What follows is an expression, and its calls do not name this function. */
+        if (passage->words[i].begin > name.begin &&
+            (passage_word_is(passage, i, "decltype") || passage_word_is(passage, i, "noexcept")))
+            break;
         bool is_followed = passage_byte(passage, i + 1) == '(' ||
                            (passage_byte(passage, i + 1) == ')' && passage_byte(passage, i + 2) == '(');
         if (is_followed && word_is_name(passage->words[i]) && passage->words[i].begin != name.begin)

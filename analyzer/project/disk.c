@@ -87,6 +87,11 @@ static struct entry *examine(struct disk *disk, const char *path)
     return entry;
 }
 
+unsigned disk_load_number(const struct disk *disk)
+{
+    return disk->load;
+}
+
 bool disk_has(struct disk *disk, const char *folder, const char *name)
 {
     GString *path = g_string_assign(disk->joined, name[0] == '/' ? "" : folder);

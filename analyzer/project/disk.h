@@ -12,6 +12,9 @@ void disk_free(struct disk *disk);
  * files. */
 void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays);
 
+/* It changes with each disk_begin(). */
+unsigned disk_load_number(const struct disk *disk);
+
 /* Paths are absolute. One that does not exist becomes an absent input, or its first missing folder does. */
 bool disk_has(struct disk *disk, const char *folder, const char *name);
 /* The first of the folders that has `name`, or NULL. */

@@ -33,6 +33,12 @@ struct projects {
     struct indexes *indexes;
     GHashTable *build_files;
     GHashTable *shared; /* folder -> whether it is */
+    /* The last answer of project_root(). It holds for one load, since finding it notes what that depends on.
+     */
+    struct {
+        const char *path, *root;
+        unsigned load;
+    } last;
 };
 
 struct projects *projects_new(struct disk *disk, struct indexes *indexes)
@@ -109,7 +115,7 @@ static const char *parent_of(struct projects *projects, const char *path)
 }
 
 /* The checkout. Without one, the highest folder that looks like a project, or that the user stands in. */
-const char *project_root(struct projects *projects, const char *path)
+static const char *find_root(struct projects *projects, const char *path)
 {
     const char *root = parent_of(projects, path);
     const char *folder = root;
@@ -125,6 +131,17 @@ const char *project_root(struct projects *projects, const char *path)
     }
     /* An installed library has a folder of its own. */
     return g_str_has_suffix(folder, "/include") ? below : root;
+}
+
+const char *project_root(struct projects *projects, const char *path)
+{
+    unsigned load = disk_load_number(projects->disk);
+    if (projects->last.load != load || g_strcmp0(projects->last.path, path) != 0) {
+        projects->last.path = arena_string(projects->arena, path);
+        projects->last.root = find_root(projects, path);
+        projects->last.load = load;
+    }
+    return projects->last.root;
 }
 
 static void add_file(struct projects *projects, struct tree *tree, const char *path)

@@ -34,6 +34,7 @@ bool describe_stand_in(struct reader *reader, CXType canonical, struct type *typ
     if (!is_made_up_type(reader, canonical))
         return false;
     type->is_stand_in = true;
+    type->is_union = clang_getTypeDeclaration(canonical).kind == CXCursor_UnionDecl;
     if (canonical.kind == CXType_Record)
         type->name =
             unqualified(keep_string(reader, clang_getCursorSpelling(clang_getTypeDeclaration(canonical))));
