@@ -106,7 +106,11 @@ START_TEST(it_knows_who_defines_and_includes_what)
         "c.cpp",
         "namespace n { struct S : B { int send() const { return 1; } }; }\nvoid __ISR(4) tick(void) {}\n");
     scratch_write("sub/pins.h", "#define LED 3\n");
-    assert_answer(ASK_FUNCTION_DEFINERS, "send", "b.c c.cpp");
+    scratch_write("d.cpp", "template <class T> int n::Port<T>::send() { return 1; }\n");
+    scratch_write("e.cpp", "auto relay() -> decltype(send()) { return send(); }\n");
+    assert_answer(ASK_FUNCTION_DEFINERS, "send", "b.c d.cpp");
+    assert_answer(ASK_FUNCTION_DEFINERS, "Port::send", "d.cpp");
+    assert_answer(ASK_FUNCTION_DEFINERS, "S::send", "");
     assert_answer(ASK_FUNCTION_DEFINERS, "blink", "b.c");
     assert_answer(ASK_FUNCTION_DEFINERS, "tick", "c.cpp");
     assert_answer(ASK_FUNCTION_DEFINERS, "own", "");

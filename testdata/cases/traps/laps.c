@@ -1,4 +1,4 @@
-// rules: loop-without-await
+// rules: loop-without-await, blocking-call
 #include "thread.h"
 
 struct job { struct thread t; int mode, n, count, queued, sum; volatile int is_busy; };
@@ -79,10 +79,12 @@ int count_may_never_be_zero(struct job *job) {
     END(&job->t);
 }
 
+void sleep_ms(unsigned time);
 void add_thread(int (*step)(struct thread *t));
 
 static int alone_on_its_core(struct thread *t) {
     BEGIN(t);
+    sleep_ms(5);
     for (;;)
         emit(sense());
     END(t);
@@ -90,6 +92,7 @@ static int alone_on_its_core(struct thread *t) {
 
 static int one_of_two(struct thread *t) {
     BEGIN(t);
+    sleep_ms(5); // expect: blocking-call
     for (;;) // expect: loop-without-await
         emit(sense());
     END(t);
