@@ -1,4 +1,4 @@
-// rules: loop-without-await, blocking-call
+// rules: loop-without-await blocking-call
 #include "thread.h"
 
 struct job { struct thread t; int mode, n, count, queued, sum; volatile int is_busy; };
