@@ -4,6 +4,7 @@
 #include "analysis/stack_loans.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/leaf_futures.h"
 
 struct search {
     const struct escape *escape;
@@ -123,10 +124,54 @@ static struct finding *report(struct lint *lint, const struct escape *escape, co
     return finding;
 }
 
+static bool reads(const struct step *step, const struct place *holder)
+{
+    return uses_holder(holder, step);
+}
+
+static bool is_let_go(const struct tracked *tracked, const struct path *path)
+{
+    return path->step->kind == STEP_STORE && place_depends_on(tracked->object, path->step->place);
+}
+
+/* A context that the poll function keeps and does not read itself is there for other code. */
+static bool is_left_for_others(const struct escape *escape, struct search *search)
+{
+    static const struct transition until_suspension[] = {
+        {ANY_STATE, is_let_go, STOP}, {ANY_STATE, is_suspended, FAULT}, {0}};
+    if (escape->step->is_in_prologue || find_in_graph(escape->step->graph, reads, escape->holder))
+        return false;
+    search->suspension = first_fault(until_suspension, (struct tracked){escape->step, escape->holder, NULL});
+    return search->suspension;
+}
+
+static void check_context(struct lint *lint, const struct coroutine *coroutine)
+{
+    const struct variable *context = context_parameter(coroutine->function);
+    if (!context || (coroutine->mechanism != MECHANISM_ASYNC && coroutine->mechanism != MECHANISM_LEAF))
+        return;
+    const GPtrArray *escapes = find_escapes(coroutine->graph, context, NULL);
+    FOR_EACH(const struct escape *, escape, escapes) {
+        struct search search = {0};
+        bool is_certain = escape->step->kind == STEP_STORE ? escape->step->value->kind != VALUE_RESULT
+                                                           : escape->witness != NULL;
+        if (!is_certain || !escape->holder || escape->is_linked ||
+            !(is_used_after_resume(escape, &search) || is_left_for_others(escape, &search)))
+            continue;
+        struct finding *finding =
+            lint_report(lint, escape->step->span, context->name,
+                        "is valid for one poll, but is kept in '%s' across a suspension",
+                        place_name(lint, escape->holder));
+        note_suspension(lint, finding, search.suspension->point);
+        lint_help(lint, finding, "keep a copy of its waker instead");
+    }
+}
+
 static void check_coroutine(struct lint *lint, const struct coroutine *coroutine)
 {
     if (coroutine->suspensions->len == 0)
         return;
+    check_context(lint, coroutine);
     const struct step *reported = NULL;
     const GPtrArray *escapes = find_escapes(coroutine->graph, NULL, NULL);
     FOR_EACH(const struct escape *, escape, escapes) {
@@ -164,7 +209,7 @@ const struct rule rule_borrow_across_await = {
         "code may reset the arena between two polls.\n\n"
         "It reports when the holder is used or awaited after a resume. An object that a callee has linked into a "
         "list, such as a timer, is reported if it is still there at a suspension. Pointers into the state, to "
-        "statics and to string literals are fine.\n\n"
+        "statics and to string literals are fine. The context also lasts for only one poll.\n\n"
         "A plain function is reported if it returns while a coroutine or a task still has the address of one of its "
         "locals, or if it returns a future that points into the function's own copy of it.",
     .ignore_when =

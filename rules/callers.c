@@ -1,4 +1,5 @@
 /* What the code that owns a future may not do with it once it has started. */
+#include "analysis/driving.h"
 #include "analysis/futures.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
@@ -114,9 +115,7 @@ static void run_check(struct lint *lint, struct function *function, struct check
 {
     if (!may_handle_futures(lint->program) || !has_readable_body(function))
         return;
-    const struct coroutine *coroutine = first_coroutine_of(lint->program, function);
-    const struct graph *graph =
-        coroutine && coroutine->graph ? coroutine->graph : graph_of(lint->program, function);
+    const struct graph *graph = flow_of(lint->program, function);
     FOR_EACH(const struct step *, step, graph->steps) {
         const GPtrArray *effects = step->is_reachable && (step->kind == STEP_POLL) == check.starts_at_awaits
                                        ? effects_of(step, TOPIC_FUTURE)
@@ -136,8 +135,34 @@ static void run_check(struct lint *lint, struct function *function, struct check
     }
 }
 
+static void check_repeats(struct lint *lint, const struct step *step)
+{
+    const struct effect *poll =
+        step->loop && may_handle_futures(lint->program) ? find_effect(step, TOPIC_FUTURE, EFFECT_POLL) : NULL;
+    if (poll && is_polled_past_end(poll))
+        lint_help(lint,
+                  lint_report(lint, step->span, place_name(lint, poll->place),
+                              "is polled by a loop that goes on after it has finished"),
+                  "leave the loop when the poll gives Ready");
+    const struct step *again = second_taking(step);
+    if (!again)
+        return;
+    struct finding *finding = lint_report(lint, again->span, typed_text(lint, again->arguments[0]->span),
+                                          "has its output taken a second time");
+    if (again != step)
+        lint_note(lint, finding, step->span, "it is first taken here");
+    lint_help(lint, finding, "keep the output from the first time");
+}
+
 static void check_polls(struct lint *lint, struct function *function)
 {
+    const GPtrArray *steps =
+        !function->is_plain && has_readable_body(function) ? flow_of(lint->program, function)->steps : NULL;
+    for (guint i = 0; steps && i < steps->len; i++) {
+        const struct step *step = steps->pdata[i];
+        if (step->kind == STEP_CALL && step->is_reachable)
+            check_repeats(lint, step);
+    }
     run_check(lint, function, (struct check){EFFECT_POLL, false, polled_once, RUNNING, report_poll});
     run_check(lint, function, (struct check){EFFECT_POLL, true, polled_once, DONE, report_poll});
     run_check(lint, function,
@@ -189,7 +214,9 @@ const struct rule rule_poll_after_done = {
     .summary = "A future that has finished or been dropped is polled or run again.",
     .why =
         "A finished coroutine has no point to resume at, so the poll panics. A library's future gives a stale or "
-        "empty result instead. Assigning the future, or setting its state back to `ASYNC_INIT`, makes it new.",
+        "empty result instead. Assigning the future, or setting its state back to `ASYNC_INIT`, makes it new.\n\n"
+        "The rule also reports a loop that ignores the status and is sure to outlast the future, and an output that is "
+        "taken twice from a task of Nova's.",
     .ignore_when = "The type is built to be polled again. List it under `streams` in the config.",
     .example = {LANGUAGE_C, PLAIN_RUN(BLOCK_ON("job") BLOCK_ON("job") "    return job.output;\n"),
                 PLAIN_RUN(BLOCK_ON("job") "    job.state = ASYNC_INIT;\n" BLOCK_ON(

@@ -1,5 +1,6 @@
 /* A coroutine that calls another as if it ran to its end. */
 #include "analysis/futures.h"
+#include "analysis/neglect.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -25,6 +26,8 @@ static enum verdict find_follow_up(struct path *path, void *data)
     const struct step *step = path->step;
     if (step->kind == STEP_STORE && place_is_part_of(search->state, step->place))
         return END_PATH;
+    if (search->call->user && is_suspension_by_hand(step))
+        return END_WALK;
     if (step->kind == STEP_LOAD || step->kind == STEP_POLL)
         return places_overlap(step->place, step->kind == STEP_LOAD ? search->child : search->state) ? END_WALK
                                                                                                     : WALK_ON;
@@ -56,11 +59,12 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
     const struct effect *child = find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND);
     const struct effect *poll =
         may_handle_futures(lint->program) ? find_effect(call, TOPIC_FUTURE, EFFECT_POLL) : NULL;
-    if (!poll && !(child && (child->kinds & EFFECT_FINISH)))
+    const struct place *state = poll ? poll->place : state_of_unseen_child(parent, call);
+    if (!poll && !state && !(child && (child->kinds & EFFECT_FINISH)))
         return;
-    const struct place *state = poll ? poll->place : child->place;
     /* Only a state that the parent hands in tells one child from another. */
-    state = poll || (child->clause->object && child->clause->object[0] == '$') ? state : NULL;
+    if (!poll && child && child->clause->object && child->clause->object[0] == '$')
+        state = child->place;
     struct search search = {call, state,
                             !poll && state && state->kind == PLACE_MEMBER ? state->parent : state};
     bool shares_state = state && state == parent->state;
@@ -81,8 +85,15 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (step->kind == STEP_CALL && step->is_reachable && !step->is_in_prologue && !step->wait &&
-            is_result_ignored(step))
+        if (step->kind != STEP_CALL || !step->is_reachable || step->is_in_prologue || step->wait)
+            continue;
+        if (makes_unpolled_future(coroutine, step))
+            lint_help(lint,
+                      lint_report(lint, step->span, callee_name(step),
+                                  "makes a future that is never polled, so it does nothing"),
+                      "keep the future in the state, and await it");
+        else if (coroutine->mechanism != MECHANISM_LEAF &&
+                 (is_result_ignored(step) || mistakes_pending(step)))
             check_call(lint, coroutine, step);
     }
 }
@@ -101,6 +112,8 @@ const struct rule rule_child_not_awaited = {
     .why =
         "The call returns at the child's first suspension, and the parent goes on with the child's work half done. It "
         "works for as long as the child never has to wait.\n\n"
+        "The same goes for a status that is only tested in ways that take \"not finished\" for a result, and for a "
+        "future that is made and never polled. A callee out of sight counts if the coroutine awaits it elsewhere.\n\n"
         "A parent that calls the child again after a suspension, or looks at the child's state, drives it by hand and "
         "is not reported. Nor is a call whose result is cast to `void`.",
     .ignore_when = "The call only starts the child, and other code polls it to its end.",

@@ -46,7 +46,7 @@ static void check_object(struct lint *lint, const struct coroutine *coroutine, c
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     /* A poll function written by hand returns in plain sight. */
-    if (coroutine->mechanism == MECHANISM_POLL_STATUS)
+    if (coroutine->mechanism == MECHANISM_POLL_STATUS || coroutine->mechanism == MECHANISM_LEAF)
         return;
     bool goes_by_text = lint->program->unit->language == LANGUAGE_SAFEC;
     const struct node *body = function_body(coroutine->function);

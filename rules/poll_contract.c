@@ -6,7 +6,8 @@
 
 static void check_unwinding(struct lint *lint, const struct coroutine *coroutine)
 {
-    if (coroutine->mechanism != MECHANISM_POLL_STATUS && coroutine->mechanism != MECHANISM_ASYNC)
+    if (coroutine->mechanism != MECHANISM_POLL_STATUS && coroutine->mechanism != MECHANISM_ASYNC &&
+        coroutine->mechanism != MECHANISM_LEAF)
         return;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         const GPtrArray *effects = effects_of(step, TOPIC_UNWIND);
@@ -112,7 +113,7 @@ const struct rule rule_unwind_in_poll = {
     .summary = "`longjmp`, `pthread_exit` or a throw can leave a poll function.",
     .why =
         "The executor is in the middle of its loop, with the task off its queue, and never gets to put that right. "
-        "Nova's ABI forbids it outright. The rule covers its poll functions and `ASYNC_*` coroutines, and follows "
+        "Nova's ABI forbids it outright. The rule covers its poll functions and those of the reference header and SafeC, and follows "
         "calls through the project's files. A `try` or a `setjmp` in the poll function contains it.",
     .ignore_when = "The jump lands inside the same poll, at a `setjmp` that the linter cannot see.",
     .example = {LANGUAGE_C,

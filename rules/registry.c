@@ -34,6 +34,10 @@ extern const struct rule rule_loop_without_await;
 extern const struct rule rule_lock_across_await;
 extern const struct rule rule_unwind_in_poll;
 extern const struct rule rule_poll_status;
+extern const struct rule rule_lock_not_released;
+extern const struct rule rule_pending_without_wake;
+extern const struct rule rule_join_deadlock;
+extern const struct rule rule_task_never_runs;
 extern const struct rule rule_parameter_across_await;
 extern const struct rule rule_shared_static;
 extern const struct rule rule_drop_unmade_child;
@@ -71,6 +75,10 @@ const struct rule *const all_rules[] = {
     &rule_lock_across_await,
     &rule_unwind_in_poll,
     &rule_poll_status,
+    &rule_lock_not_released,
+    &rule_pending_without_wake,
+    &rule_join_deadlock,
+    &rule_task_never_runs,
     &rule_parameter_across_await,
     &rule_shared_static,
     &rule_drop_unmade_child,

@@ -1,6 +1,9 @@
 /* How a coroutine must begin, return and end. */
+#include "analysis/driving.h"
+#include "analysis/futures.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
+#include "shapes/leaf_futures.h"
 #include "shapes/ports.h"
 
 struct end_search {
@@ -107,17 +110,6 @@ static const struct variable *find_named(const struct coroutine *coroutine, cons
     return NULL;
 }
 
-static const struct variable *context_parameter(const struct function *function)
-{
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        const struct type *type = function->parameters[i]->type;
-        const char *name = (type->target ? type->target : type)->name;
-        if (g_strcmp0(name, "Context") == 0 || g_strcmp0(name, "async_context") == 0)
-            return function->parameters[i];
-    }
-    return NULL;
-}
-
 static void check_parameter_names(struct lint *lint, const struct coroutine *coroutine,
                                   const struct node *begin)
 {
@@ -190,12 +182,41 @@ static void check_begin_and_end(struct lint *lint, const struct coroutine *corou
                   "open the coroutine with ASYNC_BEGIN");
 }
 
+static void check_awaited_expressions(struct lint *lint, const struct coroutine *coroutine)
+{
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        const struct step *change = step->kind == STEP_POLL ? side_effect_of_await(step) : NULL;
+        if (change)
+            lint_help(lint,
+                      lint_report(lint, step->span, typed_text(lint, change->span),
+                                  "is done again at each poll of this await"),
+                      "do it in a statement of its own, before or after the await");
+    }
+}
+
+static void check_first_states(struct lint *lint, struct function *function)
+{
+    if (!may_handle_futures(lint->program) || !has_readable_body(function))
+        return;
+    const struct graph *graph = flow_of(lint->program, function);
+    FOR_EACH(const struct step *, step, graph->steps) {
+        const struct step *start = step->is_reachable ? start_without_state(step) : NULL;
+        if (!start)
+            continue;
+        struct finding *finding = lint_report(lint, start->span, place_name(lint, step->place),
+                                              "is run, but its state has not been set");
+        lint_note(lint, finding, step->span, "it is declared here, with no value");
+        lint_help(lint, finding, "initialise the future, or set its state to ASYNC_INIT");
+    }
+}
+
 static void check_form(struct lint *lint, const struct coroutine *coroutine)
 {
     check_frame_state(lint, coroutine);
     if (coroutine->mechanism != MECHANISM_ASYNC)
         return;
     check_begin_and_end(lint, coroutine);
+    check_awaited_expressions(lint, coroutine);
     const struct node *begin = coroutine->dispatch;
     if (!begin)
         return;
@@ -253,9 +274,12 @@ const struct rule rule_malformed_coroutine = {
         "`ASYNC_BEGIN` and an `ASYNC_END`. In SafeC they exist only with `compat_preprocessor = true` under `[build]` "
         "in the `Package.toml` that governs the file; `tests/` and the standard library always have it.\n\n"
         "A state on the stack is reported for other libraries too. It compiles, and the coroutine never gets past its "
-        "first suspension.",
+        "first suspension.\n\n"
+        "The state must have a value before the first poll. An await finds its child anew at each poll, so that "
+        "expression must change nothing, as `children[i++]` would.",
     .ignore_when = "The build turns the compatible preprocessor on by a flag.",
     .example = {LANGUAGE_C, WITH_STATE("    int state = ASYNC_INIT;\n", "state"),
                 WITH_STATE("", "self->state")},
     .check_coroutine = check_form,
+    .check_function = check_first_states,
 };

@@ -3,8 +3,6 @@
 #include "analysis/escape.h"
 #include "base/each.h"
 
-enum { STATE_DONE = -1 };
-
 /* A function that is given the pinned place is asked what it leaves there. */
 bool call_outcome(const struct step *call, const struct facts *before, guint n, struct facts *after)
 {
@@ -74,14 +72,17 @@ GPtrArray *cancellations_at(const struct path *path)
 struct search {
     const struct place *state, *child;
     const struct step *found;
+    step_test *test;
 };
 
 static bool walk_drop(struct drop_run run, int64_t number, path_visitor *visit, struct search *search)
 {
     const struct graph *graph = graph_of(run.program, run.drop);
     const struct place *self = target_of_parameter(graph, 0);
-    *search = (struct search){place_rebase(graph->places, run.state, self),
-                              run.child ? place_rebase(graph->places, run.child, self) : NULL, NULL};
+    search->state = place_rebase(graph->places, run.state, self);
+    search->child = run.child && run.child->root == run.state->root
+                        ? place_rebase(graph->places, run.child, self)
+                        : run.child;
     struct facts facts = {.pinned = search->state};
     facts_set(&facts, search->state, range_of(number));
     facts_set(&facts, self->parent, range_between(1, INT64_MAX));
@@ -112,9 +113,20 @@ static enum verdict find_drop(struct path *path, void *data)
 
 const struct step *may_drop_child(struct drop_run run, int64_t number)
 {
-    struct search search;
+    struct search search = {0};
     walk_drop(run, number, find_drop, &search);
     return search.found;
+}
+
+static enum verdict find_passing(struct path *path, void *data)
+{
+    const struct search *search = data;
+    return search->test(path->step, search->child) ? END_WALK : WALK_ON;
+}
+
+bool may_drop_do(struct drop_run run, int64_t number, step_test *test)
+{
+    return walk_drop(run, number, find_passing, &(struct search){.test = test});
 }
 
 static enum verdict find_exit_without_drop(struct path *path, void *data)
@@ -130,7 +142,7 @@ static enum verdict find_exit_without_drop(struct path *path, void *data)
 
 bool always_drops_child(struct drop_run run, int64_t number)
 {
-    struct search search;
+    struct search search = {0};
     return may_drop_child(run, number) && !walk_drop(run, number, find_exit_without_drop, &search);
 }
 
@@ -149,6 +161,6 @@ static enum verdict find_unfinished_exit(struct path *path, void *data)
 
 const struct step *leaves_unfinished(struct drop_run run, int64_t number)
 {
-    struct search search;
+    struct search search = {0};
     return walk_drop(run, number, find_unfinished_exit, &search) ? search.found : NULL;
 }

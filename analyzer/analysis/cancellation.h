@@ -2,7 +2,10 @@
 #pragma once
 
 #include "analysis/effects.h"
+#include "analysis/unit_search.h"
 #include "shapes/coroutine.h"
+
+enum { STATE_DONE = -1 };
 
 /* The places are those of the coroutine. */
 struct drop_run {
@@ -15,6 +18,8 @@ struct drop_run {
 /* The step that can drop the child when the state is `number`, or NULL. */
 const struct step *may_drop_child(struct drop_run run, int64_t number);
 bool always_drops_child(struct drop_run run, int64_t number);
+/* Whether a step that can run passes the test on the child, which may here also be a global. */
+bool may_drop_do(struct drop_run run, int64_t number, step_test *test);
 /* The return or the exit of a path that leaves the state other than ASYNC_DONE, or NULL. */
 const struct step *leaves_unfinished(struct drop_run run, int64_t number);
 

@@ -109,7 +109,12 @@ bool must_remake(const struct step *step, const struct place *future)
     return false;
 }
 
-static bool type_has_model(const struct program *program, const struct type *type, effect_set kinds)
+bool cancels_task(const struct step *step)
+{
+    return step_has_model(step, EFFECT_DROP) && step_has_model(step, EFFECT_UNLINK);
+}
+
+bool type_has_model(const struct program *program, const struct type *type, effect_set kinds)
 {
     const struct summary *model = model_find(program->models, NULL, type->name, ANY_ARITY);
     return model && (model->kinds & kinds);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/typestate.h"
+#include "analysis/unit_search.h"
 
 /* Whether the unit's functions can have to do with futures at all. */
 bool may_handle_futures(struct program *program);
@@ -10,6 +11,8 @@ const struct effect *handling_of(const struct step *step, const struct place *fu
 /* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
 bool may_remake(const struct step *step, const struct place *future);
 bool must_remake(const struct step *step, const struct place *future);
+bool cancels_task(const struct step *step);
+bool type_has_model(const struct program *program, const struct type *type, effect_set kinds);
 bool is_stream(const struct program *program, const struct place *future);
 /* The future that an await polls through a wrapper that does nothing but poll it, or NULL. */
 const struct place *wrapped_future(const struct step *poll);

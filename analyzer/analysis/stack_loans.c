@@ -50,7 +50,8 @@ static bool is_needed_by_coroutine(const struct escape *escape)
     const struct graph *graph = escape->step->graph;
     FOR_EACH(struct function *, function, graph->program->unit->functions) {
         const struct coroutine *coroutine = first_coroutine_of(graph->program, function);
-        if (coroutine && coroutine->graph && is_reread_by(coroutine, escape->holder))
+        if (coroutine && coroutine->graph && coroutine->mechanism != MECHANISM_LEAF &&
+            is_reread_by(coroutine, escape->holder))
             return true;
     }
     for (guint i = escape->step->index; i < graph->steps->len; i++) {

@@ -379,6 +379,12 @@ static void summarise_freeing(struct draft *draft)
     }
 }
 
+static bool is_result_returned(const struct step *call)
+{
+    return call->kind == STEP_CALL && call->user && call->user->kind == STEP_RETURN &&
+           call->user->value->step == call;
+}
+
 static void summarise_locks(struct draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
@@ -386,6 +392,10 @@ static void summarise_locks(struct draft *draft)
         g_autoptr(GArray) held = effect->kinds & EFFECT_LOCK ? find_lock_held(effect, is_returning) : NULL;
         struct clause clause = exported(effect);
         clause.result = held ? result_at_faults(held) : any_value;
+        if (effect->kinds & EFFECT_ACQUIRE) {
+            clause.result = effect->clause->result;
+            clause.kinds = is_result_returned(effect->step) ? clause.kinds : 0;
+        }
         if (held ? held->len > 0 : releases_callers_lock(effect))
             add(draft, clause);
     }
@@ -414,12 +424,6 @@ bool is_contained(const struct effect *unwinding)
             return true;
     }
     return (unwinding->kinds & EFFECT_THROW) && step->is_in_try;
-}
-
-static bool is_result_returned(const struct step *call)
-{
-    return call->kind == STEP_CALL && call->user && call->user->kind == STEP_RETURN &&
-           call->user->value->step == call;
 }
 
 /* A handler of fatal errors stops the program, and blinks an LED to say so. */
@@ -481,6 +485,8 @@ static void summarise_futures(struct draft *draft)
         clause.is_certain = true;
         if (effect->kinds & (EFFECT_JOIN | EFFECT_RUN))
             add(draft, clause_of(EFFECT_JOIN, NULL));
+        if ((effect->kinds & EFFECT_AWAITS) && is_result_returned(effect->step) && is_certain(draft, effect))
+            add(draft, clause);
         if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object && only_forwards(draft, effect))
             add(draft, clause);
     }
@@ -495,6 +501,18 @@ static void summarise_noreturn(struct draft *draft)
         add(draft, clause);
 }
 
+static struct range pending_statuses(const struct coroutine *coroutine)
+{
+    struct range statuses = any_value;
+    FOR_EACH(const struct step *, suspension, coroutine->suspensions) {
+        const struct step *departure = suspension->incoming->from;
+        struct range own =
+            facts_evaluate(&(struct facts){0}, departure->kind == STEP_RETURN ? departure->value : NULL);
+        statuses = suspension_at == 0 ? own : range_hull(statuses, own);
+    }
+    return statuses;
+}
+
 /* A coroutine that never finishes is a handler, which its parent only feeds. */
 static void summarise_suspensions(struct draft *draft)
 {
@@ -506,13 +524,14 @@ static void summarise_suspensions(struct draft *draft)
             is_result_returned(step) ? find_effect(step, TOPIC_SUSPEND, EFFECT_SUSPEND) : NULL;
         struct clause clause = child ? exported(child) : clause_of(0, NULL);
         clause.witness = child ? child->clause->witness : NULL;
+        clause.result = child ? child->clause->result : any_value;
         add(draft, clause);
     }
     if (!coroutine || coroutine->suspensions->len == 0)
         return;
     struct clause clause = clause_of(EFFECT_SUSPEND, path_of_place(draft->graph, coroutine->state));
-    FOR_EACH_INCOMING(edge, coroutine->graph->exit)
-        clause.kinds |= edge->kind != EDGE_LEAVE && !edge->from->is_in_prologue ? EFFECT_FINISH : 0;
+    clause.kinds |= can_finish(coroutine) ? EFFECT_FINISH : 0;
+    clause.result = pending_statuses(coroutine);
     clause.witness = witness_at(
         draft->graph, ((const struct step *)coroutine->suspensions->pdata[0])->point->span, "", NULL);
     add(draft, clause);
@@ -574,6 +593,10 @@ struct summary *summarise(struct graph *graph, struct question question)
     /* A coroutine answers for its own calls. */
     bool is_own_affair = question.topic == TOPIC_BLOCK || question.topic == TOPIC_UNWIND ||
                          question.topic == TOPIC_LOCK || question.topic == TOPIC_FUTURE;
+    /* A poll function written by hand starts from the top, so otherwise it is like any function. */
+    if (draft.coroutine && draft.coroutine->mechanism == MECHANISM_LEAF &&
+        (!is_own_affair || question.topic == TOPIC_FUTURE))
+        draft.coroutine = NULL;
     if (draft.coroutine && question.topic == TOPIC_DRIVE)
         add(&draft, clause_of(EFFECT_DRIVE, NULL));
     else if (question.subject && !draft.subject)

@@ -168,3 +168,50 @@ const struct step *first_suspension(const struct path *path)
     }
     return suspension;
 }
+
+static bool enters_arm(const struct path *path)
+{
+    return path->via && (path->via->kind == EDGE_TRUE || path->via->kind == EDGE_FALSE) &&
+           path->step->node->kind == NODE_CONDITIONAL;
+}
+
+static bool is_first_arm(const struct step *arm)
+{
+    for (guint i = 0; i < arm->index; i++) {
+        const struct step *step = arm->graph->steps->pdata[i];
+        if (step->node == arm->node && step->kind == STEP_NOTHING)
+            return false;
+    }
+    return true;
+}
+
+enum verdict keep_choices_apart(struct path *path)
+{
+    if (enters_arm(path))
+        path->mark = path->step->index;
+    return WALK_ON;
+}
+
+static bool may_change(const struct step *step, const struct place *place)
+{
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (places_overlap(argument_target(step, i), place))
+            return true;
+    }
+    return step->kind != STEP_LOAD && places_overlap(step->place, place);
+}
+
+const struct value *value_on_path(const struct path *path, const struct value *value)
+{
+    bool is_choice = value && value->kind == VALUE_CHOICE;
+    bool is_local = value && value->kind == VALUE_LOAD && value->place && value->place->is_in_frame;
+    for (path = path->previous; path && (is_choice || is_local); path = path->previous) {
+        const struct step *step = path->step;
+        if (is_choice && step->node == value->node && enters_arm(path))
+            return value_on_path(path, value->operands[is_first_arm(step) ? 1 : 2]);
+        if (is_local && may_change(step, value->place))
+            return step->kind == STEP_STORE && step->place == value->place ? value_on_path(path, step->value)
+                                                                           : value;
+    }
+    return value;
+}

@@ -39,3 +39,8 @@ struct facts facts_before(const struct step *step);
 const struct step *first_suspension(const struct path *path);
 /* A suspension or a return, and the shared or deferred code that runs between it and the exit. */
 GPtrArray *steps_on_way_out(const struct step *start);
+
+/* What the value is on this path: the arm of a `?:` that it took, or what it last stored in a local. */
+const struct value *value_on_path(const struct path *path, const struct value *value);
+/* For a visitor: uses the mark so that both arms of a `?:` go on to the value's user. */
+enum verdict keep_choices_apart(struct path *path);

@@ -65,10 +65,21 @@ const char *const other_opening_macros[] = {"ASYNC_BEGIN", "crBegin",   "crBegin
                                             "ccrBegin",    "beedef",    "cco_async",       "async_begin",
                                             "pt_begin",    "pt_resume", "CORO_BEGIN_CODE", NULL};
 const char *const other_suspending_macros[] = {"AWAIT", "AWAIT_INTO", "AWAIT_POINTER", "ASYNC_YIELD", NULL};
-const char *const executor_names[] = {
-    "async_block_on",     "async_spawn",  "async_poll",    "async_drop",
-    "async_cancel",       "block_on",     "nova_rt_alloc", "nova_rt_task_block_on",
-    "nova_rt_task_spawn", "POLL_PENDING", "POLL_READY",    NULL};
+const char *const executor_names[] = {"async_block_on",
+                                      "async_spawn",
+                                      "async_poll",
+                                      "async_drop",
+                                      "async_cancel",
+                                      "block_on",
+                                      "nova_rt_alloc",
+                                      "nova_rt_task_block_on",
+                                      "nova_rt_task_spawn",
+                                      "POLL_PENDING",
+                                      "POLL_READY",
+                                      "ASYNC_PENDING",
+                                      "ASYNC_READY",
+                                      "nova_rt_task_take_output",
+                                      NULL};
 
 static bool ends_in_path(const char *name, const char *ending)
 {

@@ -74,6 +74,14 @@ typedef uint64_t effect_set;
 #define EFFECT_CLOCK EFFECT(50)  /* the result is the time; with the next two, the clock is sure to be one */
 #define EFFECT_ARM EFFECT(51)    /* the object is a one-shot timer, and starts to run from now */
 #define EFFECT_EXPIRY EFFECT(52) /* it gives `result` once that timer has run out, and leaves it so */
+/* Tasks. */
+#define EFFECT_WAKE EFFECT(53)    /* it wakes a waker, and keeps no copy */
+#define EFFECT_ACQUIRE EFFECT(54) /* it takes an async lock, or its result does when it is awaited */
+#define EFFECT_AWAITS EFFECT(55)  /* the result is a future that waits for the task to end */
+#define EFFECT_TAKE EFFECT(56)    /* it takes a task's output, which can be done once */
+#define EFFECT_EXECUTOR \
+    EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
+#define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)

@@ -90,6 +90,8 @@ const GPtrArray *coroutines_of(struct program *program, struct function *functio
     /* A poll function may use a library's macros inside, and is then that library's coroutine. */
     struct coroutine *poll =
         lowered->coroutines->len == 0 ? recognise_poll_function(program, function) : NULL;
+    if (!poll && lowered->coroutines->len == 0)
+        poll = recognise_leaf_future(program, function);
     if (poll)
         g_ptr_array_add(lowered->coroutines, poll);
     return lowered->coroutines;
@@ -184,4 +186,24 @@ const struct place *state_holder(const struct coroutine *coroutine)
     while (place->kind == PLACE_MEMBER)
         place = place->parent;
     return place;
+}
+
+bool can_finish(const struct coroutine *coroutine)
+{
+    FOR_EACH_INCOMING(edge, coroutine->graph->exit) {
+        if (edge->kind != EDGE_LEAVE && !edge->from->is_in_prologue)
+            return true;
+    }
+    return false;
+}
+
+bool is_suspension_by_hand(const struct step *leaving)
+{
+    if (leaving->kind != STEP_RETURN || leaving->is_from_macro || leaving->is_async_macro)
+        return false;
+    FOR_EACH(const struct step *, step, leaving->graph->steps) {
+        if (step->kind == STEP_RETURN && step->point && same_value(step->value, leaving->value))
+            return true;
+    }
+    return false;
 }

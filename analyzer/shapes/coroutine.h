@@ -9,6 +9,7 @@ enum mechanism {
     MECHANISM_GOTO_TABLE,  /* a switch whose cases jump to them */
     MECHANISM_COMPUTED,    /* goto through a saved label address */
     MECHANISM_POLL_STATUS, /* a poll function of Nova's ABI */
+    MECHANISM_LEAF,        /* a future's poll function, written by hand: it has no dispatch and no state */
 };
 
 struct coroutine {
@@ -41,3 +42,7 @@ const struct point *first_point_in_scope(const struct coroutine *coroutine, cons
 const struct point *first_point_after(const struct coroutine *coroutine, const struct node *statement);
 /* The struct that holds the state, or NULL. */
 const struct place *state_holder(const struct coroutine *coroutine);
+/* Whether any path leads from the dispatch to its end. It must have a graph. */
+bool can_finish(const struct coroutine *coroutine);
+/* Whether a plain return gives what the macros give to suspend, so that the last point is resumed. */
+bool is_suspension_by_hand(const struct step *leaving);

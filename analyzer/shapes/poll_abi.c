@@ -25,7 +25,7 @@ static bool has_name_with(struct span text, const char *part)
     return false;
 }
 
-static bool is_used_as_value(const struct function *function)
+bool is_used_as_value(const struct function *function)
 {
     struct span rest = text_from(function->span.source, 0);
     for (struct span word; next_word(&rest, &word);) {

@@ -49,3 +49,7 @@ void finish_wiring(struct coroutine *coroutine);
 
 /* NULL unless the function is a poll function of Nova's ABI. */
 struct coroutine *recognise_poll_function(struct program *program, struct function *function);
+/* NULL unless it is a future's poll function, written without macros. */
+struct coroutine *recognise_leaf_future(struct program *program, struct function *function);
+/* Whether its file names it other than to call it. */
+bool is_used_as_value(const struct function *function);

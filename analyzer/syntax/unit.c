@@ -110,3 +110,14 @@ bool has_poll_signature(const struct function *function)
            function->parameters[0]->type->kind == TYPE_POINTER &&
            function->parameters[1]->type->kind == TYPE_POINTER;
 }
+
+bool has_future_poll_signature(const struct function *function)
+{
+    const struct type *context =
+        function->parameter_count == 2 ? function->parameters[1]->type->target : NULL;
+    if (!context || !function->result || !function->parameters[0]->type->target)
+        return false;
+    return g_strcmp0(context->name, "async_context") == 0
+               ? function->result->kind == TYPE_SCALAR
+               : g_strcmp0(context->name, "Context") == 0 && g_strcmp0(function->result->name, "Poll") == 0;
+}

@@ -119,5 +119,7 @@ struct problem *unit_add_problem(struct unit *unit, struct span span, bool in_co
 const struct node *function_body(struct function *function);
 /* Nova's: a state pointer and a context pointer give a 64-bit status. */
 bool has_poll_signature(const struct function *function);
+/* That of the reference header or SafeC: a future and a context give a status. */
+bool has_future_poll_signature(const struct function *function);
 const struct record *unit_record(struct unit *unit, const char *name);
 const struct field *record_field(const struct record *record, const char *name);

@@ -55,7 +55,7 @@ static const struct {
      "may return $1.a = -1 if result is 1"},
     {THREAD_MACROS "int f(struct s *s) { BEGIN(&s->a); YIELD(&s->a); END(&s->a); }",
      {TOPIC_SUSPEND, NULL, NULL},
-     "may suspend finish $1.a"},
+     "may suspend finish $1.a if result is 0"},
 };
 
 START_TEST(a_body_gives_its_summary_which_survives_packing)

@@ -15,7 +15,7 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
 
 bool is_telling_call(const char *name)
 {
-    if (name_effects(NULL, name) & (EFFECT_SETJMP | EFFECT_RUN | EFFECT_SPAWN))
+    if (name_effects(NULL, name) & (EFFECT_SETJMP | EFFECT_RUN | EFFECT_SPAWN | EFFECT_TAKE))
         return true;
     return is_marker_name(name) || g_str_has_suffix(name, "_poll");
 }
@@ -52,7 +52,7 @@ static void add_function(struct reader *reader, CXCursor cursor)
     if (function->is_checked || !function->span.source)
         return;
     function->is_checked = true;
-    function->is_plain = !has_poll_signature(function);
+    function->is_plain = !has_poll_signature(function) && !has_future_poll_signature(function);
     g_ptr_array_add(reader->unit->functions, function);
     clang_visitChildren(cursor, survey_body, &(struct survey){reader, function});
 }

@@ -135,7 +135,7 @@ POLL(callee_never_returns, job) {
 
 POLL(plain_returns, job) {
     if (self->total < 0)
-        return ASYNC_PENDING;
+        return ASYNC_PENDING; // expect: pending-without-wake
     ASYNC_BEGIN(self->state, 1);
     ASYNC_YIELD(1);
     BAIL(ready());

@@ -7,7 +7,7 @@ typedef struct channel { int items[4], count; bool is_closed; struct async_waker
 
 typedef struct receive { ASYNC_FUTURE(int); channel_t *channel; } receive_t;
 
-static enum async_poll receive_poll(receive_t *self, struct async_context *cx) { // not a coroutine
+static enum async_poll receive_poll(receive_t *self, struct async_context *cx) { // points: 1
     if (self->channel->count == 0 && !self->channel->is_closed) {
         self->channel->reader = cx->waker;
         return ASYNC_PENDING;

@@ -153,7 +153,7 @@ struct Poll<int> Job::panics(&Context cx) {
 extern ?int parse();
 
 struct Poll<int> Job::hidden_returns(&Context cx) {
-    if (self.i < 0) return Poll::pending();
+    if (self.i < 0) return Poll::pending(); // expect: pending-without-wake
     ASYNC_BEGIN(self.st, 1);
     ASYNC_YIELD(1);
     emit(1 + try parse()); // expect: plain-return

@@ -13,7 +13,7 @@ trait Sink { void put(int value); }
 
 struct Countdown { int left; }
 
-struct Poll<int> Countdown::poll(&Context cx) { // not a coroutine
+struct Poll<int> Countdown::poll(&Context cx) { // points: 1
     if (self.left == 0) return Poll::ready(0);
     self.left = self.left - 1;
     cx.waker().wake();

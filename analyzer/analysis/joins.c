@@ -1,0 +1,263 @@
+/* Follows a join to its task, and that task's joins to theirs. */
+#include "analysis/futures.h"
+#include "analysis/tasks.h"
+#include "analysis/wrappers.h"
+#include "base/each.h"
+#include "shapes/future_types.h"
+
+enum { LONGEST_CYCLE = 8 };
+
+/* The await or run of the join itself. Under a timeout or a select, the wait has another way to end. */
+static const struct step *wait_for(const struct effect *join)
+{
+    struct graph *graph = join->step->graph;
+    const struct place *future = place_of_result(join->step);
+    if (future && future->type->kind == TYPE_POINTER)
+        future = place_target(graph->places, future, 0);
+    for (guint i = join->step->user ? join->step->user->index + 1 : 0; future && i < graph->steps->len; i++) {
+        const struct step *step = graph->steps->pdata[i];
+        const struct effect *first = find_effect(step, TOPIC_FUTURE, EFFECT_POLL | EFFECT_RUN);
+        if (first && first->place == future)
+            return step->kind == STEP_POLL || (first->kinds & EFFECT_RUN) ? step : NULL;
+        if (step->kind == STEP_STORE && step->place == future)
+            return NULL;
+    }
+    return NULL;
+}
+
+static bool cancels_any_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
+{
+    return cancels_task(step);
+}
+
+static bool is_private_type(struct unit *unit, const struct type *type)
+{
+    const struct record *record = unit_record(unit, type->name);
+    return record && record->span.source && g_str_equal(record->span.source->path, unit->path) &&
+           !g_str_has_suffix(unit->path, ".h");
+}
+
+/* Whether other files can reach it only if this one hands it to them. */
+static bool is_private(const struct program *program, const struct place *task)
+{
+    if (task->indirections == 0)
+        return task->is_in_frame || task->root->file || is_private_type(program->unit, task->type);
+    const struct place *owner = place_aggregate(task);
+    return owner->kind == PLACE_MEMBER && is_private_type(program->unit, owner->parent->type);
+}
+
+static bool may_hold(const struct place *target, const struct place *task)
+{
+    for (; task; task = task->kind == PLACE_TARGET ? NULL : task->parent) {
+        if (may_be_same_object(whole_future(target), task))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the step hands the task, or an executor, to code that is not followed. */
+static bool gives_away(const struct step *step, const struct place *task)
+{
+    const struct program *program = step->graph->program;
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    if (step->kind == STEP_RETURN ||
+        (step->kind == STEP_STORE &&
+         !(step->place && (step->place->is_in_frame || is_private(program, step->place)))))
+        add_targets(step->value, targets);
+    bool is_followed = has_readable_body(step->callee) && step->callee->is_checked;
+    for (uint32_t i = 0; !step->model && i < step->argument_count; i++) {
+        const struct place *target = argument_target(step, i);
+        if (!is_followed || (target && target->type->kind == TYPE_POINTER))
+            add_targets(step->arguments[i], targets);
+    }
+    FOR_EACH(const struct place *, target, targets) {
+        /* An `async_future *` is judged at the call that passes it, where its struct is known. */
+        if (is_pointee(target) && target->depth == 1 && target->root->storage == STORAGE_PARAMETER)
+            continue;
+        if (type_has_model(program, target->type, EFFECT_EXECUTOR) ||
+            (target->type->kind != TYPE_SCALAR && may_hold(target, task)))
+            return !find_effect(step, TOPIC_FUTURE, EFFECTS_THAT_HANDLE | EFFECT_AWAITS);
+    }
+    return false;
+}
+
+static bool may_spawn(const struct step *step, const struct place *task)
+{
+    const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & (EFFECT_SPAWN | EFFECT_RUN)) &&
+            (!effect->place || may_be_same_object(effect->place, task)))
+            return true;
+    }
+    return false;
+}
+
+/* A spawn that has to wait for the join to end comes too late. `wait` may be NULL. */
+static bool may_be_spawned(struct program *program, const struct place *task, const struct step *wait)
+{
+    g_autoptr(GPtrArray) spawns = find_all_in_unit(program, may_spawn, task);
+    FOR_EACH(const struct step *, spawn, spawns) {
+        if (!wait || spawn->graph != wait->graph || spawn->index <= wait->index || wait->loop ||
+            !(task->is_in_frame || task->indirections > 0) || !handling_of(spawn, task))
+            return true;
+    }
+    return false;
+}
+
+static enum deadlock_kind judge_task(struct program *program, const struct place *task,
+                                     const struct step *wait)
+{
+    if (!task || !is_private(program, task) || find_in_unit(program, gives_away, task))
+        return NO_DEADLOCK;
+    if (!may_be_spawned(program, task, wait))
+        return JOINS_UNSPAWNED;
+    const struct coroutine *coroutine = coroutine_of_future(program, task->type);
+    return coroutine && coroutine->graph && !can_finish(coroutine) &&
+                   !find_in_unit(program, cancels_any_task, task)
+               ? JOINS_ENDLESS
+               : NO_DEADLOCK;
+}
+
+/* What a store of `value` to `whole` leaves in the pointer, which is that or a member of it. */
+static const struct value *value_for(const struct place *pointer, const struct place *whole,
+                                     const struct value *value)
+{
+    if (pointer == whole || !value)
+        return value;
+    for (uint32_t i = 0; pointer->parent == whole && value->kind == VALUE_AGGREGATE && i < value->count;
+         i++) {
+        const struct value *part = value->operands[i];
+        if (part && part->kind == VALUE_AGGREGATE && part->count == 1 &&
+            (!part->name || g_strcmp0(part->name, pointer->name) == 0)) {
+            const struct value *found = value_for(pointer, part->name ? pointer : whole, part->operands[0]);
+            if (found)
+                return found;
+        }
+    }
+    return NULL;
+}
+
+/* The one future that the function makes the pointer point to, or NULL. */
+static const struct place *only_pointee(struct graph *graph, const struct place *pointer)
+{
+    const struct place *found = NULL;
+    const GPtrArray *steps = steps_of_root(graph, pointer->root);
+    FOR_EACH(const struct step *, step, steps) {
+        const struct value *value = step->kind == STEP_STORE && place_is_part_of(pointer, step->place)
+                                        ? value_for(pointer, step->place, step->value)
+                                        : NULL;
+        if ((value && (found || value->kind != VALUE_ADDRESS) && !(value->target && !found)) ||
+            (!step->model && (call_effects_on(step, pointer) & EFFECTS_THAT_REPLACE)))
+            return NULL;
+        found = value ? value->target : found;
+    }
+    return found && found->is_exact ? whole_future(found) : NULL;
+}
+
+static bool stores_to(const struct step *step, const struct place *place)
+{
+    return step->kind == STEP_STORE && places_overlap(step->place, place);
+}
+
+/* What the join names when `task`, a place of the graph, makes it; or NULL. */
+static const struct place *joined_by(struct graph *graph, const struct place *task,
+                                     const struct coroutine *coroutine, const struct effect *join)
+{
+    const struct place *target = whole_future(join->place);
+    if (!target || !target->is_exact)
+        return NULL;
+    if (target->indirections == 0)
+        return target->root->storage == STORAGE_GLOBAL
+                   ? place_at_path(graph, path_of_place(coroutine->graph, target))
+                   : NULL;
+    if (place_is_part_of(target, state_holder(coroutine)))
+        return place_rebase(graph->places, target, task);
+    if (target->kind != PLACE_TARGET || !place_is_part_of(target->parent, state_holder(coroutine)) ||
+        find_in_graph(coroutine->graph, stores_to, target->parent))
+        return NULL;
+    return only_pointee(graph, place_rebase(graph->places, target->parent, task));
+}
+
+static enum verdict find_end_without(struct path *path, void *wait)
+{
+    if (path->step == wait || path->step->point)
+        return path->step == wait ? END_PATH : WALK_ON;
+    return path->step->kind == STEP_RETURN ? END_WALK : WALK_ON;
+}
+
+/* Whether the coroutine cannot finish without it, given that there is a task to join. */
+static bool is_unavoidable(const struct effect *join)
+{
+    const struct step *wait = wait_for(join);
+    const struct place *target = whole_future(join->place);
+    struct facts facts = {.pinned = target && target->kind == PLACE_TARGET ? target->parent : NULL};
+    facts_set(&facts, facts.pinned, range_between(1, INT64_MAX));
+    return wait &&
+           !walk_after(wait->graph->entry,
+                       (struct walk){.visit = find_end_without, .data = (void *)wait, .facts = &facts});
+}
+
+/* The join by which `task` comes to wait for `goal`, itself or through other tasks; or NULL. */
+static const struct step *join_leading_to(struct graph *graph, const struct place *task,
+                                          const struct place *goal, int depth)
+{
+    const struct coroutine *coroutine =
+        task && depth > 0 ? coroutine_of_future(graph->program, task->type) : NULL;
+    for (guint i = 0; coroutine && coroutine->graph && i < coroutine->graph->steps->len; i++) {
+        const struct effect *join =
+            find_effect(coroutine->graph->steps->pdata[i], TOPIC_FUTURE, EFFECT_AWAITS);
+        const struct place *next =
+            join && is_unavoidable(join) ? joined_by(graph, task, coroutine, join) : NULL;
+        const struct step *closing =
+            next && next == goal ? join->step
+                                 : join_leading_to(graph, next == task ? NULL : next, goal, depth - 1);
+        if (closing)
+            return closing;
+    }
+    return NULL;
+}
+
+/* Judges the join for one instance of its coroutine, which `start` makes a task. */
+static struct deadlock judge_instance(const struct coroutine *coroutine, const struct effect *join,
+                                      const struct effect *start)
+{
+    const struct place *task = start ? start->place : NULL;
+    if (!start || !task || !task->is_exact || g_strcmp0(task->type->name, future_name(coroutine)) != 0)
+        return (struct deadlock){0};
+    struct graph *graph = start->step->graph;
+    const struct place *joined = joined_by(graph, task, coroutine, join);
+    if (joined == task)
+        return (struct deadlock){JOINS_ITSELF, NULL};
+    const struct step *closing = join_leading_to(graph, joined, task, LONGEST_CYCLE);
+    if (closing && !find_in_unit(graph->program, cancels_any_task, task))
+        return (struct deadlock){JOINS_IN_CYCLE, closing};
+    return (struct deadlock){judge_task(graph->program, joined, NULL), NULL};
+}
+
+static bool starts_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
+{
+    return find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN);
+}
+
+struct deadlock find_deadlock(const struct effect *join)
+{
+    struct graph *graph = join->step->graph;
+    const struct coroutine *coroutine = first_coroutine_of(graph->program, graph->function);
+    const struct place *task = whole_future(join->place);
+    const struct step *wait = task ? wait_for(join) : NULL;
+    bool is_future = coroutine && future_name(coroutine);
+    if (!wait || (is_future && task == state_holder(coroutine)))
+        return (struct deadlock){wait ? JOINS_ITSELF : NO_DEADLOCK, NULL};
+    struct deadlock deadlock = {judge_task(graph->program, task, wait), NULL};
+    if (deadlock.kind || !is_future || !is_unavoidable(join))
+        return deadlock;
+    /* A coroutine sets up the children that it joins. */
+    deadlock.other = join_leading_to(graph, task, state_holder(coroutine), LONGEST_CYCLE);
+    if (deadlock.other && !find_in_unit(graph->program, cancels_any_task, task))
+        return (struct deadlock){JOINS_IN_CYCLE, deadlock.other};
+    g_autoptr(GPtrArray) starts = find_all_in_unit(graph->program, starts_task, NULL);
+    for (guint i = 0; !deadlock.kind && i < starts->len; i++)
+        deadlock = judge_instance(coroutine, join,
+                                  find_effect(starts->pdata[i], TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN));
+    return deadlock;
+}

@@ -1,0 +1,120 @@
+#include "analysis/wakers.h"
+
+#include "base/each.h"
+#include "shapes/leaf_futures.h"
+
+struct search {
+    const struct place *waker;
+    GPtrArray *returns;
+};
+
+/* It wakes the task, copies the waker, or hands the waker or the whole context on. */
+static bool uses_waker(const struct step *step, const struct place *waker)
+{
+    if (step->kind == STEP_LOAD)
+        return places_overlap(step->place, waker);
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    if (step->kind == STEP_STORE && !(step->place && is_alias(step->graph->places, step->place->root)))
+        add_targets(step->value, targets);
+    for (uint32_t i = 0; i < step->argument_count; i++)
+        add_targets(step->arguments[i], targets);
+    FOR_EACH(const struct place *, target, targets) {
+        if (places_overlap(target, waker))
+            return true;
+    }
+    /* An absent macro may name the context by itself. */
+    return step->kind == STEP_OPAQUE || (step->is_absent && step->is_statement && !step->model);
+}
+
+/* A wake is used up by the next poll, while a copy lasts. */
+static bool may_keep_waker(const struct step *step, const struct place *waker)
+{
+    return uses_waker(step, waker) && !step_has_model(step, EFFECT_WAKE) &&
+           !(step->kind == STEP_LOAD && step->user && step_has_model(step->user, EFFECT_WAKE));
+}
+
+static bool changes_test(const struct step *step, const struct step *branch)
+{
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    add_loads(branch->value, places);
+    FOR_EACH(const struct value *, load, places)
+        places->pdata[load_at] = (void *)load->place;
+    for (uint32_t i = 0; branch->value && branch->value->step && i < branch->value->step->argument_count; i++)
+        g_ptr_array_add(places, (void *)argument_target(branch->value->step, i));
+    FOR_EACH(const struct place *, place, places) {
+        if (place && !place->is_in_frame &&
+            (step->kind == STEP_STORE ? places_overlap(step->place, place)
+                                      : call_effects_on(step, place) & EFFECTS_THAT_REPLACE))
+            return true;
+    }
+    return false;
+}
+
+/* As in `if (!self->is_registered) {...}`: the edge passes by code that keeps the waker and notes that it
+ * has. */
+static bool was_kept_by_earlier_poll(const struct edge *edge, const struct place *waker)
+{
+    if (edge->from->kind != STEP_BRANCH)
+        return false;
+    g_autoptr(GPtrArray) any_way = steps_on_way_out(edge->from);
+    g_autoptr(GPtrArray) this_way = steps_on_way_out(edge->to);
+    bool keeps = false;
+    bool notes = false;
+    FOR_EACH(const struct step *, step, any_way) {
+        if (g_ptr_array_find(this_way, step, NULL))
+            continue;
+        keeps |= may_keep_waker(step, waker);
+        notes |= changes_test(step, edge->from);
+    }
+    return keeps && notes;
+}
+
+static bool relies_on_earlier_poll(const struct path *path, const struct place *waker)
+{
+    for (; path->via; path = path->previous) {
+        if (was_kept_by_earlier_poll(path->via, waker))
+            return true;
+    }
+    return false;
+}
+
+static enum verdict find_unwoken(struct path *path, void *data)
+{
+    const struct search *search = data;
+    const struct step *step = path->step;
+    /* After ASYNC_BEGIN any such return is a fault of another kind. */
+    if (step->is_async_macro || uses_waker(step, search->waker))
+        return END_PATH;
+    if (step->kind != STEP_RETURN)
+        return keep_choices_apart(path);
+    if (!gives_pending(path) || g_ptr_array_find(search->returns, step, NULL) ||
+        relies_on_earlier_poll(path, search->waker))
+        return END_PATH;
+    if (confirm(path) == WALK_AGAIN)
+        return WALK_AGAIN;
+    g_ptr_array_add(search->returns, (void *)step);
+    return END_PATH;
+}
+
+static enum verdict find_other_result(struct path *path, void *data G_GNUC_UNUSED)
+{
+    if (path->step->kind != STEP_RETURN)
+        return keep_choices_apart(path);
+    return gives_pending(path) ? END_PATH : END_WALK;
+}
+
+GPtrArray *find_unwoken_returns(const struct coroutine *coroutine)
+{
+    const struct graph *graph = coroutine->graph;
+    const struct variable *context = context_parameter(coroutine->function);
+    struct search search = {.returns = g_ptr_array_new()};
+    /* A future that is never ready needs no wake. */
+    if (!context || (coroutine->mechanism != MECHANISM_LEAF && coroutine->mechanism != MECHANISM_ASYNC) ||
+        !walk_after(graph->entry, (struct walk){.visit = find_other_result}))
+        return search.returns;
+    search.waker =
+        place_child(graph->places, place_target(graph->places, place_of_variable(graph->places, context), 0),
+                    PLACE_MEMBER, "waker", 0, NULL);
+    walk_after(graph->entry, (struct walk){.visit = find_unwoken, .data = &search});
+    return search.returns;
+}

@@ -1,0 +1,9 @@
+// fails with: joins a future that was not spawned
+#include "demo.h"
+
+#include "example.c"
+
+static void demo(void)
+{
+    require(run() == 42, "the task has not run");
+}
