@@ -69,8 +69,10 @@ bool makes_unpolled_future(const struct coroutine *parent, const struct step *ca
         return false;
     if (!child)
         return step_has_model(call, EFFECT_FUTURE) || is_future_type(program, call->result);
+    /* A poll of what is absent may not be known for one. */
     return child->kind == PLACE_MEMBER && child->parent == state_holder(parent) &&
-           is_future_type(program, child->type) && is_never_polled(call->user);
+           !parent->function->has_stand_ins && is_future_type(program, child->type) &&
+           is_never_polled(call->user);
 }
 
 /* The one edge that the branch takes if the call gives that status, or NULL. */

@@ -167,6 +167,10 @@ static struct node *read_failed_member(struct body *body, CXCursor cursor, CXCur
 /* The callee is left as it is, for settle_absent_names(). */
 static struct node *read_failed_call(struct body *body, CXCursor cursor, const GArray *operands)
 {
+    /* libclang 22 drops an argument that fails, so the others are no longer where they belong. */
+    int parameters = clang_getNumArgTypes(clang_getCursorType(CURSOR_AT(operands, 0)));
+    if (body->reader->unit->language == LANGUAGE_C && (int)operands->len - 1 < parameters)
+        return read_whole_as_opaque(body, cursor);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (guint i = 0; i < operands->len; i++) {
         struct node *part = read_expression(body, CURSOR_AT(operands, i));
