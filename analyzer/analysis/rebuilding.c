@@ -230,7 +230,8 @@ static enum progress step_back(const struct proof *proof, const struct step *ste
 /* Generated code guards each use of an optional buffer, as its prologue does, and all these guards agree. */
 static bool contradicts_prologue(const struct proof *proof, const struct edge *edge)
 {
-    const struct place *tested = edge->kind == EDGE_FALSE ? edge->from->value->place : NULL;
+    const struct place *tested =
+        edge->kind == EDGE_FALSE && !edge->from->is_in_prologue ? edge->from->value->place : NULL;
     for (guint i = 0; tested && tested->type->kind == TYPE_POINTER && i < proof->graph->steps->len; i++) {
         const struct step *step = proof->graph->steps->pdata[i];
         if (!step->is_in_prologue)

@@ -45,9 +45,8 @@ static unsigned find_macro_sites(const struct finder *finder, const struct passa
             (has_family && i == family.begin)) {
             opening = passage->words[i];
             add_site(sites, opening, true);
-        } else if (is_use && (own & TRAIT_SUSPENDS) && (opening.source || (traits & TRAIT_HAS_SWITCH))) {
-            add_site(sites, passage->words[i], false);
-        } else if (has_family && i == family.pause && own == 0) {
+        } else if ((is_use && (own & TRAIT_SUSPENDS) && (opening.source || (traits & TRAIT_HAS_SWITCH))) ||
+                   (has_family && i == family.pause && own == 0)) {
             add_site(sites, passage->words[i], false);
         }
         traits |= is_use || (own & TRAIT_MAY_DRIVE) ? own : 0;

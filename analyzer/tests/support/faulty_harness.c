@@ -28,6 +28,7 @@
     "struct child { ASYNC_FUTURE(unsigned); unsigned polls; };\n" \
     "static struct child *pending;\n" \
     "static enum async_poll child_poll(struct child *self, struct async_context *cx)\n" \
+    "/* corolint: ignore[pending-without-wake] the driver polls without waiting */\n" \
     "{ pending = self->polls-- > 0 ? self : NULL; return pending ? ASYNC_PENDING : ASYNC_READY; }\n" \
     "static void child_drop(struct child *self) { if (pending != self) puts(\"stray drop\"); pending = NULL; }\n" \
     "ASYNC_IMPLEMENT(child);\n" \
