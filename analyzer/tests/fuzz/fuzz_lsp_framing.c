@@ -12,8 +12,9 @@ static void use_message(const char *body, size_t length, struct document **docum
     g_autoptr(Message) message = message_parse(body, length);
     if (message->kind == MESSAGE_FAULTY && !message->complaint)
         abort();
-    if (!*document)
-        *document = document_new(json_at(message->params, "textDocument"));
+    const char *text = json_string_value(json_object_get(json_at(message->params, "textDocument"), "text"));
+    if (!*document && text)
+        *document = document_new("file:///a.c", "/a.c", text);
     if (!*document)
         return;
     document_edit(*document, json_at(message->params, "contentChanges"));
