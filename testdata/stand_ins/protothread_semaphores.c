@@ -9,7 +9,8 @@ PT_THREAD(producer(struct pt *pt)) // points: 1
     item = next();
     PT_SEM_WAIT(pt, &slots);
     if (item)
-        PT_SEM_SIGNAL(pt, &slots);
+        next();
+    PT_SEM_SIGNAL(pt, &slots);
     PT_END(pt);
 }
 
