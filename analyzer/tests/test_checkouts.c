@@ -99,6 +99,16 @@ START_TEST(an_absent_header_that_costs_nothing_is_not_listed)
 }
 END_TEST
 
+START_TEST(one_stand_in_header_may_need_another)
+{
+    scratch_write(
+        "a.c", "int run(struct pt *pt, struct pt_sem *s)\n{\n    int n;\n    PT_BEGIN(pt);\n    n = next();\n"
+               "    PT_SEM_WAIT(pt, s);\n    show(n);\n    PT_END(pt);\n}\n");
+    g_auto(Outcome) run = RUN_COROLINT("--format", "gcc", "a.c");
+    ASSERT_CONTAINS(run.out, "a.c:3:9: error: 'n' loses its value");
+}
+END_TEST
+
 START_TEST(unread_coroutines_are_grouped_by_cause)
 {
     scratch_write("board.h", "#include <vendor/jobs.h>\n");
@@ -130,6 +140,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_far_headers_fault_is_found_with_and_without_its_own_check);
     tcase_add_test(tests, a_word_in_a_name_is_no_evidence);
     tcase_add_test(tests, an_absent_header_that_costs_nothing_is_not_listed);
+    tcase_add_test(tests, one_stand_in_header_may_need_another);
     tcase_add_test(tests, unread_coroutines_are_grouped_by_cause);
     Suite *suite = suite_create("checkouts");
     suite_add_tcase(suite, tests);

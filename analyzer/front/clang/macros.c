@@ -3,7 +3,9 @@
 #include "front/clang/stand_in_set.h"
 #include "front/clang/top_level.h"
 #include "lex/words.h"
+#include "project/bundled.h"
 #include "project/path_hints.h"
+#include "project/relevance.h"
 
 #include <string.h>
 
@@ -179,14 +181,24 @@ static void read_macro(struct parse_macros *macros, struct known_name *macro)
     }
 }
 
+/* A library's stand-in pastes names together, so its text does not show what a macro does. */
+static unsigned traits_of_bundled(const struct macro *macro, const char *name)
+{
+    unsigned traits = library_macro_traits(name);
+    g_autofree char *folder = traits ? bundled_stand_ins_folder() : NULL;
+    return folder && macro->path && g_str_has_prefix(macro->path, folder) ? traits : 0;
+}
+
 unsigned parse_macro_traits(const char *name, void *macros)
 {
     const struct parse_macros *table = macros;
     struct known_name *known = look_up(macros, name);
     if (!known)
         return table->elsewhere(name, table->data);
-    if (!known->is_read && known->macro)
+    if (!known->is_read && known->macro) {
         read_macro(macros, known);
+        known->traits |= traits_of_bundled(known->macro, name);
+    }
     return known->traits | TRAIT_IS_KNOWN;
 }
 
