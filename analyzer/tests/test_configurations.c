@@ -56,6 +56,11 @@ static const struct {
     {"#ifdef CONF_ACK\n#define ACK CONF_ACK\n#else\n#define ACK 0\n#endif\n", UNDER("ACK", FAULT),
      "[with -DCONF_ACK=1]"},
     {"#define DEBUG 0\n", UNDER("DEBUG", FAULT), "[with -DDEBUG=1]"},
+    {"",
+     "#define DEBUG 0\n" UNDER(
+         "DEBUG",
+         "int sum(int *at)\n{\n    int __far total;\n    BEGIN(at);\n    total = *at;\n    YIELD(at);\n    *at = total;\n    END(at);\n}\n"),
+     "[with -DDEBUG=1]"},
     {"", "#define QUIET\n#ifndef QUIET\n" FAULT "#endif\n", "[with -UQUIET]"},
     {"#if TLS && !TCP\n#error TLS needs TCP\n#endif\n", UNDER("TLS", FAULT), "[with -DTLS=1 -DTCP=1]"},
     {"", UNDER("__has_include(<absent.h>)", FAULT), "[with the branch of line 7 on]"},

@@ -212,13 +212,24 @@ static const char *header_text(struct stand_ins *set)
     return arena_own(set->arena, g_string_free(header, FALSE), g_free);
 }
 
+/* A configuration may have altered the file too. It keeps the offsets, so both sets of changes can stand. */
+static char *overwritten_text(struct stand_ins *set, const struct overwritten_file *file, const char *altered)
+{
+    if (!altered || strlen(altered) != file->original->length)
+        return file->text;
+    char *text = arena_own(set->arena, g_strdup(altered), g_free);
+    FOR_EACH(const struct span *, range, file->ranges)
+        memcpy(text + range->begin, file->text + range->begin, range->end - range->begin);
+    return text;
+}
+
 void stand_ins_add_overlays(struct stand_ins *set, GHashTable *overlays)
 {
     g_hash_table_insert(overlays, (void *)STAND_IN_HEADER, (void *)header_text(set));
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, set->files);
     for (void *path, *file; g_hash_table_iter_next(&iterator, &path, &file);)
-        g_hash_table_insert(overlays, path, ((struct overwritten_file *)file)->text);
+        g_hash_table_insert(overlays, path, overwritten_text(set, file, g_hash_table_lookup(overlays, path)));
 }
 
 const struct source *stand_ins_original(const struct stand_ins *set, const char *path)
