@@ -84,7 +84,7 @@ static bool may_be_impossible(const struct path *lap, const struct path *test, c
     const struct step *step = test->step;
     if (range_is_exact(facts_evaluate(&test->facts, step->value)))
         return false;
-    if (taken->kind == EDGE_DEFAULT && !taken->label)
+    if (taken->kind == EDGE_DEFAULT)
         return true;
     if (step->loop != lap->step->loop && !step->wait && step->loop && taken->to == step->loop->end)
         return true;

@@ -104,3 +104,17 @@ int main(void) {
     add_thread(one_of_two);
     add_thread(producer);
 }
+
+int default_is_for_impossible_modes(struct job *job) {
+    BEGIN(&job->t);
+    for (;;) {
+        switch (job->mode) {
+        case 0:
+            YIELD(&job->t);
+            break;
+        default:
+            break;
+        }
+    }
+    END(&job->t);
+}
