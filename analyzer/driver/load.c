@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/printable.h"
 #include "driver/load_c.h"
+#include "front/clang/precompiled.h"
 #include "front/safec/safec.h"
 #include "project/path_hints.h"
 #include "project/prefilter.h"
@@ -16,8 +17,9 @@ struct loader {
     struct disk *disk;
     struct indexes *indexes;
     struct projects *projects;
-    struct safec_memory *safec; /* NULL if parses are kept: the disk may change */
-    struct warm *warm;          /* NULL unless parses are kept */
+    struct safec_memory *safec;      /* NULL if parses are kept: the disk may change */
+    struct precompiler *precompiler; /* likewise */
+    struct warm *warm;               /* NULL unless parses are kept */
     bool is_verbose;
     guint looks; /* at the disk */
     gint *load_counter;
@@ -55,6 +57,7 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
     loader->parser = parser_new(options->keep_warm);
     loader->warm = options->keep_warm ? warm_new() : NULL;
     loader->safec = options->keep_warm ? NULL : safec_memory_new();
+    loader->precompiler = options->keep_warm ? NULL : precompiler_new();
     loader->is_verbose = options->verbose;
     look_at_disk(loader);
     return loader;
@@ -64,6 +67,7 @@ void loader_free(struct loader *loader)
 {
     g_clear_pointer(&loader->warm, warm_free);
     g_clear_pointer(&loader->safec, safec_memory_free);
+    g_clear_pointer(&loader->precompiler, precompiler_free);
     indexes_free(loader->indexes);
     parser_free(loader->parser);
     projects_free(loader->projects);
@@ -132,6 +136,7 @@ static struct unit *load_c(struct loader *loader, const struct load_request *req
     g_autoptr(GString) log = loader->is_verbose ? g_string_new(NULL) : NULL;
     struct loading loading = {
         .parser = loader->parser,
+        .precompiler = loader->precompiler,
         .databases = loader->databases,
         .projects = loader_projects(loader, unit, request),
         .disk = loader->disk,

@@ -4,9 +4,11 @@
 #include "base/printable.h"
 #include "driver/load_includes.h"
 #include "front/clang/parse_inputs.h"
+#include "front/clang/precompiled.h"
 #include "project/arguments.h"
 #include "project/build_files.h"
 #include "project/path_hints.h"
+#include "project/standard_includes.h"
 #include "project/switches.h"
 #include "project/system_headers.h"
 
@@ -124,11 +126,36 @@ bool parse_is_better(const struct parse *parse, const struct parse *other)
     return parse->undeclared_calls < other->undeclared_calls;
 }
 
+/* The project may have a header of its own in place of one of the library's. */
+static bool flags_hide_any(const struct loading *loading, const struct flags *flags, GHashTable *names)
+{
+    g_autoptr(GList) list = g_hash_table_get_keys(names);
+    FOR_EACH(const char *, flag, flags->kept) {
+        for (const GList *name = flag[1] == 'I' && flag_folder(flag) ? list : NULL; name; name = name->next) {
+            if (disk_has(loading->disk, flag_folder(flag), name->data))
+                return true;
+        }
+    }
+    return false;
+}
+
+static struct precompiled *precompiled_for(const struct loading *loading, const char *path,
+                                           const struct flags *flags)
+{
+    if (flags->dialect != DIALECT_CXX || !loading->precompiler)
+        return NULL;
+    g_autoptr(GPtrArray) headers = standard_includes_of(loading->projects, path, flags);
+    struct precompiled *precompiled =
+        headers->len > 0 ? precompile(loading->precompiler, loading->parser, headers, flags) : NULL;
+    return precompiled && !flags_hide_any(loading, flags, precompiled->names) ? precompiled : NULL;
+}
+
 static struct parse *parse_and_note(const struct loading *loading, const char *path,
                                     const struct flags *flags)
 {
     g_autoptr(GHashTable) overlays = loading_overlays(loading);
-    struct parse *parse = parser_parse(loading->parser, path, flags, overlays);
+    struct parse *parse =
+        parser_parse(loading->parser, path, flags, overlays, precompiled_for(loading, path, flags));
     parse_note_inputs(parse, loading->disk);
     return parse;
 }

@@ -8,6 +8,7 @@
 /* What one load works with. libclang must be open before anything is parsed. */
 struct loading {
     struct parser *parser;
+    struct precompiler *precompiler; /* NULL if parses are kept */
     struct databases *databases;
     struct projects *projects;
     struct disk *disk;

@@ -82,7 +82,7 @@ static GPtrArray *missing_macros(const struct loading *loading, const struct par
         return missing;
     struct parse_macros *macros =
         parse_macros_new(arena, parse, NULL, loading->project.macro_traits, loading->project.data);
-    g_autoptr(GArray) skipped = skipped_ranges_of(parse->parsed, file);
+    g_autoptr(GArray) skipped = skipped_ranges_of(parse, file);
     GPtrArray *texts =
         coroutine_texts_of(arena, source, directive_tree_of(arena, source), parse_macro_traits, macros);
     FOR_EACH(const struct coroutine_text *, text, texts) {

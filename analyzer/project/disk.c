@@ -114,6 +114,13 @@ const char *disk_search(struct disk *disk, const GPtrArray *folders, const char 
     return NULL;
 }
 
+char *disk_find_header(struct disk *disk, const char *includer, const GPtrArray *folders, const char *name)
+{
+    g_autofree char *home = includer ? g_path_get_dirname(includer) : NULL;
+    const char *folder = home && disk_has(disk, home, name) ? home : disk_search(disk, folders, name);
+    return folder ? g_canonicalize_filename(name, folder) : NULL;
+}
+
 struct source *disk_read(struct disk *disk, const char *path, GError **error)
 {
     return source_read(path, disk->overlays, error);

@@ -19,6 +19,8 @@ unsigned disk_load_number(const struct disk *disk);
 bool disk_has(struct disk *disk, const char *folder, const char *name);
 /* The first of the folders that has `name`, or NULL. */
 const char *disk_search(struct disk *disk, const GPtrArray *folders, const char *name);
+/* The path of a header that lies beside `includer` (may be NULL) or in one of the folders, or else NULL. */
+char *disk_find_header(struct disk *disk, const char *includer, const GPtrArray *folders, const char *name);
 /* The file's text, or NULL. The caller notes the dependency, since it may remember what it read. */
 struct source *disk_read(struct disk *disk, const char *path, GError **error);
 /* The sorted names in a folder; those of folders end in a slash. Lives as long as the disk. */

@@ -117,14 +117,9 @@ static bool add_folder(struct walk *walk, const char *includer, const struct inc
 
 static char *resolve(const struct walk *walk, const char *includer, const struct inclusion *inclusion)
 {
-    struct disk *disk = projects_disk(walk->guess->projects);
-    g_autofree char *home = g_path_get_dirname(includer);
-    const char *folder = home;
-    if (!(inclusion->flags & INCLUSION_QUOTED) || !disk_has(disk, home, inclusion->name))
-        folder =
-            disk_search(disk, (inclusion->flags & INCLUSION_QUOTED) ? walk->quoted_path : walk->angled_path,
-                        inclusion->name);
-    return folder ? g_canonicalize_filename(inclusion->name, folder) : NULL;
+    bool is_quoted = inclusion->flags & INCLUSION_QUOTED;
+    return disk_find_header(projects_disk(walk->guess->projects), is_quoted ? includer : NULL,
+                            is_quoted ? walk->quoted_path : walk->angled_path, inclusion->name);
 }
 
 /* For `#include APP_CONF_PATH`: an app-conf.h or app_conf.h in the file's folder or one above it. */

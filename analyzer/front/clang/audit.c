@@ -177,7 +177,7 @@ static void audit_file(struct reader *reader, const char *name)
     if (!reader->project.may_hold_coroutine(path, reader->project.data) && !is_own)
         return;
     CXFile file = is_own ? reader->own_file : clang_getFile(reader->parsed, name);
-    g_autoptr(GArray) skipped = skipped_ranges_of(reader->parsed, file);
+    g_autoptr(GArray) skipped = skipped_ranges_of(reader->parse, file);
     GPtrArray *texts = reader->may_lack_code ? texts_of(reader, source_of(reader, file)) : NULL;
     for (guint i = 0; texts && i < texts->len; i++)
         audit_text(reader, texts->pdata[i], skipped);

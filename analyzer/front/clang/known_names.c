@@ -1,6 +1,8 @@
 #include "front/clang/known_names.h"
 
+#include "front/clang/precompiled.h"
 #include "front/clang/recovery.h"
+#include "front/clang/top_level.h"
 #include "lex/words.h"
 
 struct census {
@@ -47,6 +49,12 @@ static bool is_at_file_scope(CXCursor cursor)
     return parent.kind == CXCursor_TranslationUnit || parent.kind == CXCursor_LinkageSpec;
 }
 
+static void add_meaning(void *name, void *meaning, void *known)
+{
+    g_hash_table_insert(((struct known_names *)known)->names, name,
+                        GUINT_TO_POINTER(known_as(known, name) | GPOINTER_TO_UINT(meaning)));
+}
+
 static void note_declaration(const struct census *census, CXCursor cursor)
 {
     unsigned meaning = meaning_of(cursor);
@@ -58,9 +66,8 @@ static void note_declaration(const struct census *census, CXCursor cursor)
         meaning |= KNOWN_AS_GLOBAL | (is_invalid ? 0 : KNOWN_AS_VALID_GLOBAL);
     if (is_invalid && cursor.kind == CXCursor_FieldDecl)
         g_array_append_val(census->known->invalid_fields, cursor);
-    const char *name = keep_string(census->reader, clang_getCursorSpelling(cursor));
-    g_hash_table_insert(census->known->names, (void *)name,
-                        GUINT_TO_POINTER(known_as(census->known, name) | meaning));
+    add_meaning((void *)keep_string(census->reader, clang_getCursorSpelling(cursor)),
+                GUINT_TO_POINTER(meaning), census->known);
 }
 
 static enum CXChildVisitResult take_census(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -77,14 +84,49 @@ static enum CXChildVisitResult take_census(CXCursor cursor, CXCursor parent, CXC
                                                                                     : CXChildVisit_Continue;
 }
 
+static void copy_meaning(void *name, void *meaning, void *copy)
+{
+    g_hash_table_insert(copy, g_strdup(name), meaning);
+}
+
+/* To look into a precompiled namespace is to load all of it, so that is done only once. */
+static enum CXChildVisitResult take_top_census(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    const struct census *census = data;
+    struct reader *reader = census->reader;
+    const struct precompiled *precompiled = reader->parse->precompiled;
+    CXFile file = NULL;
+    unsigned offset = 0;
+    if (precompiled && (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec))
+        clang_getFileLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
+    const char *path = file ? keep_string(reader, clang_getFileName(file)) : NULL;
+    if (!path || !g_hash_table_contains(precompiled->files, path)) {
+        if (take_census(cursor, parent, data) == CXChildVisit_Recurse)
+            clang_visitChildren(cursor, take_census, data);
+        return CXChildVisit_Continue;
+    }
+    g_autofree char *place = g_strdup_printf("%s:%u", path, offset);
+    GHashTable *names = g_hash_table_lookup(precompiled->censuses, place);
+    if (!names) {
+        g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+        struct census part = {reader, &(struct known_names){found, census->known->invalid_fields}};
+        note_declaration(&part, cursor);
+        clang_visitChildren(cursor, take_census, &part);
+        names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_hash_table_foreach(found, copy_meaning, names);
+        g_hash_table_insert(precompiled->censuses, g_steal_pointer(&place), names);
+    }
+    g_hash_table_foreach(names, add_meaning, census->known);
+    return CXChildVisit_Continue;
+}
+
 struct known_names *known_names_of(struct reader *reader)
 {
     struct known_names *known = ARENA_NEW(reader->arena, struct known_names);
     known->names = arena_table(reader->arena, g_str_hash, g_str_equal);
     known->invalid_fields =
         arena_own(reader->arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref);
-    clang_visitChildren(clang_getTranslationUnitCursor(reader->parsed), take_census,
-                        &(struct census){reader, known});
+    visit_declarations(reader->parsed, take_top_census, &(struct census){reader, known});
     return known;
 }
 
@@ -163,22 +205,12 @@ const struct macro_definition *macro_around(struct reader *reader, struct span p
 static const GArray *skipped_ranges(struct reader *reader, const struct source *source)
 {
     GArray *spans = g_hash_table_lookup(reader->recovery->skipped, source);
-    if (spans)
-        return spans;
-    spans = arena_own(reader->arena, g_array_new(FALSE, FALSE, sizeof(struct span)),
-                      (GDestroyNotify)g_array_unref);
-    g_hash_table_insert(reader->recovery->skipped, (void *)source, spans);
-    CXFile file = g_str_equal(source->path, "/") ? NULL : clang_getFile(reader->parsed, source->path);
-    if (!file)
-        return spans;
-    CXSourceRangeList *ranges = clang_getSkippedRanges(reader->parsed, file);
-    for (unsigned i = 0; i < ranges->count; i++) {
-        struct span span = {source, 0, 0};
-        clang_getFileLocation(clang_getRangeStart(ranges->ranges[i]), NULL, NULL, NULL, &span.begin);
-        clang_getFileLocation(clang_getRangeEnd(ranges->ranges[i]), NULL, NULL, NULL, &span.end);
-        g_array_append_val(spans, span);
+    if (!spans) {
+        CXFile file = g_str_equal(source->path, "/") ? NULL : clang_getFile(reader->parsed, source->path);
+        spans =
+            arena_own(reader->arena, skipped_ranges_of(reader->parse, file), (GDestroyNotify)g_array_unref);
+        g_hash_table_insert(reader->recovery->skipped, (void *)source, spans);
     }
-    clang_disposeSourceRangeList(ranges);
     return spans;
 }
 

@@ -1,5 +1,6 @@
 #include "front/clang/macros.h"
 
+#include "front/clang/precompiled.h"
 #include "front/clang/stand_in_set.h"
 #include "front/clang/top_level.h"
 #include "lex/words.h"
@@ -220,13 +221,28 @@ const char *outside_macro_value(struct parse_macros *macros, const char *name, c
     return arena_own(macros->arena, span_text(definition_of(macros, known->macro).body), g_free);
 }
 
-GArray *skipped_ranges_of(CXTranslationUnit parsed, CXFile file)
+static bool is_in_first_reading(const struct parse *parse, CXSourceLocation location, CXFile wanted)
+{
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang_getFileLocation(location, &file, NULL, NULL, &offset);
+    return clang_File_isEqual(file, wanted) &&
+           clang_equalLocations(location, clang_getLocationForOffset(parse->parsed, wanted, offset));
+}
+
+GArray *skipped_ranges_of(const struct parse *parse, CXFile file)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
-    CXSourceRangeList *skipped = clang_getSkippedRanges(parsed, file);
-    for (unsigned i = 0; i < skipped->count; i++) {
+    /* libclang would load the place of each range in the precompiled headers, to see if it is the file's. */
+    const struct precompiled *precompiled = file ? parse->precompiled : NULL;
+    CXSourceRangeList *skipped =
+        precompiled ? clang_getAllSkippedRanges(parse->parsed) : clang_getSkippedRanges(parse->parsed, file);
+    for (unsigned i = precompiled ? precompiled->skipped_ranges : 0; i < skipped->count; i++) {
+        CXSourceLocation start = clang_getRangeStart(skipped->ranges[i]);
+        if (precompiled && !is_in_first_reading(parse, start, file))
+            continue;
         struct span span = {0};
-        clang_getFileLocation(clang_getRangeStart(skipped->ranges[i]), NULL, NULL, NULL, &span.begin);
+        clang_getFileLocation(start, NULL, NULL, NULL, &span.begin);
         clang_getFileLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &span.end);
         g_array_append_val(spans, span);
     }

@@ -18,5 +18,5 @@ const char *missing_macro_behind(struct parse_macros *macros, const char *name);
 /* The body of a macro that the compiler or a file outside the folder defines, or NULL. */
 const char *outside_macro_value(struct parse_macros *macros, const char *name, const char *folder);
 
-/* What the preprocessor passed over in a file, as spans with no source. */
-GArray *skipped_ranges_of(CXTranslationUnit parsed, CXFile file);
+/* What the preprocessor passed over in a file (may be NULL) the first time, as spans with no source. */
+GArray *skipped_ranges_of(const struct parse *parse, CXFile file);

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/each.h"
 #include "base/system.h"
+#include "front/clang/precompiled.h"
 #include "front/clang/stand_in_set.h"
 #include "project/bundled.h"
 
@@ -80,7 +81,8 @@ static void add_flag(GStrvBuilder *line, const char *flag, enum dialect dialect)
     }
 }
 
-static GStrv command_line(const struct parser *parser, const struct flags *flags)
+static GStrv command_line(const struct parser *parser, const struct flags *flags,
+                          const struct precompiled *precompiled)
 {
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     /* Without warnings, old C is accepted too: what clang now rejects in it are warnings made errors. */
@@ -88,6 +90,9 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
                             "-resource-dir", builtin_resource_folder(), "-ferror-limit=0",
                             "-fno-spell-checking", "-Wno-everything", undeclared_call_option,
                             "-Wno-error=implicit-function-declaration", NULL);
+    if (precompiled)
+        g_strv_builder_add_many(line, "-Xclang", "-include-pch", "-Xclang", precompiled->path, "-Xclang",
+                                "-fno-validate-pch", NULL);
     if (parser->has_defer && flags->dialect != DIALECT_CXX)
         g_strv_builder_add(line, "-fdefer-ts");
     if (parser->amended_headers)
@@ -195,20 +200,32 @@ static void sum_up(struct parse *parse)
         note_diagnostic(parse, clang_getDiagnosticInSet(all, i));
 }
 
-struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
-                           GHashTable *overlays)
+static bool overlays_any(GHashTable *overlays, const struct precompiled *precompiled)
+{
+    g_autoptr(GList) paths = overlays && precompiled ? g_hash_table_get_keys(overlays) : NULL;
+    for (const GList *path = paths; path; path = path->next) {
+        if (g_hash_table_contains(precompiled->files, path->data))
+            return true;
+    }
+    return false;
+}
+
+static struct parse *run_clang(struct parser *parser, const char *path, const struct flags *flags,
+                               GHashTable *overlays, struct precompiled *precompiled, unsigned options)
 {
     if (!parser->index)
         start(parser);
-    g_auto(GStrv) line = command_line(parser, flags);
+    if (overlays_any(overlays, precompiled))
+        precompiled = NULL;
+    g_auto(GStrv) line = command_line(parser, flags, precompiled);
     g_autoptr(GArray) unsaved = unsaved_files(flags, overlays);
     /* Templates are read as written, so the parse can end before it instantiates their functions. */
-    unsigned options = CXTranslationUnit_Incomplete | CXTranslationUnit_DetailedPreprocessingRecord |
-                       CXTranslationUnit_KeepGoing |
-                       (parser->keeps_warm ? CXTranslationUnit_PrecompiledPreamble : 0);
+    options |= CXTranslationUnit_Incomplete | CXTranslationUnit_DetailedPreprocessingRecord |
+               CXTranslationUnit_KeepGoing;
     struct parse *parse = g_new0(struct parse, 1);
     parse->path = g_strdup(path);
     parse->flags = flags_copy(flags);
+    parse->precompiled = precompiled_acquire(precompiled);
     struct arena *arena = arena_new();
     parse->memory = ARENA_NEW(arena, struct parse_memory);
     *parse->memory = (struct parse_memory){arena, arena_table(arena, g_str_hash, g_str_equal),
@@ -220,6 +237,19 @@ struct parse *parser_parse(struct parser *parser, const char *path, const struct
                                    (struct CXUnsavedFile *)unsaved->data, unsaved->len, options);
     sum_up(parse);
     return parse;
+}
+
+struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
+                           GHashTable *overlays, struct precompiled *precompiled)
+{
+    return run_clang(parser, path, flags, overlays, precompiled,
+                     parser->keeps_warm ? CXTranslationUnit_PrecompiledPreamble : 0);
+}
+
+struct parse *parser_parse_for_saving(struct parser *parser, const char *path, const struct flags *flags,
+                                      GHashTable *overlays)
+{
+    return run_clang(parser, path, flags, overlays, NULL, CXTranslationUnit_ForSerialization);
 }
 
 struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
@@ -235,7 +265,7 @@ struct parse *parser_parse_with(struct parser *parser, const struct parse *earli
     g_autoptr(Flags) flags = flags_copy(earlier->flags);
     g_ptr_array_insert(flags->kept, 0, g_strdup("-include" STAND_IN_HEADER));
     g_ptr_array_add(flags->kept, g_strdup("-fdollars-in-identifiers"));
-    struct parse *parse = parser_parse(parser, earlier->path, flags, texts);
+    struct parse *parse = parser_parse(parser, earlier->path, flags, texts, earlier->precompiled);
     flags_free(parse->flags);
     parse->flags = flags_copy(earlier->flags);
     parse->stand_ins = stand_ins_ref(stand_ins);
@@ -259,6 +289,7 @@ void parse_free(struct parse *parse)
     g_ptr_array_unref(parse->obstacles);
     g_ptr_array_unref(parse->files_at_fault);
     g_clear_pointer(&parse->stand_ins, stand_ins_unref);
+    g_clear_pointer(&parse->precompiled, precompiled_release);
     arena_free(parse->memory->arena);
     flags_free(parse->flags);
     g_free(parse->path);
@@ -278,12 +309,12 @@ unsigned parse_errors_in(const struct parse *parse, const char *path)
 
 bool parser_accepts(struct parser *parser, const struct flags *flags)
 {
-    g_auto(GStrv) line = command_line(parser, flags);
+    g_auto(GStrv) line = command_line(parser, flags, NULL);
     g_autofree char *key = g_strjoinv("\n", line);
     void *verdict = NULL;
     if (g_hash_table_lookup_extended(parser->verdicts, key, NULL, &verdict))
         return verdict != NULL;
-    g_autoptr(Parse) trial = parser_parse(parser, "/dev/null", flags, NULL);
+    g_autoptr(Parse) trial = parser_parse(parser, "/dev/null", flags, NULL, NULL);
     g_hash_table_insert(parser->verdicts, g_steal_pointer(&key), GINT_TO_POINTER(trial->errors == 0));
     return trial->errors == 0;
 }

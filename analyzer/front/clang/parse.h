@@ -6,6 +6,7 @@
 #include "project/project.h"
 
 struct parser;
+struct precompiled;
 struct stand_ins;
 
 /* A place where the preprocessor gave up: at a header that it did not find, or else at an #error. */
@@ -27,7 +28,8 @@ typedef struct parse {
     CXTranslationUnit parsed; /* NULL if libclang refused the file */
     char *path;
     struct flags *flags;
-    struct stand_ins *stand_ins; /* NULL if the text was parsed as it is */
+    struct stand_ins *stand_ins;     /* NULL if the text was parsed as it is */
+    struct precompiled *precompiled; /* may be NULL */
     unsigned reparses;
     struct parse_memory *memory;
     GPtrArray *obstacles;
@@ -43,9 +45,12 @@ typedef struct parse {
 struct parser *parser_new(bool keeps_warm);
 void parser_free(struct parser *parser);
 
-/* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. */
+/* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. `precompiled` (may be
+ * NULL) is read ahead of the file. */
 struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
-                           GHashTable *overlays);
+                           GHashTable *overlays, struct precompiled *precompiled);
+struct parse *parser_parse_for_saving(struct parser *parser, const char *path, const struct flags *flags,
+                                      GHashTable *overlays);
 /* The same file with the same flags, and with stand-ins. */
 struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
                                 struct stand_ins *stand_ins, GHashTable *overlays);

@@ -107,6 +107,7 @@ void c_read_unit(const struct parse *parse, const struct project_view *project, 
     struct reader *reader = ARENA_NEW(arena, struct reader);
     *reader = (struct reader){
         .parsed = parsed,
+        .parse = parse,
         .own_file = clang_getFile(parsed, unit->path),
         .unit = unit,
         .arena = arena,

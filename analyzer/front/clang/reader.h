@@ -7,6 +7,7 @@
 
 struct reader {
     CXTranslationUnit parsed;
+    const struct parse *parse;
     CXFile own_file; /* the unit's, which may be a header that the main file includes */
     struct unit *unit;
     struct arena *arena;
