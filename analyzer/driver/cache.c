@@ -11,11 +11,11 @@
 #include <utime.h>
 
 /*
- * An entry is a checksum in hex, then the two fingerprints, the dependencies and a report or summaries.
+ * An entry is a checksum in hex, then the three fingerprints, the dependencies and a report or summaries.
  * The first digit of its name is that of its folder. Each folder has an equal share of the size limit, so a
  * run need only trim those that it wrote to.
  */
-#define ENTRY_TYPE(content) "(ssay" content ")"
+#define ENTRY_TYPE(content) "(tssay" content ")"
 enum { CHECKSUM_LENGTH = 32, SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
 
 /* They steer the search for headers, and for the compiler whose headers a database means. */
@@ -100,8 +100,7 @@ const char *cache_index_store(const struct cache *cache)
 
 void cache_look_again(struct cache *cache)
 {
-    survey_free(cache->survey);
-    cache->survey = survey_new();
+    survey_look_again(cache->survey);
 }
 
 static char *key_of(const struct cache *cache, const struct job *job, const char *type)
@@ -155,13 +154,12 @@ static GVariant *read_entry(const struct cache *cache, const char *key, const ch
 static bool write_entry(struct cache *cache, const char *key, GVariant *packed_dependencies, GVariant *report)
 {
     g_autoptr(GBytes) dependencies = g_variant_get_data_as_bytes(packed_dependencies);
+    g_autofree char *content_print = survey_content_print(cache->survey, dependencies);
     /* A file that changed during the run may have been read in either state. */
     if (!survey_is_settled(cache->survey, dependencies, cache->opened))
         return false;
-    g_autofree char *status_print = survey_status_print(cache->survey, dependencies);
-    g_autofree char *content_print = survey_content_print(cache->survey, dependencies);
     g_autoptr(GVariant) entry =
-        g_variant_ref_sink(g_variant_new("(ss**)", status_print, content_print, packed_dependencies, report));
+        g_variant_ref_sink(g_variant_new("(tss**)", survey_status_print(cache->survey, dependencies), survey_own_print(cache->survey, dependencies), content_print, packed_dependencies, report));
     g_autofree char *checksum = checksum_of(key, g_variant_get_data(entry), g_variant_get_size(entry));
     g_autoptr(GString) bytes = g_string_new(checksum);
     g_string_append_len(bytes, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));
@@ -192,18 +190,21 @@ static GVariant *find_entry(struct cache *cache, struct loader *loader, const st
     g_autoptr(GVariant) entry = read_entry(cache, key, type);
     if (!entry)
         return NULL;
-    const char *old_status, *old_content;
+    guint64 old_status = 0;
+    const char *old_own, *old_content;
     g_autoptr(GVariant) packed_dependencies = NULL;
     g_autoptr(GVariant) report = NULL;
-    g_variant_get(entry, "(&s&s**)", &old_status, &old_content, &packed_dependencies, &report);
+    g_variant_get(entry, "(t&s&s**)", &old_status, &old_own, &old_content, &packed_dependencies, &report);
     if (reads_overlay(job, packed_dependencies))
         return NULL;
     GBytes *dependencies = *found = g_variant_get_data_as_bytes(packed_dependencies);
+    bool is_untouched = survey_status_print(cache->survey, dependencies) == old_status;
+    if (!is_untouched && !g_str_equal(survey_own_print(cache->survey, dependencies), old_own))
+        return NULL;
     g_autoptr(GPtrArray) answers = dependencies_answers(dependencies);
     if (!loader_answers_hold(loader, &job->load, answers))
         return NULL;
-    g_autofree char *status = survey_status_print(cache->survey, dependencies);
-    if (strcmp(status, old_status) == 0)
+    if (is_untouched)
         return g_steal_pointer(&report);
     g_autofree char *content = survey_content_print(cache->survey, dependencies);
     if (strcmp(content, old_content) != 0)

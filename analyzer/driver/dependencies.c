@@ -30,12 +30,16 @@ struct status {
 
 struct sighting {
     struct status status;
+    guint64 mark; /* of the status */
     char *digest; /* made on first use */
     bool changed_while_read;
+    bool is_settled; /* so any later change shows in the status */
+    guint look; /* when the status was taken */
 };
 
 struct survey {
     GHashTable *sightings; /* role and path -> struct sighting */
+    guint look;
 };
 
 static void add_paths(GString *list, enum role role, const GPtrArray *paths)
@@ -141,7 +145,7 @@ static void sighting_free(void *data)
 
 struct survey *survey_new(void)
 {
-    struct survey *survey = g_new(struct survey, 1);
+    struct survey *survey = g_new0(struct survey, 1);
     survey->sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free);
     return survey;
 }
@@ -150,6 +154,11 @@ void survey_free(struct survey *survey)
 {
     g_hash_table_unref(survey->sightings);
     g_free(survey);
+}
+
+void survey_look_again(struct survey *survey)
+{
+    survey->look++;
 }
 
 static struct status status_of(const char *path)
@@ -185,18 +194,36 @@ static void sight_databases(struct sighting *sighting, const char *root)
     sighting->digest = g_strdup(paths->str);
 }
 
+static guint64 mix(guint64 sum, guint64 word)
+{
+    return ((sum << 29 | sum >> 35) ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + 1;
+}
+
+static guint64 mark_of(const struct status *status)
+{
+    const gint64 words[] = {status->mode, status->inode, status->size, status->modified_seconds, status->modified_nanoseconds, status->changed_seconds, status->changed_nanoseconds};
+    guint64 mark = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        mark = mix(mark, (guint64)words[i]);
+    return mark;
+}
+
 static struct sighting *sight(struct survey *survey, const char *entry)
 {
     struct sighting *sighting = g_hash_table_lookup(survey->sightings, entry);
-    if (!sighting) {
-        sighting = g_new0(struct sighting, 1);
-        if (entry[0] == ROLE_DATABASE_ROOT)
-            sight_databases(sighting, entry + 1);
-        else
-            sighting->status = status_of(entry + 1);
-        g_hash_table_insert(survey->sightings, g_strdup(entry), sighting);
-    }
-    return sighting;
+    if (sighting && sighting->look == survey->look)
+        return sighting;
+    struct sighting *fresh = g_new0(struct sighting, 1);
+    if (entry[0] == ROLE_DATABASE_ROOT)
+        sight_databases(fresh, entry + 1);
+    else
+        fresh->status = status_of(entry + 1);
+    fresh->mark = mark_of(&fresh->status);
+    fresh->look = survey->look;
+    if (sighting && sighting->is_settled && sighting->mark == fresh->mark && !fresh->digest)
+        fresh->digest = g_steal_pointer(&sighting->digest);
+    g_hash_table_insert(survey->sightings, g_strdup(entry), fresh);
+    return fresh;
 }
 
 static char *folder_digest(const char *path)
@@ -247,14 +274,18 @@ static const char *digest_of(struct sighting *sighting, const char *entry)
     return sighting->digest;
 }
 
-char *survey_status_print(struct survey *survey, GBytes *dependencies)
+guint64 survey_status_print(struct survey *survey, GBytes *dependencies)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
-        const struct status *status = &sight(survey, entry)->status;
-        g_checksum_update(sum, (const guchar *)status, status->mode ? sizeof *status : 1);
-    }
-    return g_strdup(g_checksum_get_string(sum));
+    guint64 print = 0;
+    for (const char *entry = NULL; (entry = next_entry(dependencies, entry));)
+        print = mix(print, sight(survey, entry)->mark);
+    return print;
+}
+
+const char *survey_own_print(struct survey *survey, GBytes *dependencies)
+{
+    const char *entry = next_entry(dependencies, NULL);
+    return entry ? digest_of(sight(survey, entry), entry) : "";
 }
 
 char *survey_content_print(struct survey *survey, GBytes *dependencies)
@@ -277,9 +308,9 @@ bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct times
 {
     for (const char *entry = NULL; (entry = next_entry(dependencies, entry));) {
         struct sighting *sighting = sight(survey, entry);
-        digest_of(sighting, entry);
         bool is_gone = entry[0] == ROLE_FILE && sighting->status.mode == 0;
-        if (is_gone || sighting->changed_while_read || !changed_before(&sighting->status, since))
+        sighting->is_settled = !sighting->changed_while_read && changed_before(&sighting->status, since);
+        if (is_gone || !sighting->is_settled)
             return false;
     }
     return true;

@@ -25,11 +25,15 @@ typedef struct survey Survey;
 struct survey *survey_new(void);
 void survey_free(struct survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+/* Begins another moment. A file that is still the same is not read again. */
+void survey_look_again(struct survey *survey);
 
 /* From sizes, times and inodes: quick, but a checkout or a `touch` changes it. */
-char *survey_status_print(struct survey *survey, GBytes *dependencies);
+guint64 survey_status_print(struct survey *survey, GBytes *dependencies);
 /* From the bytes of files and the names in folders. */
 char *survey_content_print(struct survey *survey, GBytes *dependencies);
+/* The same for the checked file alone, which is the likeliest to change. */
+const char *survey_own_print(struct survey *survey, GBytes *dependencies);
 
-/* Whether all of them are now as they have been since before that time of system_file_clock(). */
+/* Whether all of them, as far as the prints have read them, are now as they have been since before that time of system_file_clock(). */
 bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct timespec since);

@@ -7,7 +7,7 @@
 struct remembered {
     GVariant *answers;
     GBytes *dependencies;
-    char *status_print;
+    guint64 status_print;
     guint view; /* the loader's, when that print was last compared */
 };
 
@@ -25,7 +25,6 @@ static void remembered_free(void *data)
     struct remembered *remembered = data;
     g_variant_unref(remembered->answers);
     g_bytes_unref(remembered->dependencies);
-    g_free(remembered->status_print);
     g_free(remembered);
 }
 
@@ -51,8 +50,7 @@ static bool still_holds(const struct summary_cache *summaries, const struct load
 {
     guint view = loader_warm_view(summaries->loader);
     if (view == 0 || view != remembered->view) {
-        g_autofree char *status_print = survey_status_print(summaries->survey, remembered->dependencies);
-        if (!g_str_equal(status_print, remembered->status_print))
+        if (survey_status_print(summaries->survey, remembered->dependencies) != remembered->status_print)
             return false;
         remembered->view = view;
     }
@@ -105,7 +103,7 @@ struct summary_store *summary_cache_new(struct loader *loader, struct cache *cac
         loader,
         cache,
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, remembered_free),
-        NULL,
+        survey_new(),
         {0}};
     return &summaries->store;
 }
@@ -113,8 +111,7 @@ struct summary_store *summary_cache_new(struct loader *loader, struct cache *cac
 void summary_cache_look_again(struct summary_store *store)
 {
     struct summary_cache *summaries = (struct summary_cache *)store;
-    g_clear_pointer(&summaries->survey, survey_free);
-    summaries->survey = survey_new();
+    survey_look_again(summaries->survey);
     summaries->job_start = system_file_clock();
     if (summaries->cache)
         cache_look_again(summaries->cache);

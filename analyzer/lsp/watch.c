@@ -18,11 +18,11 @@ void watch_renew(struct watch *watch, struct survey *survey, GBytes *watched, st
 {
     if (watch->content_print && g_bytes_equal(watched, watch->dependencies))
         return;
-    char *status = survey_status_print(survey, watched);
+    guint64 status = survey_status_print(survey, watched);
     /* What changed during the check may have been read in either state, so it counts as changed, once. */
-    bool is_doubtful =
-        !survey_is_settled(survey, watched, since) && g_strcmp0(status, watch->status_print) != 0;
-    char *content = is_doubtful ? NULL : survey_content_print(survey, watched);
+    char *content = survey_content_print(survey, watched);
+    if (!survey_is_settled(survey, watched, since) && status != watch->status_print)
+        g_clear_pointer(&content, g_free);
     GBytes *refuted = g_steal_pointer(&watch->refuted);
     watch_clear(watch);
     *watch = (struct watch){g_bytes_ref(watched), status, content, refuted};
@@ -32,17 +32,16 @@ void watch_clear(struct watch *watch)
 {
     g_clear_pointer(&watch->dependencies, g_bytes_unref);
     g_clear_pointer(&watch->refuted, g_bytes_unref);
-    g_clear_pointer(&watch->status_print, g_free);
+    watch->status_print = 0;
     g_clear_pointer(&watch->content_print, g_free);
 }
 
 static bool is_unchanged(struct watch *watch, struct survey *survey)
 {
-    g_autofree char *status = survey_status_print(survey, watch->dependencies);
-    if (g_str_equal(status, watch->status_print))
+    guint64 status = survey_status_print(survey, watch->dependencies);
+    if (status == watch->status_print)
         return true;
-    g_free(watch->status_print);
-    watch->status_print = g_steal_pointer(&status);
+    watch->status_print = status;
     g_autofree char *content = survey_content_print(survey, watch->dependencies);
     return g_str_equal(content, watch->content_print);
 }

@@ -6,7 +6,8 @@
 
 struct watch {
     GBytes *dependencies; /* NULL while nothing is watched */
-    char *status_print, *content_print;
+    guint64 status_print;
+    char *content_print;
     GBytes *refuted; /* the dependencies whose answers were last found not to hold, or NULL */
 };
 

@@ -15,6 +15,8 @@ struct project_entry {
     struct index *index;
     struct relevance *relevance;
     struct call_names *call_names;
+    GHashTable *confirmed; /* the noted answers that hold */
+    guint64 confirmed_version;
     unsigned disk_time, overlay_time; /* when it last caught up with each */
 };
 
@@ -29,6 +31,7 @@ struct indexes {
 static void project_entry_free(void *data)
 {
     struct project_entry *entry = data;
+    g_hash_table_unref(entry->confirmed);
     call_names_free(entry->call_names);
     relevance_free(entry->relevance);
     index_free(entry->index);
@@ -75,6 +78,7 @@ static struct project_entry *entry_at(struct projects *projects, const char *roo
             indexes->store ? g_strdup_printf("%s-%016" PRIx64, indexes->store, (uint64_t)key_of_name(root))
                            : NULL;
         entry = g_new0(struct project_entry, 1);
+        entry->confirmed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         entry->index = index_new(root, store);
         entry->relevance = relevance_new(entry->index);
         entry->call_names = call_names_new(entry->index, entry->relevance);
@@ -188,7 +192,14 @@ bool answer_holds(struct projects *projects, const char *noted)
     g_autofree char *digits = g_strndup(rest, ROOT_LENGTH_DIGITS);
     g_autofree char *root = g_strndup(rest + ROOT_LENGTH_DIGITS, g_ascii_strtoull(digits, NULL, 16));
     const char *subject = rest + ROOT_LENGTH_DIGITS + strlen(root);
-    g_autoptr(GPtrArray) answer = answer_of(entry_at(projects, root), question, subject);
-    g_autofree char *now = describe(root, question, subject, answer);
+    struct project_entry *entry = entry_at(projects, root);
+    if (entry->confirmed_version != index_version(entry->index))
+        g_hash_table_remove_all(entry->confirmed);
+    entry->confirmed_version = index_version(entry->index);
+    if (g_hash_table_contains(entry->confirmed, noted))
+        return true;
+    g_autoptr(GPtrArray) answer = answer_of(entry, question, subject);
+    char *now = describe(root, question, subject, answer);
+    g_hash_table_add(entry->confirmed, now);
     return g_str_equal(now, noted);
 }
