@@ -12,7 +12,8 @@ struct analysis_options {
     const char *const *optional_rules;
     bool with_fixes;
     bool with_suspensions;
-    struct solver *solver; /* the way to callees in other files; may be NULL */
+    bool first_configuration_only; /* a preview, which says nothing of what that leaves out */
+    struct solver *solver;         /* the way to callees in other files; may be NULL */
 };
 
 /* Adds the unit's coroutines, findings and unread code to the report, unsorted. */

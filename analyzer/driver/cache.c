@@ -158,8 +158,9 @@ static bool write_entry(struct cache *cache, const char *key, GVariant *packed_d
     /* A file that changed during the run may have been read in either state. */
     if (!survey_is_settled(cache->survey, dependencies, cache->opened))
         return false;
-    g_autoptr(GVariant) entry =
-        g_variant_ref_sink(g_variant_new("(tss**)", survey_status_print(cache->survey, dependencies), survey_own_print(cache->survey, dependencies), content_print, packed_dependencies, report));
+    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
+        "(tss**)", survey_status_print(cache->survey, dependencies),
+        survey_own_print(cache->survey, dependencies), content_print, packed_dependencies, report));
     g_autofree char *checksum = checksum_of(key, g_variant_get_data(entry), g_variant_get_size(entry));
     g_autoptr(GString) bytes = g_string_new(checksum);
     g_string_append_len(bytes, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));

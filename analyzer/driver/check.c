@@ -99,20 +99,13 @@ static void check_configuration(const struct check *check, const struct configur
     take_part(check, configuration, part);
 }
 
-struct unit *check_file(struct loader *loader, const struct load_request *request,
-                        const struct analysis_options *given, struct summary_store *store,
-                        struct report *report)
+static void check_other_configurations(struct loader *loader, const struct load_request *request,
+                                       const struct analysis_options *options, struct unit *first,
+                                       struct report *report)
 {
-    struct unit *first = loader_load(loader, request);
-    struct project_linker *linker = project_linker_new(loader, request, given->models, store);
-    struct analysis_options options = *given;
-    options.solver = project_linker_solver(linker);
-    analyse_unit(first, &options, report);
-    loader_projects(loader, first, request);
-    name_configuration(report, first->build_names->len > 0 ? first->build_names->pdata[0] : "default");
     g_autoptr(Planner) planner = planner_new(loader, request, first);
     g_autoptr(GHashTable) findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const struct check check = {loader, request, &options, first, planner, report, findings};
+    const struct check check = {loader, request, options, first, planner, report, findings};
     planner_note(planner, first, report);
     FOR_EACH(const struct finding *, finding, report->findings)
         g_hash_table_add(findings, key_of(finding));
@@ -124,6 +117,21 @@ struct unit *check_file(struct loader *loader, const struct load_request *reques
     for (const struct configuration *next; (next = planner_next(planner, &is_combined));)
         check_configuration(&check, next, is_combined);
     planner_finish(planner, report);
+}
+
+struct unit *check_file(struct loader *loader, const struct load_request *request,
+                        const struct analysis_options *given, struct summary_store *store,
+                        struct report *report)
+{
+    struct unit *first = loader_load(loader, request);
+    struct project_linker *linker = project_linker_new(loader, request, given->models, store);
+    struct analysis_options options = *given;
+    options.solver = project_linker_solver(linker);
+    analyse_unit(first, &options, report);
+    loader_projects(loader, first, request);
+    name_configuration(report, first->build_names->len > 0 ? first->build_names->pdata[0] : "default");
+    if (!options.first_configuration_only)
+        check_other_configurations(loader, request, &options, first, report);
     project_linker_finish(linker, first);
     return first;
 }

@@ -34,7 +34,7 @@ struct sighting {
     char *digest; /* made on first use */
     bool changed_while_read;
     bool is_settled; /* so any later change shows in the status */
-    guint look; /* when the status was taken */
+    guint look;      /* when the status was taken */
 };
 
 struct survey {
@@ -201,7 +201,13 @@ static guint64 mix(guint64 sum, guint64 word)
 
 static guint64 mark_of(const struct status *status)
 {
-    const gint64 words[] = {status->mode, status->inode, status->size, status->modified_seconds, status->modified_nanoseconds, status->changed_seconds, status->changed_nanoseconds};
+    const gint64 words[] = {status->mode,
+                            status->inode,
+                            status->size,
+                            status->modified_seconds,
+                            status->modified_nanoseconds,
+                            status->changed_seconds,
+                            status->changed_nanoseconds};
     guint64 mark = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         mark = mix(mark, (guint64)words[i]);

@@ -35,5 +35,6 @@ char *survey_content_print(struct survey *survey, GBytes *dependencies);
 /* The same for the checked file alone, which is the likeliest to change. */
 const char *survey_own_print(struct survey *survey, GBytes *dependencies);
 
-/* Whether all of them, as far as the prints have read them, are now as they have been since before that time of system_file_clock(). */
+/* Whether all of them, as far as the prints have read them, are now as they have been since before that time
+ * of system_file_clock(). */
 bool survey_is_settled(struct survey *survey, GBytes *dependencies, struct timespec since);

@@ -127,7 +127,8 @@ static const struct parse *parse_file(const struct loading *loading, struct warm
         return parse;
     parse = include_missing_macros(loading, parse_anew(loading, path, stated, knowledge));
     g_autoptr(GHashTable) overlays = loading_overlays(loading);
-    parse = parse_with_stand_ins(loading->parser, parse, &loading->project, overlays, loading->log);
+    parse = parse_with_stand_ins(loading->parser, parse, &loading->project, loading->unit, overlays,
+                                 loading->log);
     if (!warm || !warm_keep(warm, loading, stated, parse))
         arena_own(loading->unit->arena, parse, (GDestroyNotify)parse_free);
     return parse;
@@ -152,7 +153,7 @@ static void confine_to_header(struct unit *unit, const char *includer)
 static void read_parse(const struct loading *loading, const struct parse *parse, enum knowledge knowledge)
 {
     struct unit *unit = loading->unit;
-    unit->language = parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+    unit->language = parse_language(parse);
     unit->is_c89 = flags_ask_for_c89(parse->flags);
     g_autofree char *heading = g_strdup_printf("parsed %s as %s with: -D__COROLINT__", parse->path,
                                                unit->language == LANGUAGE_CXX ? "C++" : "C");
@@ -169,7 +170,8 @@ static void read_parse(const struct loading *loading, const struct parse *parse,
     *start = (struct start){parse->path, parse->flags, loading->redirects, knowledge};
     unit->start = start;
     g_ptr_array_extend(unit->flags, parse->flags->kept, NULL, NULL);
-    c_read_unit(parse, &loading->project, unit);
+    if (!unit->origin)
+        c_read_unit(parse, &loading->project, unit);
     if (!g_str_equal(parse->path, unit->path) && !is_sketch_path(unit->path))
         confine_to_header(unit, parse->path);
 }

@@ -157,7 +157,7 @@ static bool refresh(struct kept *kept, const struct loading *loading, const stru
         stand_ins_add_overlays(parse->stand_ins, overlays);
     parser_reparse(parse, overlays);
     if (!parse->parsed || parse->obstacles->len > kept->obstacles || parse->errors > most_errors ||
-        parse_needs_stand_ins(parse, &loading->project))
+        parse_needs_stand_ins(parse, &loading->project, loading->unit))
         return false;
     copy_redirects(loading->redirects, kept->redirects);
     g_ptr_array_extend(loading->unit->inputs, kept->inputs, NULL, NULL);

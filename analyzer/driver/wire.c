@@ -42,11 +42,11 @@ GVariant *wire_pack_job(const struct job *job)
         for (void *path, *text; g_hash_table_iter_next(&entries, &path, &text);)
             g_variant_builder_add(&overlays, "(^ay^ay)", path, text);
     }
-    return g_variant_new("(^ay@aaya(ayay)b@aay@aaybb@aayb)", job->load.path, pack_list(job->load.flags),
+    return g_variant_new("(^ay@aaya(ayay)b@aay@aaybb@aaybb)", job->load.path, pack_list(job->load.flags),
                          &overlays, job->load.strict, pack_list(job->analysis.models),
                          pack_list(job->analysis.optional_rules), job->analysis.with_fixes,
                          job->analysis.with_suspensions, pack_list(job->load.databases),
-                         job->load.leaves_far_headers);
+                         job->load.leaves_far_headers, job->analysis.first_configuration_only);
 }
 
 static GHashTable *unpack_overlays(GVariantIter *entries, struct arena *arena)
@@ -64,9 +64,10 @@ struct job wire_unpack_job(GVariant *packed, struct arena *arena)
     enum { FLAGS_AT = 1, MODELS_AT = 4, OPTIONAL_RULES_AT = 5, DATABASES_AT = 8 };
     struct job job = {0};
     g_autoptr(GVariantIter) overlays = NULL;
-    gboolean strict, with_fixes, with_suspensions, leaves_far_headers;
-    g_variant_get(packed, "(^&ay@aaya(ayay)b@aay@aaybb@aayb)", &job.load.path, NULL, &overlays, &strict, NULL,
-                  NULL, &with_fixes, &with_suspensions, NULL, &leaves_far_headers);
+    gboolean strict, with_fixes, with_suspensions, leaves_far_headers, first_only;
+    g_variant_get(packed, "(^&ay@aaya(ayay)b@aay@aaybb@aaybb)", &job.load.path, NULL, &overlays, &strict,
+                  NULL, NULL, &with_fixes, &with_suspensions, NULL, &leaves_far_headers, &first_only);
+    job.analysis.first_configuration_only = first_only;
     job.load.leaves_far_headers = leaves_far_headers;
     job.load.databases = unpack_list(packed, DATABASES_AT, arena);
     job.load.flags = unpack_list(packed, FLAGS_AT, arena);

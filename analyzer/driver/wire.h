@@ -3,7 +3,7 @@
 
 #include "driver/run.h"
 
-#define WIRE_JOB_TYPE "(ayaaya(ayay)baayaaybbaayb)"
+#define WIRE_JOB_TYPE "(ayaaya(ayay)baayaaybbaaybb)"
 #define WIRE_LOCATION_TYPE "(ayuuuu)"
 #define WIRE_NOTE_TYPE "(" WIRE_LOCATION_TYPE "ay)"
 #define WIRE_FIX_TYPE "(ayba(ayuuay)ay(uayuay)b)"

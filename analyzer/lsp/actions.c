@@ -21,7 +21,8 @@ static bool is_own(const struct document *document, const struct finding *findin
 static struct report *check_document(GHashTable *overlays, void *data)
 {
     const struct action_request *request = data;
-    struct report *report = checker_check(request->checker, request->document->source->path, overlays, NULL);
+    struct report *report =
+        checker_check(request->checker, request->document->source->path, overlays, false, NULL);
     FOR_EACH(struct finding *, finding, report->findings) {
         if (!is_own(request->document, finding))
             g_ptr_array_set_size(finding->fixes, 0);

@@ -56,7 +56,7 @@ static void depend_on_baselines(GBytes **dependencies, const struct config *conf
 }
 
 static struct report *try_check(struct checker *checker, const char *path, GHashTable *overlays,
-                                GBytes **dependencies, GError **error)
+                                bool is_preview, GBytes **dependencies, GError **error)
 {
     g_autoptr(Configs) configs = configs_new(&checker->options->overrides, overlays);
     const struct config *config = start_runner(checker, error) ? configs_find(configs, path, error) : NULL;
@@ -70,6 +70,7 @@ static struct report *try_check(struct checker *checker, const char *path, GHash
                        .databases = (const char *const *)config->databases},
                       config->analysis};
     job.analysis.with_fixes = job.analysis.with_suspensions = true;
+    job.analysis.first_configuration_only = is_preview;
     g_autoptr(Report) report = runner_trace(checker->runner, &job, dependencies);
 
     g_autoptr(Accepted) accepted = accepted_new(configs, overlays);
@@ -80,11 +81,12 @@ static struct report *try_check(struct checker *checker, const char *path, GHash
     return is_sifted ? g_steal_pointer(&report) : NULL;
 }
 
-struct report *checker_check(struct checker *checker, const char *path, GHashTable *overlays,
+struct report *checker_check(struct checker *checker, const char *path, GHashTable *overlays, bool is_preview,
                              struct check_basis *basis)
 {
     g_autoptr(GError) error = NULL;
-    struct report *report = try_check(checker, path, overlays, basis ? &basis->dependencies : NULL, &error);
+    struct report *report =
+        try_check(checker, path, overlays, is_preview, basis ? &basis->dependencies : NULL, &error);
     if (basis)
         basis->has_failed = !report;
     if (!report) {

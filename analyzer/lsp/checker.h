@@ -18,5 +18,5 @@ struct check_basis {
 };
 
 /* What the user is to see for these texts. A failure comes as unread code. `basis` may be NULL. */
-struct report *checker_check(struct checker *checker, const char *path, GHashTable *overlays,
+struct report *checker_check(struct checker *checker, const char *path, GHashTable *overlays, bool is_preview,
                              struct check_basis *basis);

@@ -51,11 +51,9 @@ static json_t *describe_finding(const struct scene *scene, const struct finding 
         add_related(related, scene, note->location, note->message);
     }
     /* The code may be greyed out in the editor, and not every editor shows the notes. */
-    const char *configuration =
-        finding->notes->len > 0 ? g_array_index(finding->notes, struct note, 0).message : "";
-    g_autofree char *message = g_str_has_prefix(configuration, CONFIGURATION_NOTE)
-                                   ? g_strdup_printf("%s (%s)", finding->message, configuration)
-                                   : g_strdup(finding->message);
+    const char *configuration = finding_configuration(finding);
+    g_autofree char *message = configuration ? g_strdup_printf("%s (%s)", finding->message, configuration)
+                                             : g_strdup(finding->message);
     return pack_diagnostic(range, severities[finding->severity], finding->rule, message, related);
 }
 

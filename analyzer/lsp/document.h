@@ -21,6 +21,8 @@ struct document {
     GBytes *dependencies;
     struct timespec checked_at; /* by the clock of files */
     bool has_failed;            /* it is tried again at each look at the disk */
+    bool is_previewed;          /* `report` has the first configuration alone, and a full check is due */
+    bool gains_by_preview;      /* as the last full check showed */
     json_t *diagnostics;        /* real path -> the Diagnostics that `report` has for that file */
 
     /* Only in a backend's copy. */

@@ -3,10 +3,12 @@
 #include "base/each.h"
 #include "base/system.h"
 #include "lsp/diagnostics.h"
+#include "lsp/preview.h"
 
 enum {
     /* Until then it is quicker to wait for a warm backend than to kill it, or to start another. */
     SLOW_MICROSECONDS = 500000,
+    PAUSE_MICROSECONDS = 200000, /* between a preview and the full check */
     LOOK_MICROSECONDS = G_USEC_PER_SEC,
     REST_PER_LOOK = 10, /* in a huge tree, looks get no more than a tenth of a processor */
     WATCHING_BACKEND = CHECKING_BACKENDS,
@@ -19,7 +21,7 @@ struct request {
 
 struct seat {
     struct backend backend;
-    bool is_busy;
+    bool is_busy, is_previewing;
     gint64 started;
     /* Both are NULL once the result is of no use. Only a check has no request. */
     struct document *document;
@@ -118,7 +120,7 @@ void scheduler_check(struct scheduler *scheduler, struct document *document, gin
 {
     disown_work_on(scheduler, document);
     if (document->is_code)
-        document->due = MAX(document->due, due);
+        document->due = document->is_previewed ? due : MAX(document->due, due);
 }
 
 void scheduler_check_readers(struct scheduler *scheduler, const struct document *edited, gint64 due)
@@ -185,6 +187,11 @@ static GVariant *failed_check(const struct document *document)
     return g_variant_ref_sink(g_variant_new("(*^ayb)", wire_pack_report(report), "", FALSE));
 }
 
+static bool is_edited(const struct document *document)
+{
+    return !document->report || !g_str_equal(document->checked_source->text, document->source->text);
+}
+
 static void take_report(struct scheduler *scheduler, const struct seat *seat, GVariant *result)
 {
     struct document *document = seat->document;
@@ -192,13 +199,21 @@ static void take_report(struct scheduler *scheduler, const struct seat *seat, GV
     g_autoptr(GVariant) dependencies = NULL;
     gboolean has_failed;
     g_variant_get(result, "(**b)", &report, &dependencies, &has_failed);
-    bool is_same_text =
-        document->report && g_str_equal(document->checked_source->text, document->source->text);
-    document_set_report(document, wire_unpack_report(report), g_variant_get_data_as_bytes(dependencies));
+    g_autoptr(Report) unpacked = wire_unpack_report(report);
+    if (seat->is_previewing && !preview_may_be_shown(unpacked)) {
+        document->gains_by_preview = false;
+        return;
+    }
+    if (seat->is_previewing)
+        preview_carry_over(unpacked, document);
+    else
+        document->gains_by_preview = preview_pays(unpacked, document->source);
+    bool is_repeat = !is_edited(document) && (document->is_previewed || (has_failed && document->has_failed));
+    document_set_report(document, g_steal_pointer(&unpacked), g_variant_get_data_as_bytes(dependencies));
     document->checks++;
     document->checked_at = seat->file_time;
-    document->due = 0;
-    bool is_repeat = has_failed && document->has_failed && is_same_text;
+    document->is_previewed = seat->is_previewing;
+    document->due = seat->is_previewing ? g_get_monotonic_time() + PAUSE_MICROSECONDS : 0;
     document->has_failed = has_failed;
     diagnostics_publish(scheduler->channel, scheduler->workspace, document, is_repeat);
     if (dependencies_include_any(document->dependencies, seat->edited))
@@ -254,6 +269,7 @@ static void start(struct scheduler *scheduler, struct seat *seat, struct task ta
 {
     task.disk_changes = scheduler->disk_changes;
     seat->is_busy = true;
+    seat->is_previewing = task.kind == TASK_PREVIEW;
     seat->started = g_get_monotonic_time();
     seat->file_time = system_file_clock();
     g_hash_table_remove_all(seat->edited);
@@ -323,8 +339,9 @@ static void start_checks(struct scheduler *scheduler, gint64 now)
     g_ptr_array_sort(due, last_edited_first);
     FOR_EACH(struct document *, document, due) {
         struct seat *seat = take_seat(scheduler, document, now);
+        enum task_kind kind = document->gains_by_preview && is_edited(document) ? TASK_PREVIEW : TASK_CHECK;
         if (seat)
-            start(scheduler, seat, (struct task){.kind = TASK_CHECK, .document = document});
+            start(scheduler, seat, (struct task){.kind = kind, .document = document});
     }
 }
 

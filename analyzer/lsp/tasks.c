@@ -79,11 +79,12 @@ static struct document *unpack_document(GVariant *packed, struct workspace *earl
     return document;
 }
 
-static GVariant *check(struct performer *performer, const struct document *document)
+static GVariant *check(struct performer *performer, const struct document *document, bool is_preview)
 {
     g_autoptr(GHashTable) overlays = workspace_overlays(&performer->workspace, document);
     struct check_basis basis = {0};
-    g_autoptr(Report) report = checker_check(&performer->checker, document->source->path, overlays, &basis);
+    g_autoptr(Report) report =
+        checker_check(&performer->checker, document->source->path, overlays, is_preview, &basis);
     g_autoptr(GBytes) read = basis.dependencies;
     g_autoptr(GBytes) watched = watched_dependencies(document->source->path, read);
     return g_variant_new("(**b)", wire_pack_report(report), pack_bytes(watched), basis.has_failed);
@@ -133,8 +134,8 @@ GVariant *task_perform(struct performer *performer, GVariant *packed)
     if (kind == TASK_LOOK)
         return look(performer);
     struct document *document = workspace_find_id(&performer->workspace, id);
-    if (kind == TASK_CHECK)
-        return check(performer, document);
+    if (kind == TASK_CHECK || kind == TASK_PREVIEW)
+        return check(performer, document, kind == TASK_PREVIEW);
     if (!document->report)
         document->report = wire_unpack_report(report);
     g_autoptr(json_t) params = json_loads(params_text, JSON_ALLOW_NUL, NULL);

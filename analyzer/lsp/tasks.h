@@ -9,6 +9,7 @@
 
 enum task_kind {
     TASK_CHECK,   /* gives TASK_CHECK_RESULT */
+    TASK_PREVIEW, /* likewise, for the first configuration alone */
     TASK_ACTIONS, /* gives the result of textDocument/codeAction, as JSON text */
     TASK_RESOLVE, /* likewise for codeAction/resolve */
     TASK_LOOK,    /* gives the ids ("au") of the documents whose reports the disk has outdated */

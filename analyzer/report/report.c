@@ -260,3 +260,9 @@ int compare_edits(const void *left, const void *right)
         order = (a->begin > b->begin) - (a->begin < b->begin);
     return order != 0 ? order : (a->end > b->end) - (a->end < b->end);
 }
+
+const char *finding_configuration(const struct finding *finding)
+{
+    const char *first = finding->notes->len > 0 ? g_array_index(finding->notes, struct note, 0).message : "";
+    return g_str_has_prefix(first, CONFIGURATION_NOTE) ? first : NULL;
+}

@@ -120,6 +120,9 @@ struct report *report_new(void);
 void report_free(struct report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
+/* The note that names its configuration, or NULL if it was found in the first. */
+const char *finding_configuration(const struct finding *finding);
+
 struct location report_locate(struct report *report, struct span span);
 
 /* Strings that callers store in these must be static or come from the report's arena. */

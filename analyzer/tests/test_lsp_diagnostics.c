@@ -317,6 +317,32 @@ START_TEST(a_finding_of_another_configuration_names_it)
 }
 END_TEST
 
+static char *long_text(const char *code)
+{
+    g_autofree char *filler = g_strnfill(10000, '\n');
+    return g_strconcat(code, filler, NULL);
+}
+
+START_TEST(in_a_long_file_other_configurations_follow_the_first)
+{
+    g_autofree char *clean = long_text(PAUSING("#ifdef SLOW\n;\n#endif"));
+    g_autofree char *faulty = long_text(PAUSING("#ifdef SLOW\nYIELD(at);\n#endif"));
+    g_autofree char *still_faulty = g_strconcat("\n", faulty, NULL);
+    g_autoptr(Editor) editor = editor_start(AT_ONCE);
+    editor_open(editor, "a.c", clean);
+    editor_await(editor, "a.c", 0);
+    editor_change(editor, "a.c", NULL, faulty);
+    json_t *line = json_at(json_array_get(editor_await(editor, "a.c", 1), 0), "range.start.line");
+    ck_assert_uint_eq(json_array_size(editor->published), 3);
+    /* The finding moves with its line, and is never away for a moment. */
+    editor_change(editor, "a.c", NULL, still_faulty);
+    json_t *moved = json_at(json_array_get(editor_await(editor, "a.c", 1), 0), "range.start.line");
+    ck_assert_int_eq(json_integer_value(moved), json_integer_value(line) + 1);
+    editor_settle(editor, "a.c");
+    ck_assert_uint_eq(json_array_size(editor->published), 4);
+}
+END_TEST
+
 START_TEST(a_caller_is_checked_again_when_its_callee_is_saved)
 {
     static const char caller[] = THREAD_MACROS "void settle(void);\nint task(int *at)\n{\n    BEGIN(at);\n"
@@ -381,6 +407,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_database_that_is_missing_is_shown_and_awaited);
     tcase_add_test(cases, a_database_that_the_config_names_is_awaited);
     tcase_add_test(cases, a_finding_of_another_configuration_names_it);
+    tcase_add_test(cases, in_a_long_file_other_configurations_follow_the_first);
     tcase_add_loop_test(cases, a_caller_is_checked_again_when_its_callee_is_saved, 0, 2);
     tcase_add_test(cases, hover_explains_findings_and_lists_live_locals);
     suite_add_tcase(suite, cases);

@@ -296,6 +296,11 @@ void parse_free(struct parse *parse)
     g_free(parse);
 }
 
+enum language parse_language(const struct parse *parse)
+{
+    return parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+}
+
 unsigned parse_errors_in(const struct parse *parse, const char *path)
 {
     if (!parse->parsed)

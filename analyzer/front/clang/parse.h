@@ -59,6 +59,7 @@ void parser_reparse(struct parse *parse, GHashTable *overlays);
 void parse_free(struct parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
 
+enum language parse_language(const struct parse *parse);
 unsigned parse_errors_in(const struct parse *parse, const char *path);
 
 /* Whether libclang takes these flags, tried on an empty file. */

@@ -104,6 +104,7 @@ void c_read_unit(const struct parse *parse, const struct project_view *project, 
 {
     CXTranslationUnit parsed = parse->parsed;
     struct arena *arena = unit->arena;
+    unit->language = parse_language(parse);
     struct reader *reader = ARENA_NEW(arena, struct reader);
     *reader = (struct reader){
         .parsed = parsed,
@@ -131,4 +132,14 @@ void c_read_unit(const struct parse *parse, const struct project_view *project, 
     if (reader->recovery)
         read_diagnostics(reader);
     audit_coroutines(reader, parse->memory);
+}
+
+void c_clear_unit(struct unit *unit)
+{
+    unit->origin = NULL;
+    g_ptr_array_set_size(unit->functions, 0);
+    g_ptr_array_set_size(unit->problems, 0);
+    g_ptr_array_set_size(unit->headers, 0);
+    g_array_set_size(unit->skipped, 0);
+    g_hash_table_remove_all(unit->records);
 }

@@ -17,3 +17,5 @@ struct project_view {
 
 /* Adds functions and problems. Bodies are read on demand, so the parse must outlive the unit. */
 void c_read_unit(const struct parse *parse, const struct project_view *project, struct unit *unit);
+/* Takes them away again, so that another parse can be read. */
+void c_clear_unit(struct unit *unit);

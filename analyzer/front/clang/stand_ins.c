@@ -192,29 +192,32 @@ static void scan_sources(struct reader *reader, struct stand_ins *set, const GPt
         overwrite_what_still_fails(&scanner);
 }
 
-/* Whether the set has changed, so that another parse is worth its cost. */
-static bool improve(const struct parse *parse, const struct project_view *project, struct stand_ins *set)
+/* Whether the set has changed, so that another parse is worth its cost. If not, the unit stays read. */
+static bool improve(const struct parse *parse, const struct project_view *project, struct unit *unit,
+                    struct stand_ins *set)
 {
-    g_autoptr(Unit) unit =
-        unit_new(parse->path, parse->flags->dialect == DIALECT_CXX ? LANGUAGE_CXX : LANGUAGE_C);
     c_read_unit(parse, project, unit);
     struct reader *reader = unit->origin;
     g_autoptr(GPtrArray) sources = reader->recovery ? sources_to_scan(reader) : NULL;
     unsigned revision = stand_ins_revision(set);
     if (sources && sources->len > 0)
         scan_sources(reader, set, sources);
-    return stand_ins_revision(set) != revision;
+    if (stand_ins_revision(set) == revision)
+        return false;
+    c_clear_unit(unit);
+    return true;
 }
 
 struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first,
-                                   const struct project_view *project, GHashTable *overlays, GString *log)
+                                   const struct project_view *project, struct unit *unit,
+                                   GHashTable *overlays, GString *log)
 {
     if (!first->parsed || first->errors == 0)
         return first;
     struct parse *parse = first;
     struct stand_ins *set = stand_ins_new(first->flags->dialect == DIALECT_CXX);
     unsigned parses = 0;
-    while (parses < LIMIT_STAND_IN_PARSES && improve(parse, project, set)) {
+    while (parses < LIMIT_STAND_IN_PARSES && improve(parse, project, unit, set)) {
         struct parse *next = parser_parse_with(parser, parse, set, overlays);
         bool has_failed = !next->parsed;
         parse_free(has_failed ? next : parse);
@@ -232,11 +235,11 @@ struct parse *parse_with_stand_ins(struct parser *parser, struct parse *first,
     return parse;
 }
 
-bool parse_needs_stand_ins(const struct parse *parse, const struct project_view *project)
+bool parse_needs_stand_ins(const struct parse *parse, const struct project_view *project, struct unit *unit)
 {
     struct stand_ins *set = parse->stand_ins ? stand_ins_ref(parse->stand_ins)
                                              : stand_ins_new(parse->flags->dialect == DIALECT_CXX);
-    bool needs_them = parse->parsed && parse->errors > 0 && improve(parse, project, set);
+    bool needs_them = parse->parsed && parse->errors > 0 && improve(parse, project, unit, set);
     stand_ins_unref(set);
     return needs_them;
 }
