@@ -4,10 +4,22 @@
 #include "project/path_hints.h"
 #include "project/questions.h"
 
-/* Those that take long to parse. Without the others, more files have the same list. */
-static const char *const large_headers[] = {
-    "string",   "functional", "memory", "chrono",  "algorithm", "cmath", "math.h",     "ostream",
-    "iostream", "sstream",    "future", "fstream", "random",    "regex", "filesystem", NULL};
+enum { MOST_INCLUDERS = 12 };
+
+/*
+ * Those that take longest to parse, each with the headers that include it in turn. To precompile a new list
+ * costs about two parses, so the table is short: more files then have the same list.
+ */
+static const char *const large_headers[][MOST_INCLUDERS] = {
+    {"string", "ostream", "iostream", "sstream", "fstream", "stdexcept", "system_error", "random", "future",
+     "regex"},
+    {"functional"},
+    {"chrono"},
+    {"cmath", "math.h", "random"},
+    {"ostream", "iostream", "sstream", "fstream"},
+    {"future"},
+    {"regex"},
+};
 
 static void add_once(GPtrArray *list, GHashTable *seen, const char *text)
 {
@@ -42,9 +54,12 @@ GPtrArray *standard_includes_of(struct projects *projects, const char *path, con
         }
     }
     GPtrArray *names = g_ptr_array_new();
-    for (const char *const *name = large_headers; *name; name++) {
-        if (g_hash_table_contains(outside, *name))
-            g_ptr_array_add(names, (void *)*name);
+    for (size_t i = 0; i < G_N_ELEMENTS(large_headers); i++) {
+        const char *const *name = large_headers[i];
+        while (*name && !g_hash_table_contains(outside, *name))
+            name++;
+        if (*name)
+            g_ptr_array_add(names, (void *)large_headers[i][0]);
     }
     return names;
 }

@@ -9,22 +9,17 @@
 #include "support/faulty_program.h"
 #include "support/marks.h"
 #include "support/scratch.h"
+#include "support/seed.h"
 #include "support/suite.h"
 
 #include <string.h>
 
-enum { DEFAULT_SEED = 1, RANDOM_COROUTINES = 12 };
+enum { RANDOM_COROUTINES = 12 };
 
 /* Few deletions leave declarations that rest on the deleted ones; many leave code that has only stand-ins. */
 static const double shares_deleted[] = {0.1, 0.3, 0.7};
 
 static GHashTable *whole_findings;
-
-static guint32 seed(void)
-{
-    const char *text = g_getenv("COROLINT_SEED");
-    return text ? (guint32)g_ascii_strtoull(text, NULL, 10) : DEFAULT_SEED;
-}
 
 static bool is_program(const char *path)
 {
@@ -74,7 +69,7 @@ static void set_up(void)
     /* The first are not whole to begin with. The second is judged by classes that its code never names. */
     g_auto(Outcome) removal = RUN("rm", "-r", "whole/absent", "whole/shapes/template-calls.cpp");
     ck_assert_int_eq(removal.status, 0);
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed());
+    g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     for (enum flavour flavour = 0; flavour < FLAVOUR_COUNT; flavour++) {
         g_autofree char *path = g_strdup_printf("whole/random/program%u.c", flavour);
         g_autofree char *text = faulty_program(random, flavour, RANDOM_COROUTINES);
@@ -144,9 +139,10 @@ START_TEST(deletions_bring_no_new_finding)
 {
     g_autofree char *folder = g_strdup_printf("part%d", _i);
     copy_folder("whole", folder);
-    g_autoptr(GRand) random = g_rand_new_with_seed_array((const guint32[]){seed(), (guint32)_i}, 2);
     g_autoptr(GPtrArray) files = files_in(folder);
     FOR_EACH(const char *, path, files) {
+        /* Each file has a sequence of its own, so that a new case changes no other's deletions. */
+        g_autoptr(GRand) random = seeded_random((int)(g_str_hash(strstr(path, folder)) >> 1));
         if (!g_str_has_suffix(path, ".sc"))
             delete_from(path, random, shares_deleted[_i]);
     }
@@ -158,7 +154,7 @@ START_TEST(deletions_bring_no_new_finding)
         if (!g_hash_table_contains(whole_findings, finding))
             g_string_append_printf(new_ones, "%s%s\n", folder, (const char *)finding);
     }
-    ck_assert_msg(new_ones->len == 0, "with seed %u:\n%.3000s", seed(), new_ones->str);
+    ck_assert_msg(new_ones->len == 0, "with seed %u:\n%.3000s", test_seed(), new_ones->str);
     /* Silence would pass too. */
     ck_assert_uint_gt(g_hash_table_size(findings), g_hash_table_size(whole_findings) / 4);
 }

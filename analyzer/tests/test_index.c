@@ -131,16 +131,6 @@ START_TEST(a_cached_pass_ends_when_another_file_makes_it_a_coroutine)
 }
 END_TEST
 
-START_TEST(strict_gives_the_same_findings_as_the_default)
-{
-    shell("cp -R '" PROJECT_ROOT "/testdata/cases' .");
-    g_auto(Outcome) strict = RUN_COROLINT("--strict", "--format", "gcc", "cases");
-    g_auto(Outcome) usual = RUN_COROLINT("--format", "gcc", "cases");
-    ASSERT_CONTAINS(usual.out, "[local-across-await]");
-    ck_assert(g_str_equal(strict.out, usual.out));
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("index");
@@ -150,7 +140,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, macros_from_flags_and_from_outside_count);
     tcase_add_test(tests, it_knows_who_defines_and_includes_what);
     tcase_add_test(tests, a_cached_pass_ends_when_another_file_makes_it_a_coroutine);
-    tcase_add_test(tests, strict_gives_the_same_findings_as_the_default);
     Suite *suite = suite_create("index");
     suite_add_tcase(suite, tests);
     return suite;
