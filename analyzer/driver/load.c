@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/printable.h"
 #include "driver/load_c.h"
+#include "driver/load_recent.h"
 #include "front/clang/precompiled.h"
 #include "front/safec/safec.h"
 #include "project/path_hints.h"
@@ -20,6 +21,7 @@ struct loader {
     struct safec_memory *safec;      /* NULL if parses are kept: the disk may change */
     struct precompiler *precompiler; /* likewise */
     struct warm *warm;               /* NULL unless parses are kept */
+    struct recent *recent;
     bool is_verbose;
     guint looks; /* at the disk */
     gint *load_counter;
@@ -27,6 +29,8 @@ struct loader {
 
 static void look_at_disk(struct loader *loader)
 {
+    g_clear_pointer(&loader->recent, recent_free);
+    loader->recent = recent_new();
     g_clear_pointer(&loader->projects, projects_free);
     g_clear_pointer(&loader->disk, disk_free);
     databases_look_again(loader->databases);
@@ -65,6 +69,7 @@ struct loader *loader_new(const struct loader_options *options, GError **error)
 
 void loader_free(struct loader *loader)
 {
+    recent_free(loader->recent);
     g_clear_pointer(&loader->warm, warm_free);
     g_clear_pointer(&loader->safec, safec_memory_free);
     g_clear_pointer(&loader->precompiler, precompiler_free);
@@ -173,6 +178,9 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
 {
     if (loader->load_counter)
         g_atomic_int_inc(loader->load_counter);
+    struct unit *recent = request->is_for_other_file ? recent_take(loader->recent, request) : NULL;
+    if (recent)
+        return recent;
     if (has_safec_extension(request->path))
         return load_safec(loader, request);
     g_autoptr(GError) error = NULL;
@@ -185,6 +193,15 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
     if (g_str_has_suffix(request->path, ".h") && safec_is_header(source))
         return load_safec(loader, request);
     return load_c(loader, request, g_steal_pointer(&source));
+}
+
+void loader_give_back(struct loader *loader, const struct load_request *request, struct unit *unit)
+{
+    /* The unit may point into the overlays, which last for one job. */
+    if (request->overlays || loader->warm)
+        unit_free(unit);
+    else
+        recent_keep(loader->recent, request, unit);
 }
 
 bool is_source_path(const char *path)

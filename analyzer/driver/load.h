@@ -53,6 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
  * is of another configuration or for the sake of this file.
  */
 struct unit *loader_load(struct loader *loader, const struct load_request *request);
+/* Frees a unit that was loaded for the sake of another file, or keeps it for the next such load. */
+void loader_give_back(struct loader *loader, const struct load_request *request, struct unit *unit);
 /* For asking the index (project/questions.h). Until the next load, the unit depends on the answers. */
 struct projects *loader_projects(struct loader *loader, struct unit *unit,
                                  const struct load_request *request);

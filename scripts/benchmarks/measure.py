@@ -3,6 +3,8 @@
 import argparse
 import json
 import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,7 +15,8 @@ from pathlib import Path
 CLANG = ["clang-19", "-fsyntax-only", "-w"]
 SMALL_COROUTINE_STEPS = 300
 FEW_LOST_LOCALS = 30
-FINDINGS, UNREAD_CODE = 1, 2
+FINDINGS, UNREAD_CODE, TIMED_OUT = 1, 2, 124
+PATIENCE = 21  # how many times as long as this build an earlier release may take on a tree
 
 Command = list[str]
 
@@ -108,9 +111,40 @@ def compare_releases(bench: Bench, earlier: str, trees: list[str]) -> None:
     title = f"{len(bench.files)} files with flags"
     print_table(title, race({name: [[path, "--no-cache", *with_flags]] for name, path in programs.items()}, bench.runs))
     for tree in trees:
-        commands = {name: [[path, tree]] for name, path in programs.items()}
-        print_table(f"{tree}, cold", race(commands, 1, UNREAD_CODE))
-        print_table(f"{tree}, cached", race(commands, bench.runs, UNREAD_CODE))
+        compare_on_tree(bench, programs, tree)
+
+
+def compare_on_tree(bench: Bench, programs: dict[str, str], tree: str) -> None:
+    own = run([[programs["this build"], tree]], UNREAD_CODE)
+    limit = own.wall * PATIENCE
+    earlier = run([["timeout", f"{limit:.1f}", programs["earlier release"], tree]], TIMED_OUT)
+    if earlier.wall >= limit:
+        print(f"\n{tree}, cold: {own.wall:.1f} s. The earlier release was stopped after {limit:.0f} s.", flush=True)
+        return
+    print_table(f"{tree}, cold", {"earlier release": earlier, "this build": own})
+    commands = {name: [[path, tree]] for name, path in programs.items()}
+    print_table(f"{tree}, cached", race(commands, bench.runs, UNREAD_CODE))
+    compare_changed_files(bench, programs, Path(tree).resolve())
+
+
+def compare_changed_files(bench: Bench, programs: dict[str, str], tree: Path) -> None:
+    """As a hook does: each of the files alone, with no flags, after an edit. It works on a copy of the tree."""
+    files = [Path(file).relative_to(tree) for file in bench.files if Path(file).is_relative_to(tree)]
+    if not files:
+        return
+    copy = Path(shutil.copytree(tree, Path(tempfile.mkdtemp(dir=bench.scratch), "tree"), symlinks=True))
+    time.sleep(3)  # The index does not store files that have only just changed.
+    ratios: dict[Path, float] = {}
+    for file in files:
+        commands = {name: [[path, str(copy / file)]] for name, path in programs.items()}
+        race(commands, 1, UNREAD_CODE)
+        with (copy / file).open("a") as text:
+            text.write("\n")
+        costs = race(commands, 1, UNREAD_CODE)
+        ratios[file] = costs["this build"].wall / costs["earlier release"].wall
+    worst = max(ratios, key=lambda file: ratios[file])
+    print(f"\nOne changed file, against the earlier release: median {statistics.median(ratios.values()):.2f}, ", end="")
+    print(f"{sum(ratio > 2 for ratio in ratios.values())} of {len(files)} above 2, worst {ratios[worst]:.2f} ({worst}).")
 
 
 def time_safec(bench: Bench, folder: str) -> None:
