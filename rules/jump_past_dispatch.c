@@ -1,6 +1,5 @@
 /* A goto before the dispatch that every later poll takes again. */
 #include "analysis/timers.h"
-#include "analysis/writes.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -20,18 +19,18 @@ static bool is_guarded_by(const struct step *jump, const struct step *branch)
 static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
 {
     struct timer_test timer;
-    if (find_timer_test(branch, &timer) && !timer.setting && measures_time(&timer)) {
-        for (uint32_t i = 0; i < timer.part_count; i++)
-            g_ptr_array_add(places, (void *)timer.parts[i]);
-        return true;
-    }
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    add_inputs(branch->value, inputs);
-    bool is_lasting = inputs->len > 0;
-    FOR_EACH(const struct value *, input, inputs) {
-        is_lasting &= input->place && !input->place->is_in_frame && !input->place->root->is_invalid;
-        if (input->place)
-            g_ptr_array_add(places, (void *)input->place);
+    bool is_timed = find_timer_test(branch, &timer) && !timer.setting && is_time(timer.present);
+    struct formula formula = formula_of(branch->graph, branch->value);
+    bool is_lasting = formula.terms->len > 0;
+    FOR_EACH_TERM(term, formula)
+    {
+        if (is_timed && term->kind != TERM_TIMER && term->place == timer.present->place)
+            continue;
+        is_lasting &= (term->kind == TERM_PLACE || term->kind == TERM_TIMER) &&
+                      !term->place->root->is_invalid && !(term->is_in_callee && term->is_volatile) &&
+                      (is_timed || !term->place->is_in_frame);
+        if (term->place)
+            g_ptr_array_add(places, (void *)term->place);
     }
     return is_lasting;
 }
@@ -68,7 +67,7 @@ static enum verdict find_suspension(struct path *path, void *data)
     if (!step->is_in_prologue && !(path->mark & HAS_JUMPED))
         return END_PATH;
     FOR_EACH(const struct place *, place, search->places) {
-        if (may_change(step, place))
+        if (may_change_input(step, place))
             return END_PATH;
     }
     if (step == search->jump)

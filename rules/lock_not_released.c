@@ -7,7 +7,7 @@ static void report(struct lint *lint, const struct effect *acquisition, const st
 {
     const struct step *start = acquisition->step;
     /* A semaphore's macro names its count. */
-    const struct place *lock = start->kind == STEP_STORE && acquisition->place->kind == PLACE_MEMBER
+    const struct place *lock = start->is_update && acquisition->place->kind == PLACE_MEMBER
                                    ? acquisition->place->parent
                                    : acquisition->place;
     const char *name = place_name(lint, lock);
@@ -59,8 +59,9 @@ const struct rule rule_lock_not_released = {
         "These locks have no guard, so the next coroutine that wants one waits for ever. The holder must release it on "
         "every path to its end, and in `drop()` for each await at which it holds it.\n\n"
         "The rule knows SafeC's `AsyncMutex` and `AsyncSemaphore`, any macro that waits for a count and then takes from "
-        "it, such as `PT_SEM_WAIT`, and functions with an `acquire` [model](../models.md). A semaphore that the coroutine "
-        "never gives back is a signal, and is fine. So is a lock that other code releases without having taken it.",
+        "it, such as `PT_SEM_WAIT`, a static flag that is waited for and then set, a wait for a try-lock to succeed, and functions with an "
+        "`acquire` [model](../models.md). A semaphore that none of its takers gives back is a signal, and is fine. So is a "
+        "lock that other code releases without having taken it.",
     .ignore_when =
         "The lock passes to code in another file, or the coroutine is never dropped while it waits.",
     .example = {LANGUAGE_C, SENDER(""), SENDER("        bus++;\n")},

@@ -8,7 +8,7 @@ static void check_matches(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct point *, point, coroutine->points) {
         const struct node *match = node_ancestor(point->label, NODE_MATCH);
-        if (!match)
+        if (!match || coroutine->mechanism == MECHANISM_LEAF)
             continue;
         struct finding *finding = lint_report(lint, point->span, point_name(lint, point),
                                               "is inside a match arm, where the coroutine cannot resume");

@@ -1,8 +1,6 @@
 /* A static that holds one instance's value while another instance runs. */
 #include "analysis/concurrency.h"
 #include "analysis/liveness.h"
-#include "analysis/waits.h"
-#include "analysis/writes.h"
 #include "rules/examples.h"
 #include "rules/losses.h"
 #include "shapes/bookkeeping.h"
@@ -29,51 +27,26 @@ static bool is_meant_for_one_run(const struct coroutine *coroutine, const struct
     return false;
 }
 
-/* A wait for something that all instances share, and that the coroutine then changes, takes a lock. */
-static bool takes_turns(const struct coroutine *coroutine, const struct step *write)
-{
-    FOR_EACH(const struct step *, test, coroutine->graph->steps) {
-        struct wait wait;
-        if (test->index > write->index || !find_wait(test, &wait))
-            continue;
-        g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-        add_inputs(test->value, inputs);
-        FOR_EACH(const struct value *, input, inputs) {
-            const struct place *lock =
-                input->kind == VALUE_RESULT ? argument_target(input->step, 0) : input->place;
-            if (!lock || lock->root->storage < STORAGE_STATIC_LOCAL ||
-                (wait.loop && is_in_loop(write, wait.loop)))
-                continue;
-            FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-                if (step->index > write->index && may_change(step, lock))
-                    return true;
-            }
-        }
-    }
-    return false;
-}
-
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     if (!coroutine->state || coroutine->state->root->storage != STORAGE_PARAMETER)
         return;
     g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
-    const struct step *instance = NULL;
+    const struct witness *instance = NULL;
     FOR_EACH(const struct variable *, variable, variables) {
         if (variable->storage != STORAGE_STATIC_LOCAL || variable->type->is_const)
+            continue;
+        const struct lost_value *value = find_lost_value(coroutine, variable);
+        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) || takes_turns(value->write))
             continue;
         instance = instance ? instance : concurrent_instance(lint->program, coroutine);
         if (!instance)
             return;
-        const struct lost_value *value = find_lost_value(coroutine, variable);
-        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) ||
-            takes_turns(coroutine, value->write))
-            continue;
         struct finding *finding = lint_report(
             lint, variable->span, variable->from_macro ? first_word(lint, variable->span) : variable->name,
             "carries a value over a suspension, but all instances share it");
         note_loss(lint, finding, variable, value, "and another instance may have changed it");
-        lint_note(lint, finding, instance->span, "this runs one instance while another is suspended");
+        note_witness(lint, finding, instance, "this runs one instance while another is suspended");
         lint_help(lint, finding, "keep '%s' in the coroutine's state", variable->name);
     }
 }
@@ -90,7 +63,7 @@ const struct rule rule_shared_static = {
         "`static` keeps a value over a suspension, but there is one variable for all instances. While one is "
         "suspended, another overwrites it.\n\n"
         "The file must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
-        "one is spawned while another runs, or two tasks await it. A static that is read before it is written, as a total is, "
+        "one is spawned while another runs, or two tasks await it that never finish, or that one loop polls. A static that is read before it is written, as a total is, "
         "is taken to be shared on purpose. So is one that the instances take turns at under a lock.",
     .ignore_when =
         "The instances share the value on purpose, or something out of sight makes them take turns.",

@@ -1,22 +1,27 @@
 /* A wait that tests what the prologue worked out before the body changed its inputs. */
+#include "analysis/formulas.h"
 #include "analysis/typestate.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
 static bool is_tested_by_wait(const struct tracked *tracked, const struct path *path)
 {
-    const struct step *load = path->step;
+    const struct step *test = path->step;
     struct wait wait;
-    if (load->kind != STEP_LOAD || load->place != tracked->object || !load->user ||
-        !find_wait(load->user, &wait) || !wait.suspends_every_time)
+    if (test->kind != STEP_BRANCH || !value_mentions(test->value, tracked->object->root) ||
+        !find_wait(test, &wait) || !(wait.suspends_every_time || wait.loop))
         return false;
     /* A test of the old value against the new is meant. */
-    g_autoptr(GPtrArray) loads = g_ptr_array_new();
-    add_loads(wait.test->value, loads);
-    FOR_EACH(const struct value *, other, loads) {
-        if (other->place == tracked->start->place)
+    struct formula formula = formula_of(test->graph, test->value);
+    FOR_EACH_TERM(term, formula)
+    {
+        if (term->step && !term->step->is_in_prologue && term->place &&
+            may_change(tracked->start, term->place) &&
+            formula_reads(formula_of(test->graph, sole_setting(tracked->object, test->graph->exit)->value),
+                          term->place))
             return false;
     }
     return true;
@@ -28,12 +33,12 @@ static const struct transition fresh_until_next_poll[] = {
     {0},
 };
 
-static void add_places_read_by(const struct step *call, GPtrArray *places)
+/* The places that a callee reads, if it is in sight. */
+static void add_places_read_by(const struct step *call, const struct place *given, GPtrArray *places)
 {
     for (uint32_t i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i]->place)
-            g_ptr_array_add(places, (void *)call->arguments[i]->place);
-        if (!argument_target(call, i) || !callee_summary(call, (struct question){.topic = TOPIC_TIME}))
+        if (argument_target(call, i) != given ||
+            !callee_summary(call, (struct question){.topic = TOPIC_TIME}))
             continue;
         const GPtrArray *effects = argument_effects(call, TOPIC_ACCESS, i);
         FOR_EACH(const struct effect *, effect, effects) {
@@ -45,14 +50,14 @@ static void add_places_read_by(const struct step *call, GPtrArray *places)
 
 static GPtrArray *sources_of(const struct step *store)
 {
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     GPtrArray *places = g_ptr_array_new();
-    add_inputs(store->value, inputs);
-    FOR_EACH(const struct value *, input, inputs) {
-        if (input->kind == VALUE_RESULT)
-            add_places_read_by(input->step, places);
-        else if (input->place)
-            g_ptr_array_add(places, (void *)input->place);
+    struct formula formula = formula_of(store->graph, store->value);
+    FOR_EACH_TERM(term, formula)
+    {
+        if (term->kind == TERM_PLACE && !term->is_in_callee && term->step && term->step->kind == STEP_CALL)
+            add_places_read_by(term->step, term->place, places);
+        else if (term->kind == TERM_PLACE || term->kind == TERM_TIMER)
+            g_ptr_array_add(places, (void *)term->place);
     }
     return places;
 }
@@ -63,7 +68,8 @@ static bool changes_source(const struct step *step, const struct place *source, 
     if (step->is_in_prologue || !step->is_reachable || source->is_in_frame || !source->is_exact)
         return false;
     if (step->kind == STEP_STORE)
-        return place_is_part_of(source, step->place) && !(step->value && step->value->place == local);
+        return (place_is_part_of(source, step->place) || place_is_part_of(step->place, source)) &&
+               !(step->value && step->value->place == local);
     return step->kind == STEP_CALL && (call_effects_on(step, source) & EFFECT_WRITE);
 }
 
@@ -85,28 +91,32 @@ static void check_local(struct lint *lint, const struct coroutine *coroutine, co
             lint_note(lint, finding, step->span, "'%s' changes here", place_name(lint, source));
             lint_note(lint, finding, test->span, "the same poll tests the old value here");
             lint_help(lint, finding, "work the value out in the wait's condition");
+            offer_inlining(lint->drafter, finding, coroutine, store);
             return;
         }
     }
 }
 
+static bool is_waited_on(const struct graph *graph, const struct place *local)
+{
+    FOR_EACH(const struct step *, branch, graph->steps) {
+        if (branch->kind == STEP_BRANCH && (branch->wait || (branch->loop && branch->loop->suspends)) &&
+            value_mentions(branch->value, local->root))
+            return true;
+    }
+    return false;
+}
+
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH(const struct step *, branch, coroutine->graph->steps) {
-        if (branch->kind != STEP_BRANCH || !(branch->wait || (branch->loop && branch->loop->suspends)))
-            continue;
-        g_autoptr(GPtrArray) loads = g_ptr_array_new();
-        add_loads(branch->value, loads);
-        FOR_EACH(const struct value *, load, loads) {
-            const struct variable *variable = load->place->root;
-            const struct step *store = !variable->from_macro && load->type->kind != TYPE_POINTER &&
-                                               g_hash_table_add(seen, (void *)load->place)
-                                           ? sole_store(load)
-                                           : NULL;
-            if (store && store->leads_to_dispatch)
-                check_local(lint, coroutine, store);
-        }
+    const struct graph *graph = coroutine->graph;
+    FOR_EACH(const struct step *, store, graph->steps) {
+        const struct place *local =
+            store->kind == STEP_STORE && store->leads_to_dispatch ? store->place : NULL;
+        if (local && local->depth == 0 && !local->root->from_macro && !local->type->target && store->value &&
+            !is_constant(store->value, NULL) && is_waited_on(graph, local) &&
+            sole_setting(local, graph->exit) == store)
+            check_local(lint, coroutine, store);
     }
 }
 

@@ -19,7 +19,7 @@ static void check_each(struct lint *lint, struct function *function, effect_set 
     }
 }
 
-static void check_join(struct lint *lint, const struct effect *join)
+static void report_deadlock(struct lint *lint, const struct effect *join, struct deadlock deadlock)
 {
     static const char *const texts[][2] = {
         [JOINS_ITSELF] = {"is the very task that joins it", "join it from another task"},
@@ -27,7 +27,6 @@ static void check_join(struct lint *lint, const struct effect *join)
         [JOINS_UNSPAWNED] = {"is joined, but nothing spawns it",
                              "spawn it first, or await the future itself"},
         [JOINS_ENDLESS] = {"is joined, but never finishes", "give it a way to end, or cancel it first"}};
-    struct deadlock deadlock = find_deadlock(join);
     if (deadlock.kind == NO_DEADLOCK)
         return;
     struct finding *finding = lint_report(lint, join->step->span, place_name(lint, whole_future(join->place)),
@@ -35,6 +34,14 @@ static void check_join(struct lint *lint, const struct effect *join)
     if (deadlock.other && deadlock.other != join->step)
         lint_note(lint, finding, deadlock.other->span, "this join closes the cycle");
     lint_help(lint, finding, "%s", texts[deadlock.kind][1]);
+}
+
+static void check_join(struct lint *lint, const struct effect *effect)
+{
+    if (waits_for_handle(effect))
+        report_deadlock(lint, effect, find_deadlock_of_handle(effect));
+    else if ((effect->kinds & EFFECT_AWAITS) && !is_handle(lint->program, effect->step->result))
+        report_deadlock(lint, effect, find_deadlock(effect));
 }
 
 static void check_spawn(struct lint *lint, const struct effect *spawning)
@@ -49,7 +56,7 @@ static void check_spawn(struct lint *lint, const struct effect *spawning)
 
 static void check_joins(struct lint *lint, struct function *function)
 {
-    check_each(lint, function, EFFECT_AWAITS, check_join);
+    check_each(lint, function, EFFECT_AWAITS | EFFECT_POLL | EFFECT_RUN, check_join);
 }
 
 static void check_spawns(struct lint *lint, struct function *function)
@@ -73,8 +80,9 @@ const struct rule rule_join_deadlock = {
     .summary = "A task joins itself, a task that waits for it, or a future that is never spawned.",
     .why =
         "A join only waits: it does not poll its target. If the target cannot finish, nor can the joiner, and the "
-        "executor aborts or hangs. A join of a task that loops for ever is reported too, unless something cancels tasks.\n\n"
-        "The rule follows joins of members, of globals, and through pointers that the spawning function sets. It "
+        "executor aborts or hangs. A join of a task that loops for ever is reported too, unless something may cancel it.\n\n"
+        "The rule follows joins of members, of globals, and through pointers that the spawning function sets. In SafeC it "
+        "follows a `JoinHandle` from its spawn, through constructors, to the await. It "
         "leaves alone a join under a timeout or a select, and a future that another file could spawn.",
     .ignore_when = "Code that the linter cannot see spawns or cancels the task.",
     .example = {LANGUAGE_C, RUNNING(JOIN), RUNNING(SPAWN JOIN)},
@@ -87,7 +95,7 @@ const struct rule rule_task_never_runs = {
     .summary = "A task is spawned on an executor that is not run afterwards.",
     .why =
         "A spawn only puts the task in a queue. It makes no progress until `block_on` or `run` is called on the same "
-        "executor.\n\n"
+        "executor. SafeC's free `block_on` has an executor of its own.\n\n"
         "The rule reports where it sees all that can follow: the executor is a local or a static that is handed to no "
         "other code, or the spawn is in `main`. SafeC's `ThreadPool` runs by itself.",
     .ignore_when = "The task is meant to stay in the queue, as in a test of the executor.",

@@ -1,5 +1,6 @@
 /* A loop that is paced by a timer which runs out only once. */
 #include "analysis/timers.h"
+#include "analysis/unit_search.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "rules/examples.h"
@@ -7,10 +8,19 @@
 
 static bool may_move_timer(const struct step *step, const struct timer_test *test)
 {
-    bool moves = step != test->step && may_change(step, timer_object(test));
-    for (uint32_t i = 0; i < test->part_count; i++)
-        moves |= step != test->step && may_change(step, test->parts[i]);
-    return moves || (test->clock && step->kind == STEP_STORE && step->place == test->clock);
+    FOR_EACH_TERM(term, test->formula)
+    {
+        if (term->step == step)
+            return false;
+    }
+    FOR_EACH_TERM(term, test->formula)
+    {
+        bool is_clock = term->place == test->present->place && term->kind != TERM_TIMER;
+        if (term->place && (is_clock ? step->kind == STEP_STORE && step->place == term->place
+                                     : may_change_input(step, term->place)))
+            return true;
+    }
+    return may_change_input(step, timer_object(test));
 }
 
 /* Such as the event that a poll brings. */
@@ -52,13 +62,66 @@ static bool is_called_by(const struct graph *graph, const struct function *funct
     return false;
 }
 
+/* Whether the address goes straight to a callee that only looks at the timer. */
+static bool is_only_read(struct program *program, const struct mention *mention)
+{
+    const struct node *address = mention->node->parent;
+    const struct graph *graph = address->kind == NODE_ADDRESS && has_readable_body(mention->function)
+                                    ? graph_of(program, mention->function)
+                                    : NULL;
+    const struct step *call =
+        graph && address->parent->kind == NODE_CALL ? step_at(graph, address->parent) : NULL;
+    return call && call->user && call_effects_on(call, place_of(graph->places, mention->node)) == EFFECT_READ;
+}
+
+/* NULL for a member that the type inherits, or if the type is unknown. */
+static const struct field *own_field(struct unit *unit, const struct type *type, const char *name)
+{
+    const struct record *record = unit_record(unit, type->name);
+    return record ? record_field(record, name) : NULL;
+}
+
+static bool is_namesake(struct unit *unit, const struct node *member, const struct place *timer)
+{
+    if (timer->kind != PLACE_MEMBER)
+        return false;
+    const struct field *named = own_field(unit, member->children[0]->type, member->name);
+    const struct field *sought = own_field(unit, timer->parent->type, timer->name);
+    return named && sought && named != sought;
+}
+
+/* Coroutines that dispatch on the same member of the struct which holds the timer cannot run side by side. */
+static bool takes_turns_with(const struct graph *graph, struct function *other, const struct place *timer)
+{
+    const struct place *own = first_coroutine_of(graph->program, graph->function)->state;
+    const struct coroutine *coroutine = first_coroutine_of(graph->program, other);
+    return coroutine && coroutine->state && own && own->root == timer->root &&
+           own->depth == coroutine->state->depth && may_be_same_object(own, coroutine->state);
+}
+
+/* A global that only the function's callees name is known to it by name alone. */
+static const struct place *as_declared(const struct graph *graph, const struct place *timer)
+{
+    FOR_EACH(struct function *, function, graph->program->unit->functions) {
+        const struct node *body =
+            function->is_library || timer->kind == PLACE_MEMBER ? NULL : function_body(function);
+        FOR_EACH_NODE(node, body) {
+            if (node->kind == NODE_VARIABLE && same_variable(node->variable, timer->root))
+                return place_of_variable(graph->places, node->variable);
+        }
+    }
+    return timer;
+}
+
 static bool may_be_armed_elsewhere(const struct graph *graph, const struct place *timer)
 {
-    g_autoptr(GArray) mentions = mentions_in_unit(graph->program, timer);
+    g_autoptr(GArray) mentions = mentions_in_unit(graph->program, as_declared(graph, timer));
     for (guint i = 0; i < mentions->len; i++) {
         const struct mention *mention = &g_array_index(mentions, struct mention, i);
-        if ((mention->assignment || mention->is_lent) && mention->function != graph->function &&
-            !is_called_by(graph, mention->function))
+        if ((mention->assignment || (mention->is_lent && !is_only_read(graph->program, mention))) &&
+            mention->function != graph->function && !is_called_by(graph, mention->function) &&
+            !is_namesake(graph->program->unit, mention->node, timer) &&
+            !takes_turns_with(graph, mention->function, timer))
             return true;
     }
     FOR_EACH(const struct step *, step, graph->steps) {
@@ -93,13 +156,14 @@ static void check_wait(struct lint *lint, const struct wait *wait, const struct 
         if (is_in_loop(step, loop) || step->is_in_prologue) {
             if (may_move_timer(step, test) || is_other_pace(step, wait))
                 return;
-        } else if (step->index < loop->head->index && arms_timer(step, test)) {
+        } else if (step->index < loop->head->index && timer_armed_by(step, test)) {
             arming = step;
         }
     }
-    timer = arming && arming->kind == STEP_STORE ? arming->place : timer;
-    bool is_private = !test->source && test->is_clock_sure && timer->indirections == 0 && timer->root->file;
-    if (!timer->is_exact || !(arming || is_private) || !measures_time(test) ||
+    timer = arming ? timer_armed_by(arming, test) : timer;
+    bool is_private = test->present->is_in_callee && test->timer->is_in_callee && timer->indirections == 0 &&
+                      g_strcmp0(timer->root->file, graph->program->unit->path) == 0;
+    if (!timer->is_exact || timer->is_in_frame || !(arming || is_private) || !is_time(test->present) ||
         may_be_armed_elsewhere(graph, timer) ||
         !walk_after(wait->test,
                     (struct walk){.visit = find_test_in_next_lap, .data = &(struct lap){loop, wait->test}}))

@@ -1,5 +1,6 @@
 /* Macros and children that are given another state than the one they need. */
 #include "analysis/children.h"
+#include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -61,6 +62,16 @@ static bool is_read_by_a_dispatch(struct lint *lint, struct function *function, 
     return false;
 }
 
+static bool is_stored_by_macro(const struct coroutine *coroutine, const struct place *state)
+{
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if (step->kind == STEP_STORE && step->place == state && step->is_from_macro &&
+            !same_expansion(step->node, coroutine->dispatch))
+            return true;
+    }
+    return false;
+}
+
 static void check_store(struct lint *lint, const struct coroutine *coroutine, const struct step *store)
 {
     const struct place *own = dispatched_place(coroutine);
@@ -76,6 +87,13 @@ static void check_store(struct lint *lint, const struct coroutine *coroutine, co
     lint_note(lint, finding, head_of(coroutine->dispatch), "the next poll goes by '%s'",
               state_name(lint, coroutine, own));
     lint_help(lint, finding, "give it '%s'", state_name(lint, coroutine, own));
+    const char *doubt =
+        !saves_point(coroutine, store) ? "the macro may be meant to end another coroutine"
+        : is_stored_by_macro(coroutine, own)
+            ? NULL
+            : "no other macro is given that state, so the begin macro may be the one at fault";
+    offer_other_state(lint->drafter, finding, coroutine, node_child(store->node, 0),
+                      node_child(coroutine->dispatch, 0), doubt);
 }
 
 /* What the rest of an await's macro call does about a child's state. */
@@ -138,6 +156,20 @@ static struct surroundings surroundings_of(const struct coroutine *coroutine, co
     return found;
 }
 
+/* NULL unless just one argument leads to the state. */
+static const struct node *argument_with(const struct step *call, const struct place *state)
+{
+    const struct node *found = NULL;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (!place_is_part_of(state, argument_target(call, i)))
+            continue;
+        if (found)
+            return NULL;
+        found = call_argument(call->node, i);
+    }
+    return found;
+}
+
 static void check_child(struct lint *lint, const struct coroutine *coroutine, const struct step *call)
 {
     const struct place *state = child_state(coroutine, call);
@@ -152,6 +184,9 @@ static void check_child(struct lint *lint, const struct coroutine *coroutine, co
         finding = lint_report(lint, call->wait->span, callee_name(call),
                               "is run on '%s', the state of its parent", name);
         lint_help(lint, finding, "give the child a state of its own");
+        if (around.other_reset)
+            offer_other_state(lint->drafter, finding, coroutine, argument_with(call, state),
+                              around.other_reset->node->children[0], NULL);
     } else if (around.rival) {
         finding = lint_report(lint, call->wait->span, callee_name(call), "is run on '%s' while '%s' is too",
                               name, callee_name(around.rival));

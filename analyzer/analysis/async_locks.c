@@ -2,6 +2,8 @@
 
 #include "analysis/cancellation.h"
 #include "analysis/futures.h"
+#include "analysis/waits.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 
@@ -31,11 +33,47 @@ static bool takes_permit(const struct step *step)
     return is_tested;
 }
 
+/* The wait that the step comes straight after, if it is the first store since. */
+static bool find_wait_before(const struct step *step, struct wait *wait)
+{
+    const struct edge *edge = step->incoming;
+    while (edge && !edge->next_incoming &&
+           (edge->from->kind == STEP_NOTHING || edge->from->kind == STEP_LOAD))
+        edge = edge->from->incoming;
+    return edge && !edge->next_incoming && find_wait(edge->from, wait) && wait->is_needed &&
+           wait->going_on == edge;
+}
+
+/* It waits for a flag to be clear, and then sets it. Only a static shows all the code that may clear it. */
+static bool takes_flag(const struct step *step)
+{
+    int64_t number = 0;
+    struct wait wait;
+    if (step->kind != STEP_STORE || !step->place || step->place->indirections > 0 ||
+        !step->place->root->file || !is_constant(step->value, &number) || number == 0 ||
+        !find_wait_before(step, &wait) || place_tested_at(wait.test) != step->place)
+        return false;
+    struct facts set = {0};
+    facts_set(&set, step->place, range_of(number));
+    return !facts_apply_edge(&set, wait.going_on);
+}
+
+/* A thread's lock serves as an async one if the coroutine only tries it, and suspends until that succeeds. */
+static const struct effect *awaited_attempt(const struct step *call)
+{
+    struct wait wait;
+    const struct effect *attempt =
+        call->user && find_wait(call->user, &wait) ? find_effect(call, TOPIC_LOCK, EFFECT_LOCK) : NULL;
+    return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
+}
+
 const struct effect *acquisition_at(const struct step *step)
 {
-    if (step->kind == STEP_CALL)
-        return find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
-    if (!takes_permit(step))
+    if (step->kind == STEP_CALL) {
+        const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
+        return asking ? asking : awaited_attempt(step);
+    }
+    if (!takes_permit(step) && !takes_flag(step))
         return NULL;
     struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
     struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
@@ -44,18 +82,66 @@ const struct effect *acquisition_at(const struct step *step)
     return effect;
 }
 
+static bool is_same_count(const struct place *place, const struct place *count)
+{
+    return place && g_strcmp0(place->name, count->name) == 0 && may_be_same_object(place, count) &&
+           (place->kind == PLACE_MEMBER || place->kind == count->kind);
+}
+
+/* Whether a plain function that is given a semaphore, or that names it, writes its count. */
+static bool callee_writes(const struct step *call, const struct place *count)
+{
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
+         i++) {
+        const struct place *given = argument_target(call, i);
+        for (const struct place *whole = count->parent; given && given->type->name && whole;
+             whole = whole->parent) {
+            if (g_strcmp0(given->type->name, whole->type->name) == 0)
+                g_ptr_array_extend(effects, (GPtrArray *)argument_effects(call, TOPIC_ACCESS, i), NULL, NULL);
+        }
+    }
+    if (count->root->storage == STORAGE_GLOBAL && has_readable_body(call->callee))
+        g_ptr_array_extend(effects, (GPtrArray *)global_effects(call, count->root), NULL, NULL);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & EFFECT_WRITE) && !(effect->kinds & EFFECT_RESUMES) &&
+            is_same_count(effect->place, count))
+            return true;
+    }
+    return false;
+}
+
 /* `lock` may be a place of another function. */
 static bool releases(const struct step *step, const struct place *lock)
 {
-    if (counts(step, OPERATION_ADD) && !step->wait)
-        return lock->type->kind == TYPE_SCALAR && g_strcmp0(step->place->name, lock->name) == 0 &&
-               may_be_same_object(step->place, lock);
+    if (step->kind == STEP_STORE)
+        return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
+               is_same_count(step->place, lock);
+    if (step->kind == STEP_CALL && lock->type->kind == TYPE_SCALAR && step->is_statement &&
+        callee_writes(step, lock))
+        return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
         if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
             return true;
     }
     return false;
+}
+
+static bool clears(const struct step *step, const struct place *flag)
+{
+    return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
+           releases(step, flag);
+}
+
+static bool is_flag(const struct effect *acquisition)
+{
+    return acquisition->step->kind == STEP_STORE && !acquisition->step->is_update;
+}
+
+static step_test *release_of(const struct effect *acquisition)
+{
+    return is_flag(acquisition) ? clears : releases;
 }
 
 /* Code out of sight that is given the lock may release it. */
@@ -82,15 +168,16 @@ static bool acquires(const struct step *step, const struct place *lock)
 }
 
 /* A coroutine that gives back what it has not taken, or a function that nothing here calls, takes it over. */
-static bool is_handed_over(const struct coroutine *holder, const struct place *lock)
+static bool is_handed_over(const struct coroutine *holder, const struct effect *acquisition)
 {
+    const struct place *lock = acquisition->place;
     struct program *program = holder->graph->program;
     FOR_EACH(struct function *, function, program->unit->functions) {
         if (function->is_library || !has_readable_body(function))
             continue;
         const struct coroutine *owner = coroutine_dropped_by(program, function);
         const struct graph *graph = flow_of(program, function);
-        if (find_in_graph(graph, releases, lock) &&
+        if (find_in_graph(graph, release_of(acquisition), lock) &&
             !find_in_graph(owner ? owner->graph : graph, acquires, lock) &&
             (first_coroutine_of(program, function) || !is_called_in_unit(program, function)))
             return true;
@@ -122,13 +209,36 @@ static const struct place *flag_tested_at(const struct step *step)
     return repeated ? &repeated->truth : place_tested_at(step);
 }
 
-/* Whether the function sets it, or has tested it on its way to the acquisition. */
-static bool may_stand_for_lock(const struct place *flag, const struct step *start)
+static bool sets_to_constant(const struct step *step, const struct place *flag)
 {
-    FOR_EACH(const struct step *, step, start->graph->steps) {
-        if (step->kind == STEP_STORE
-                ? step->place == flag && is_constant(step->value, NULL)
-                : step->index < start->index && !step->wait && flag_tested_at(step) == flag)
+    return step->kind == STEP_STORE && step->place == flag && is_constant(step->value, NULL);
+}
+
+/* The innermost loop around the acquisition that is not its macro's own, or NULL. */
+static const struct loop *loop_of(const struct step *start)
+{
+    struct wait wait;
+    const struct loop *loop = start->loop;
+    while (loop && start->wait && loop->head->wait == start->wait)
+        loop = loop->outer;
+    return loop && start->user && find_wait(start->user, &wait) && wait.loop == loop ? loop->outer : loop;
+}
+
+/* Whether the path has set it, or the function sets or tests it on its way to the acquisition in the same
+ * lap. */
+static bool may_stand_for_lock(const struct place *flag, const struct step *start, const struct path *path)
+{
+    for (; path; path = path->previous) {
+        if (sets_to_constant(path->step, flag))
+            return true;
+    }
+    const struct loop *loop = loop_of(start);
+    for (guint i = 0; i < start->index; i++) {
+        const struct step *step = start->graph->steps->pdata[i];
+        bool is_loops_own_test = loop && node_is_within(step->node, node_child(loop->head->node, 0));
+        if ((!loop || is_in_loop(step, loop)) &&
+            (sets_to_constant(step, flag) ||
+             (!step->wait && !is_loops_own_test && flag_tested_at(step) == flag)))
             return true;
     }
     return false;
@@ -139,7 +249,7 @@ static bool is_asked_whether_held(const struct tracked *tracked, const struct pa
 {
     const struct place *flag = path->step->wait ? NULL : flag_tested_at(path->step);
     return flag && !flag->is_in_frame && !range_is_exact(facts_range(&path->facts, flag)) &&
-           may_stand_for_lock(flag, tracked->start);
+           may_stand_for_lock(flag, tracked->start, path);
 }
 
 static bool is_leaving(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
@@ -160,16 +270,25 @@ static bool is_finishing(const struct tracked *tracked, const struct path *path)
     return true;
 }
 
-static bool is_mutex_taken_again(const struct tracked *tracked, const struct path *path)
+/* A loop that never gives a permit back collects several, or takes them for signals. */
+static bool is_taken_again(const struct tracked *tracked, const struct path *path)
 {
-    return path->step == tracked->start && !(tracked->cause->kinds & EFFECT_SEMAPHORE) &&
-           range_is_any(tracked->cause->clause->result);
+    const struct step *start = tracked->start;
+    if (path->step != start || !(tracked->cause->kinds & EFFECT_SEMAPHORE))
+        return path->step == start && (range_is_any(tracked->cause->clause->result) || start->user);
+    const struct loop *loop = loop_of(start);
+    FOR_EACH(const struct step *, step, start->graph->steps) {
+        if (loop && step->is_reachable && is_in_loop(step, loop) &&
+            release_of(tracked->cause)(step, tracked->object))
+            return true;
+    }
+    return false;
 }
 
 enum { ASKED, HELD };
 
 static const struct transition given_back[] = {
-    {ANY_STATE, is_leaving, STOP},       {ASKED, is_granted, HELD},    {HELD, is_mutex_taken_again, FAULT},
+    {ANY_STATE, is_leaving, STOP},       {ASKED, is_granted, HELD},    {HELD, is_taken_again, FAULT},
     {ANY_STATE, is_back_at_start, STOP}, {HELD, is_released, STOP},    {HELD, is_asked_whether_held, STOP},
     {HELD, is_finishing, FAULT},         {HELD, is_suspended, REPORT}, {0},
 };
@@ -191,16 +310,44 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                        is_suspension ? step->point->number : STATE_DONE, may_release);
 }
 
+/* Whether another coroutine takes it and gives it back, and no other file can do either. */
+static bool is_mutex_elsewhere(struct program *program, const struct place *lock)
+{
+    if (lock->indirections > 0 || !lock->root->file)
+        return false;
+    g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires, lock);
+    FOR_EACH(const struct step *, taking, takings) {
+        if (taking->graph && first_coroutine_of(program, taking->graph->function) &&
+            find_in_graph(taking->graph, releases, lock))
+            return true;
+    }
+    return false;
+}
+
 /* A semaphore that the coroutine only takes is a signal. Only SafeC's units show all who may unlock a mutex.
  */
 static bool is_meant_to_be_released(const struct coroutine *coroutine, const struct effect *acquisition)
 {
     struct program *program = coroutine->graph->program;
     struct function *drop = find_method(program, future_name(coroutine), "drop");
-    return find_in_graph(coroutine->graph, releases, acquisition->place) ||
+    return find_in_graph(coroutine->graph, release_of(acquisition), acquisition->place) ||
            (has_readable_body(drop) &&
             find_in_graph(graph_of(program, drop), releases, acquisition->place)) ||
-           (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC);
+           (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC) ||
+           (!is_flag(acquisition) && is_mutex_elsewhere(program, acquisition->place));
+}
+
+/* A flag that stays set at the coroutine's end says that something has been done. */
+static bool marks_completion(const struct effect *acquisition, const GArray *leaks)
+{
+    const struct step *last = NULL;
+    FOR_EACH(const struct step *, step, acquisition->step->graph->steps)
+        last = step->kind == STEP_RETURN && !step->point && step->is_reachable ? step : last;
+    for (guint i = 0; is_flag(acquisition) && i < leaks->len; i++) {
+        if (g_array_index(leaks, struct fault, i).step == last)
+            return true;
+    }
+    return false;
 }
 
 GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *acquisition)
@@ -216,7 +363,7 @@ GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *
         if (is_left_to_drop(coroutine, lock, g_array_index(leaks, struct fault, i).step))
             g_array_remove_index(leaks, i);
     }
-    if (leaks->len > 0 && is_handed_over(coroutine, lock))
+    if (leaks->len > 0 && (marks_completion(acquisition, leaks) || is_handed_over(coroutine, acquisition)))
         g_array_set_size(leaks, 0);
     return leaks;
 }

@@ -1,10 +1,20 @@
 #include "analysis/concurrency.h"
 
+#include "analysis/async_locks.h"
+#include "analysis/formulas.h"
+#include "analysis/tasks.h"
 #include "analysis/waits.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-enum { DEEPEST_CALL = 3 };
+/* The coroutine whose instances are sought. */
+struct census {
+    const struct function *function;
+    const char *state;               /* a path */
+    const struct coroutine *future;  /* if executors poll it, the coroutine; else NULL */
+    GHashTable *states_by_forwarder; /* a function -> the path of the state on which it runs one, or NULL */
+};
 
 /* A step that polls or spawns an instance, itself or in a callee. */
 struct run {
@@ -13,50 +23,91 @@ struct run {
     bool is_spawn;
 };
 
-static const struct graph *flow_of(struct program *program, struct function *function)
-{
-    const struct coroutine *coroutine = first_coroutine_of(program, function);
-    return coroutine && coroutine->graph ? coroutine->graph : graph_of(program, function);
-}
-
 static bool is_searched(struct function *function)
 {
     return function && !function->is_library && has_readable_body(function);
 }
 
-static const struct place *state_run_by(const struct coroutine *coroutine, const struct step *call,
-                                        unsigned depth)
+static bool is_changed_after(const struct step *guarded, const struct place *lock)
 {
-    if (call->kind != STEP_CALL || !call->is_reachable || !is_searched(call->callee))
-        return NULL;
-    if (call->callee == coroutine->function)
-        return place_in_caller(call, path_of_place(coroutine->graph, coroutine->state), NO_ARGUMENT);
-    const struct graph *callee = depth > 0 ? flow_of(call->graph->program, call->callee) : NULL;
-    for (guint i = 0; callee && i < callee->steps->len; i++) {
-        const struct step *inner = callee->steps->pdata[i];
+    FOR_EACH(const struct step *, step, guarded->graph->steps) {
+        if (step->index > guarded->index && may_change(step, lock))
+            return true;
+    }
+    return false;
+}
+
+/* A wait for something that all instances share, and that the coroutine later changes, takes a lock too. */
+bool takes_turns(const struct step *step)
+{
+    FOR_EACH(const struct step *, earlier, step->graph->steps) {
+        struct wait wait;
+        if (earlier->index >= step->index)
+            break;
+        if (earlier->is_reachable && acquisition_at(earlier))
+            return true;
+        if (!find_wait(earlier, &wait) || (wait.loop && is_in_loop(step, wait.loop)) ||
+            (step->wait && earlier->wait == step->wait && step->kind == STEP_CALL))
+            continue;
+        g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+        add_inputs(earlier->value, inputs);
+        FOR_EACH(const struct value *, input, inputs) {
+            bool is_call = input->kind == VALUE_RESULT;
+            const struct place *lock = is_call ? argument_target(input->step, 0) : input->place;
+            if (lock && lock->root->storage >= STORAGE_STATIC_LOCAL && is_changed_after(step, lock) &&
+                !(is_call && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const struct place *state_run_by(const struct census *census, const struct step *call);
+
+static const char *state_run_in(const struct census *census, struct program *program,
+                                struct function *forwarder)
+{
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(census->states_by_forwarder, forwarder, NULL, &known))
+        return known;
+    g_hash_table_insert(census->states_by_forwarder, forwarder, NULL);
+    const struct graph *graph = flow_of(program, forwarder);
+    FOR_EACH(const struct step *, step, graph->steps) {
         /* A loop that does not suspend may see the instance to its end. */
-        const struct place *state =
-            inner->loop && !inner->loop->suspends ? NULL : state_run_by(coroutine, inner, depth - 1);
-        if (state)
-            return place_in_caller(call, path_of_place(callee, state), NO_ARGUMENT);
+        const char *state =
+            step->loop && !step->loop->suspends ? NULL : path_of_place(graph, state_run_by(census, step));
+        if (state) {
+            g_hash_table_insert(census->states_by_forwarder, forwarder, (void *)state);
+            return state;
+        }
     }
     return NULL;
 }
 
-static GArray *runs_in(const struct coroutine *coroutine, const struct graph *graph)
+static const struct place *state_run_by(const struct census *census, const struct step *call)
 {
-    const char *future = future_name(coroutine);
+    if (call->kind != STEP_CALL || !call->is_reachable || !call->callee)
+        return NULL;
+    const char *state = call->callee == census->function ? census->state
+                        : is_searched(call->callee) ? state_run_in(census, call->graph->program, call->callee)
+                                                    : NULL;
+    return state && !takes_turns(call) ? place_in_caller(call, state, NO_ARGUMENT) : NULL;
+}
+
+static GArray *runs_in(const struct census *census, const struct graph *graph)
+{
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct run));
     FOR_EACH(const struct step *, step, graph->steps) {
-        struct run run = {step, future ? NULL : state_run_by(coroutine, step, DEEPEST_CALL), false};
+        struct run run = {step, census->future ? NULL : state_run_by(census, step), false};
         if (run.state)
             g_array_append_val(runs, run);
-        const GPtrArray *effects = future && step->is_reachable ? effects_of(step, TOPIC_FUTURE) : NULL;
+        const GPtrArray *effects =
+            census->future && step->is_reachable ? effects_of(step, TOPIC_FUTURE) : NULL;
         for (guint i = 0; effects && i < effects->len; i++) {
             const struct effect *effect = effects->pdata[i];
             run = (struct run){step, effect->place, (effect->kinds & EFFECT_SPAWN) != 0};
             if ((effect->kinds & (EFFECT_POLL | EFFECT_SPAWN | EFFECT_RUN)) && run.state &&
-                g_strcmp0(run.state->type->name, future) == 0)
+                coroutine_in(step, run.state) == census->future)
                 g_array_append_val(runs, run);
         }
     }
@@ -128,46 +179,73 @@ static const struct step *concurrent_run(const GArray *runs)
     return NULL;
 }
 
-static bool is_called(const struct program *program, const struct function *callee)
+static bool is_polled_round_a_table(struct program *program, const struct function *function)
 {
-    FOR_EACH(struct function *, caller, program->unit->functions) {
-        const struct node *body = caller->is_library ? NULL : function_body(caller);
-        FOR_EACH_NODE(node, body) {
-            if (node->kind == NODE_CALL && node->function == callee)
+    FOR_EACH(struct function *, scheduler, program->unit->functions) {
+        const GPtrArray *steps = is_searched(scheduler) ? flow_of(program, scheduler)->steps : NULL;
+        for (guint i = 0; steps && i < steps->len; i++) {
+            const struct step *call = steps->pdata[i];
+            g_autoptr(GPtrArray) targets =
+                call->kind == STEP_CALL && call->value && call->is_statement && call->loop
+                    ? call_targets(call)
+                    : NULL;
+            if (targets && g_ptr_array_find(targets, function, NULL))
                 return true;
         }
     }
     return false;
 }
 
-/* A static coroutine that nothing calls by name is run by a scheduler. */
+/* What nothing calls by name is run through a pointer. If it can finish, that may be in its turn. */
 static bool is_task(struct program *program, struct function *function)
 {
     const struct coroutine *coroutine = first_coroutine_of(program, function);
-    return coroutine && coroutine->mechanism != MECHANISM_ASYNC && function->is_static &&
-           !is_called(program, function);
+    return coroutine && coroutine->graph && coroutine->mechanism != MECHANISM_ASYNC &&
+           !is_called_in_unit(program, function) &&
+           (!can_finish(coroutine) || is_polled_round_a_table(program, function));
 }
 
-const struct step *concurrent_instance(struct program *program, const struct coroutine *coroutine)
+static const struct step *find_concurrent_run(struct program *program, struct census census)
 {
-    if (!coroutine->state || coroutine->state->root->storage != STORAGE_PARAMETER)
-        return NULL;
+    g_autoptr(GHashTable) states = census.states_by_forwarder = g_hash_table_new(NULL, NULL);
     const struct place *other_tasks_state = NULL;
     FOR_EACH(struct function *, function, program->unit->functions) {
-        if (function == coroutine->function || !is_searched(function))
+        if (function == census.function || !is_searched(function))
             continue;
-        g_autoptr(GArray) runs = runs_in(coroutine, flow_of(program, function));
+        g_autoptr(GArray) runs = runs_in(&census, flow_of(program, function));
         const struct step *found = concurrent_run(runs);
         if (found)
             return found;
         const struct run *first = runs->len > 0 ? &g_array_index(runs, struct run, 0) : NULL;
         if (!first || first->state->indirections > 0 || !is_task(program, function))
             continue;
-        if (other_tasks_state && other_tasks_state->root != first->state->root)
+        if (other_tasks_state && !same_variable(other_tasks_state->root, first->state->root))
             return first->step;
         other_tasks_state = first->state;
     }
     return NULL;
+}
+
+static const struct witness *witness_of(const struct step *call)
+{
+    const struct source *source = call ? call->span.source : NULL;
+    struct witness *witness = source ? ARENA_NEW(call->graph->arena, struct witness) : NULL;
+    if (witness)
+        *witness = (struct witness){.file = source->path,
+                                    .begin = source_position(source, call->span.begin),
+                                    .end = source_position(source, call->span.end),
+                                    .caller = call->graph->function->title,
+                                    .callee = ""};
+    return witness;
+}
+
+const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine)
+{
+    struct census census = {coroutine->function, path_of_place(coroutine->graph, coroutine->state),
+                            future_name(coroutine) ? coroutine : NULL, NULL};
+    if (!census.state || census.state[0] != '$')
+        return NULL;
+    return witness_of(find_concurrent_run(program, census));
 }
 
 bool has_thread_to_itself(struct program *program, const struct coroutine *coroutine)
@@ -185,7 +263,7 @@ bool has_thread_to_itself(struct program *program, const struct coroutine *corou
             hands_it |= node->function == coroutine->function;
             hands_another |= node->function != coroutine->function;
         }
-        if (hands_it && (hands_another || is_called(program, function)))
+        if (hands_it && (hands_another || is_called_in_unit(program, function)))
             return false;
         is_scheduled |= hands_it;
     }

@@ -13,12 +13,28 @@ static const struct place *executor_given_to(const struct step *call)
     return NULL;
 }
 
+/* Such as a thread pool's shutdown, or the block_on that makes an executor of its own. */
+static bool is_of_other_library_object(const struct step *call, const struct place *executor)
+{
+    if (!call->model || !executor || has_readable_body(call->callee) || step_has_model(call, EFFECT_CANCEL))
+        return false;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const struct place *target = argument_target(call, i);
+        if (i == 0 && call->is_method ? !target || !target->type->name
+                                      : target && target->type->kind == TYPE_UNKNOWN)
+            return false;
+    }
+    return call->graph->program->unit->language == LANGUAGE_SAFEC;
+}
+
 /* To cancel a task is also a way to see it to its end. */
 static bool runs(const struct step *step, const struct place *executor)
 {
+    if (!find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN) && !cancels_task(step))
+        return false;
     const struct place *given = executor_given_to(step);
-    return (find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN) || cancels_task(step)) &&
-           (!given || !executor || may_be_same_object(given, executor));
+    return given ? !executor || may_be_same_object(given, executor)
+                 : !is_of_other_library_object(step, executor);
 }
 
 static bool is_named_by(const struct place *place, const struct place *executor)
@@ -50,35 +66,70 @@ static bool shares(const struct step *step, const struct place *executor)
 
 static bool runs_or_shares(const struct step *step, const struct place *executor)
 {
-    return runs(step, executor) || shares(step, executor);
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (is_named_by(argument_target(step, i), executor) && runs(step, executor))
+            return true;
+    }
+    return shares(step, executor);
 }
 
-/* Any function without a model may reach an executor that is not in the frame. */
-static bool may_run(const struct tracked *tracked, const struct path *path)
+static bool is_run(const struct tracked *tracked, const struct path *path)
+{
+    return runs(path->step, tracked->object);
+}
+
+static bool calls_unknown_code(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
 {
     const struct step *step = path->step;
-    const struct place *executor = tracked->object;
-    bool is_unknown = step->kind == STEP_OPAQUE || (step->kind == STEP_CALL && !step->model &&
-                                                    !find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN));
-    return runs(step, executor) || (is_unknown && !(executor && executor->is_in_frame));
+    return step->kind == STEP_OPAQUE ||
+           (step->kind == STEP_CALL && !step->model && !find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN));
+}
+
+/* Whether a second call of the function could not run what the first has left in the executor. */
+static bool starts_afresh(const struct graph *graph, const struct place *executor)
+{
+    const struct step *first = find_in_graph(graph, runs, executor);
+    for (guint i = 0; first && i < first->index; i++) {
+        const struct step *step = graph->steps->pdata[i];
+        if (step->kind == STEP_BRANCH)
+            break;
+        if (step->kind == STEP_STORE && step->place == executor)
+            return true;
+    }
+    return !first || is_entry_point(graph->function);
+}
+
+/* Whether only this call of the function can run the executor. */
+static bool is_own(struct graph *graph, const struct place *executor)
+{
+    if (executor->is_in_frame)
+        return !find_in_graph(graph, shares, executor);
+    if (!executor->root->file || !starts_afresh(graph, executor))
+        return false;
+    g_autoptr(GPtrArray) uses = find_all_in_unit(graph->program, runs_or_shares, executor);
+    FOR_EACH(const struct step *, use, uses) {
+        if (use->graph != graph || shares(use, executor))
+            return false;
+    }
+    return true;
 }
 
 bool is_never_run(const struct effect *spawning)
 {
-    static const struct transition until_run[] = {{ANY_STATE, may_run, FAULT}, {0}};
+    static const struct transition until_run[] = {{ANY_STATE, is_run, FAULT}, {0}};
+    static const struct transition until_any_call[] = {
+        {ANY_STATE, is_run, FAULT}, {ANY_STATE, calls_unknown_code, FAULT}, {0}};
     const struct step *spawn = spawning->step;
     struct graph *graph = spawn->graph;
     const struct place *executor = executor_given_to(spawn);
     /* Nova has one for each thread, which no call names. */
     if (executor ? executor->indirections > 0 : !spawn->model || spawn->argument_count > 1)
         return false;
-    if (executor && executor->root->file && !find_in_unit(graph->program, runs_or_shares, executor))
-        return true;
-    if (!(executor && executor->is_in_frame) && !is_entry_point(graph->function))
+    struct tracked tracked = {spawn, executor, NULL};
+    if (first_fault(until_run, tracked))
         return false;
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (executor && shares(step, executor))
-            return false;
-    }
-    return !first_fault(until_run, (struct tracked){spawn, executor, NULL});
+    if (executor && is_own(graph, executor))
+        return true;
+    return is_entry_point(graph->function) && !(executor && find_in_graph(graph, shares, executor)) &&
+           !first_fault(until_any_call, tracked);
 }

@@ -172,6 +172,14 @@ static int readiness_shown(const struct tracked *tracked, const struct edge *edg
     if (edge->kind != EDGE_TRUE && edge->kind != EDGE_FALSE)
         return -1;
     bool is_true = edge->kind == EDGE_TRUE;
+    /* SafeC compares a truth with zero. */
+    int64_t compared = 1;
+    if ((test->operation == OPERATION_EQUAL || test->operation == OPERATION_NOT_EQUAL) &&
+        test->operands[0]->kind == VALUE_RESULT && is_constant(test->operands[1], &compared) &&
+        compared == 0) {
+        is_true = is_true == (test->operation == OPERATION_NOT_EQUAL);
+        test = test->operands[0];
+    }
     if (test->kind == VALUE_RESULT && step_has_model(test->step, EFFECT_IS_READY | EFFECT_IS_PENDING) &&
         is_outcome(tracked, test->step->arguments[0]))
         return is_true == step_has_model(test->step, EFFECT_IS_READY);

@@ -5,8 +5,6 @@
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-enum { LONGEST_CYCLE = 8 };
-
 /* The await or run of the join itself. Under a timeout or a select, the wait has another way to end. */
 static const struct step *wait_for(const struct effect *join)
 {
@@ -25,9 +23,10 @@ static const struct step *wait_for(const struct effect *join)
     return NULL;
 }
 
-static bool cancels_any_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
+static bool may_cancel(const struct step *step, const struct place *task)
 {
-    return cancels_task(step);
+    const struct effect *drop = cancels_task(step) ? find_effect(step, TOPIC_FUTURE, EFFECT_DROP) : NULL;
+    return drop && (!drop->place || is_pointee(drop->place) || may_be_same_object(drop->place, task));
 }
 
 static bool is_private_type(struct unit *unit, const struct type *type)
@@ -55,7 +54,7 @@ static bool may_hold(const struct place *target, const struct place *task)
     return false;
 }
 
-/* Whether the step hands the task, or an executor, to code that is not followed. */
+/* Whether the step hands the task to code that is not followed. */
 static bool gives_away(const struct step *step, const struct place *task)
 {
     const struct program *program = step->graph->program;
@@ -74,8 +73,13 @@ static bool gives_away(const struct step *step, const struct place *task)
         /* An `async_future *` is judged at the call that passes it, where its struct is known. */
         if (is_pointee(target) && target->depth == 1 && target->root->storage == STORAGE_PARAMETER)
             continue;
-        if (type_has_model(program, target->type, EFFECT_EXECUTOR) ||
-            (target->type->kind != TYPE_SCALAR && may_hold(target, task)))
+        const struct type *element = target->type;
+        while (element->kind == TYPE_ARRAY)
+            element = element->target;
+        /* SafeC's library is not read, so its types are unknown. None of them holds a struct of the project.
+         */
+        bool is_librarys = element->kind == TYPE_UNKNOWN && program->unit->language == LANGUAGE_SAFEC;
+        if (element->kind != TYPE_SCALAR && !is_librarys && may_hold(target, task))
             return !find_effect(step, TOPIC_FUTURE, EFFECTS_THAT_HANDLE | EFFECT_AWAITS);
     }
     return false;
@@ -85,8 +89,10 @@ static bool may_spawn(const struct step *step, const struct place *task)
 {
     const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
     FOR_EACH(const struct effect *, effect, effects) {
+        bool is_temporary = step->model && step->argument_count > 0 &&
+                            step->arguments[step->argument_count - 1]->type->kind == TYPE_RECORD;
         if ((effect->kinds & (EFFECT_SPAWN | EFFECT_RUN)) &&
-            (!effect->place || may_be_same_object(effect->place, task)))
+            (!effect->place ? !is_temporary : may_be_same_object(effect->place, task)))
             return true;
     }
     return false;
@@ -104,6 +110,12 @@ static bool may_be_spawned(struct program *program, const struct place *task, co
     return false;
 }
 
+bool is_never_spawned(struct program *program, const struct place *task)
+{
+    return is_private(program, task) && !find_in_unit(program, gives_away, task) &&
+           !may_be_spawned(program, task, NULL);
+}
+
 static enum deadlock_kind judge_task(struct program *program, const struct place *task,
                                      const struct step *wait)
 {
@@ -112,8 +124,7 @@ static enum deadlock_kind judge_task(struct program *program, const struct place
     if (!may_be_spawned(program, task, wait))
         return JOINS_UNSPAWNED;
     const struct coroutine *coroutine = coroutine_of_future(program, task->type);
-    return coroutine && coroutine->graph && !can_finish(coroutine) &&
-                   !find_in_unit(program, cancels_any_task, task)
+    return coroutine && coroutine->graph && !can_finish(coroutine) && !find_in_unit(program, may_cancel, task)
                ? JOINS_ENDLESS
                : NO_DEADLOCK;
 }
@@ -127,12 +138,13 @@ static const struct value *value_for(const struct place *pointer, const struct p
     for (uint32_t i = 0; pointer->parent == whole && value->kind == VALUE_AGGREGATE && i < value->count;
          i++) {
         const struct value *part = value->operands[i];
-        if (part && part->kind == VALUE_AGGREGATE && part->count == 1 &&
-            (!part->name || g_strcmp0(part->name, pointer->name) == 0)) {
-            const struct value *found = value_for(pointer, part->name ? pointer : whole, part->operands[0]);
-            if (found)
-                return found;
-        }
+        if (!part || part->kind != VALUE_AGGREGATE)
+            continue;
+        /* A compound literal holds its list. */
+        if (!part->name && value->count == 1)
+            return value_for(pointer, whole, part);
+        if (part->count == 1 && g_strcmp0(part->name, pointer->name) == 0)
+            return part->operands[0];
     }
     return NULL;
 }
@@ -185,6 +197,12 @@ static enum verdict find_end_without(struct path *path, void *wait)
     return path->step->kind == STEP_RETURN ? END_WALK : WALK_ON;
 }
 
+bool cannot_finish_without(const struct step *wait, const struct facts *facts)
+{
+    return !walk_after(wait->graph->entry,
+                       (struct walk){.visit = find_end_without, .data = (void *)wait, .facts = facts});
+}
+
 /* Whether the coroutine cannot finish without it, given that there is a task to join. */
 static bool is_unavoidable(const struct effect *join)
 {
@@ -192,29 +210,34 @@ static bool is_unavoidable(const struct effect *join)
     const struct place *target = whole_future(join->place);
     struct facts facts = {.pinned = target && target->kind == PLACE_TARGET ? target->parent : NULL};
     facts_set(&facts, facts.pinned, range_between(1, INT64_MAX));
-    return wait &&
-           !walk_after(wait->graph->entry,
-                       (struct walk){.visit = find_end_without, .data = (void *)wait, .facts = &facts});
+    return wait && cannot_finish_without(wait, &facts);
 }
 
-/* The join by which `task` comes to wait for `goal`, itself or through other tasks; or NULL. */
-static const struct step *join_leading_to(struct graph *graph, const struct place *task,
-                                          const struct place *goal, int depth)
+static const struct step *search_joins(struct graph *graph, const struct place *task,
+                                       const struct place *goal, GHashTable *seen)
 {
     const struct coroutine *coroutine =
-        task && depth > 0 ? coroutine_of_future(graph->program, task->type) : NULL;
-    for (guint i = 0; coroutine && coroutine->graph && i < coroutine->graph->steps->len; i++) {
-        const struct effect *join =
-            find_effect(coroutine->graph->steps->pdata[i], TOPIC_FUTURE, EFFECT_AWAITS);
+        task && g_hash_table_add(seen, (void *)task) ? coroutine_of_future(graph->program, task->type) : NULL;
+    if (!coroutine || !coroutine->graph || find_in_unit(graph->program, may_cancel, task))
+        return NULL;
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        const struct effect *join = find_effect(step, TOPIC_FUTURE, EFFECT_AWAITS);
         const struct place *next =
             join && is_unavoidable(join) ? joined_by(graph, task, coroutine, join) : NULL;
-        const struct step *closing =
-            next && next == goal ? join->step
-                                 : join_leading_to(graph, next == task ? NULL : next, goal, depth - 1);
+        const struct step *closing = next && next == goal ? step : search_joins(graph, next, goal, seen);
         if (closing)
             return closing;
     }
     return NULL;
+}
+
+/* The join by which `task` comes to wait for `goal`, itself or through other tasks; or NULL. */
+static const struct step *join_leading_to(struct graph *graph, const struct place *task,
+                                          const struct place *goal)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const struct step *closing = search_joins(graph, task, goal, seen);
+    return closing && !find_in_unit(graph->program, may_cancel, goal) ? closing : NULL;
 }
 
 /* Judges the join for one instance of its coroutine, which `start` makes a task. */
@@ -228,13 +251,13 @@ static struct deadlock judge_instance(const struct coroutine *coroutine, const s
     const struct place *joined = joined_by(graph, task, coroutine, join);
     if (joined == task)
         return (struct deadlock){JOINS_ITSELF, NULL};
-    const struct step *closing = join_leading_to(graph, joined, task, LONGEST_CYCLE);
-    if (closing && !find_in_unit(graph->program, cancels_any_task, task))
+    const struct step *closing = join_leading_to(graph, joined, task);
+    if (closing)
         return (struct deadlock){JOINS_IN_CYCLE, closing};
     return (struct deadlock){judge_task(graph->program, joined, NULL), NULL};
 }
 
-static bool starts_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
+bool starts_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
 {
     return find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN);
 }
@@ -252,8 +275,8 @@ struct deadlock find_deadlock(const struct effect *join)
     if (deadlock.kind || !is_future || !is_unavoidable(join))
         return deadlock;
     /* A coroutine sets up the children that it joins. */
-    deadlock.other = join_leading_to(graph, task, state_holder(coroutine), LONGEST_CYCLE);
-    if (deadlock.other && !find_in_unit(graph->program, cancels_any_task, task))
+    deadlock.other = join_leading_to(graph, task, state_holder(coroutine));
+    if (deadlock.other)
         return (struct deadlock){JOINS_IN_CYCLE, deadlock.other};
     g_autoptr(GPtrArray) starts = find_all_in_unit(graph->program, starts_task, NULL);
     for (guint i = 0; !deadlock.kind && i < starts->len; i++)

@@ -1,5 +1,6 @@
 #include "analysis/laps.h"
 
+#include "analysis/formulas.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -25,14 +26,14 @@ static bool is_left_to_coroutines(const struct graph *graph, const struct variab
     return is_written;
 }
 
-static bool is_still_within_poll(const struct value *load)
+static bool is_still_within_poll(const struct term *term)
 {
-    const struct place *place = load->kind == VALUE_LOAD ? load->place : NULL;
-    if (!place || !load->step || load->type->is_volatile || place->root->is_invalid ||
-        place_is_in_stand_in(place) || (load->type->kind != TYPE_SCALAR && load->type->kind != TYPE_POINTER))
+    const struct place *place = term->kind == TERM_PLACE ? term->place : NULL;
+    if (!place || !term->step || term->is_volatile || place->root->is_invalid ||
+        place_is_in_stand_in(place) || (term->type->kind != TYPE_SCALAR && term->type->kind != TYPE_POINTER))
         return false;
     return place->root->storage != STORAGE_GLOBAL ||
-           (place->indirections == 0 && is_left_to_coroutines(load->step->graph, place->root));
+           (place->indirections == 0 && is_left_to_coroutines(term->step->graph, place->root));
 }
 
 static bool may_alias(const struct place *a, const struct place *b)
@@ -50,31 +51,34 @@ static bool may_alias(const struct place *a, const struct place *b)
 /* `lap` ends at the head. A place may be stored to only before the test, and only with what decides that. */
 static bool is_tested_alike_again(const struct path *lap, const struct path *test)
 {
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    g_autoptr(GPtrArray) loads = g_ptr_array_new();
-    add_inputs(test->step->value, inputs);
-    add_loads(test->step->value, loads);
-    g_ptr_array_extend(loads, inputs, NULL, NULL);
+    struct formula formula = formula_of(test->step->graph, test->step->value);
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    add_loads(test->step->value, places);
+    FOR_EACH(const struct value *, load, places)
+        places->pdata[load_at] = (void *)load->place;
+    FOR_EACH_TERM(term, formula)
+    g_ptr_array_add(places, (void *)term->place);
     bool is_decided = range_is_exact(facts_evaluate(&test->facts, test->step->value));
-    FOR_EACH(const struct value *, load, loads) {
-        if (!load->place)
+    FOR_EACH(const struct place *, place, places) {
+        if (!place)
             return false;
         bool is_before_test = false;
         for (const struct path *path = lap; path->previous; path = path->previous) {
             const struct step *step = path->step;
             is_before_test |= path == test;
-            if (step->kind == STEP_CALL && may_change(step, load->place))
+            if (step->kind == STEP_CALL && may_change(step, place))
                 return false;
-            if (step->kind == STEP_STORE && may_alias(step->place, load->place) &&
+            if (step->kind == STEP_STORE && may_alias(step->place, place) &&
                 !(is_before_test && is_decided && is_constant(step->value, NULL)))
                 return false;
         }
     }
-    FOR_EACH(const struct value *, input, inputs) {
-        if (!is_still_within_poll(input))
+    FOR_EACH_TERM(term, formula)
+    {
+        if (!is_still_within_poll(term))
             return false;
     }
-    return inputs->len > 0;
+    return formula.terms->len > 0;
 }
 
 /* The last case of a chain of tests, or a count of zero, may be ruled out by what the function does not show.
@@ -88,16 +92,14 @@ static bool may_be_impossible(const struct path *lap, const struct path *test, c
         return true;
     if (step->loop != lap->step->loop && !step->wait && step->loop && taken->to == step->loop->end)
         return true;
-    g_autoptr(GPtrArray) loads = g_ptr_array_new();
-    add_inputs(step->value, loads);
+    struct formula formula = formula_of(step->graph, step->value);
     for (const struct path *earlier = test->previous; earlier; earlier = earlier->previous) {
-        g_autoptr(GPtrArray) others = g_ptr_array_new();
-        add_inputs(earlier->step->kind == STEP_BRANCH ? earlier->step->value : NULL, others);
-        FOR_EACH(const struct value *, other, others) {
-            FOR_EACH(const struct value *, load, loads) {
-                if (load->place == other->place)
-                    return true;
-            }
+        struct formula other =
+            formula_of(step->graph, earlier->step->kind == STEP_BRANCH ? earlier->step->value : NULL);
+        FOR_EACH_TERM(term, other)
+        {
+            if (formula_reads(formula, term->place))
+                return true;
         }
     }
     return false;
@@ -118,12 +120,21 @@ static const struct step *last_open_test(const struct path *lap)
     return last;
 }
 
+/* Behind a call into another file, even what is not volatile may be left to an interrupt. */
+static bool only_looks(const struct step *call)
+{
+    const struct summary *summary = call->user && has_readable_body(call->callee) && !call->callee->is_library
+                                        ? callee_summary(call, (struct question){.topic = TOPIC_TIME})
+                                        : NULL;
+    return summary && summary->kinds == EFFECT_TERM;
+}
+
 /* Any other call may end the program, run other coroutines, or change what a pointer leads to. */
 static bool is_understood(const struct step *step)
 {
     const effect_set plain = EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM;
     if (step->kind == STEP_CALL)
-        return step->is_statement && step->model && !(step->model->kinds & ~plain);
+        return step->is_statement ? step->model && !(step->model->kinds & ~plain) : only_looks(step);
     return step->kind == STEP_NOTHING || step->kind == STEP_DECLARE || step->kind == STEP_LOAD ||
            step->kind == STEP_BRANCH || step->kind == STEP_JUMP || (step->kind == STEP_STORE && step->place);
 }

@@ -25,7 +25,7 @@ static bool is_overridden(const struct step *reset, const struct place *place)
         const struct step *step = reset->graph->steps->pdata[i];
         if (!step->is_in_prologue)
             break;
-        if (may_change(step, place))
+        if (may_change_input(step, place))
             return true;
     }
     return false;
@@ -36,11 +36,36 @@ static bool restarts_timer(const struct step *step, const struct step *branch, s
     struct wait wait;
     struct timer_test test;
     if (!find_wait(branch, &wait) || !wait.suspends_every_time || !find_timer_test(branch, &test) ||
-        test.step->index < step->index || !goes_on_when(&wait, test.when_expired) || !arms_timer(step, &test))
+        !goes_on_when(&wait, test.when_expired))
         return false;
-    const struct place *timer = step->kind == STEP_STORE ? step->place : timer_object(&test);
+    const struct place *timer = timer_armed_by(step, &test);
     *restart = (struct restart){RESTARTS_TIMER, timer, branch, !loop_around(&wait)};
-    return !is_overridden(step, timer);
+    return timer && !is_overridden(step, timer);
+}
+
+GArray *resets_by(const struct step *step)
+{
+    GArray *resets = g_array_new(FALSE, FALSE, sizeof(struct reset));
+    int64_t number = 0;
+    if (step->kind == STEP_STORE && step->place && step->value &&
+        (is_constant(step->value, &number) ||
+         (step->value->kind != VALUE_RESULT && step->value->kind != VALUE_LITERAL &&
+          is_blank_value(step->value) && !step->place->type->is_class)))
+        g_array_append_vals(resets, &(struct reset){step->place, range_of(number)}, 1);
+    /* Without its size, a fill is only known to take in the whole of a struct that it is given. */
+    const struct place *filled = step_has_model(step, EFFECT_FILL) ? argument_target(step, 0) : NULL;
+    if (filled && filled->type->kind == TYPE_RECORD && (call_effects_on(step, filled) & EFFECT_FILL) &&
+        is_constant(step->arguments[step->argument_count - 1], NULL) &&
+        step->arguments[step->argument_count - 1]->node->kind != NODE_BINARY)
+        g_array_append_vals(resets, &(struct reset){filled, range_of(0)}, 1);
+    const GPtrArray *effects = effects_of(step, TOPIC_TIME);
+    FOR_EACH(const struct effect *, effect, effects) {
+        const struct place *place = place_in_caller(step, effect->clause->object, NO_ARGUMENT);
+        if ((effect->kinds & EFFECT_RESET) && effect->clause->is_certain && place &&
+            range_is_exact(effect->clause->value))
+            g_array_append_vals(resets, &(struct reset){place, effect->clause->value}, 1);
+    }
+    return resets;
 }
 
 /* The place, or its value just before or after an update, as in `++n`. */
@@ -58,13 +83,15 @@ static bool tests_place(const struct step *branch, const struct place *place)
     return is_reading_of(test->operands[0], place) || is_reading_of(test->operands[1], place);
 }
 
-/* The truth of such a test while the place holds the number. */
-static struct range truth_given(const struct step *branch, const struct place *place, int64_t number)
+/* The truth of a test while the place holds the value. */
+static struct range truth_given(const struct step *branch, const struct place *place, struct range value)
 {
-    struct value known = {.kind = VALUE_CONSTANT, .number = number};
+    struct value known = {.kind = VALUE_CONSTANT, .number = value.low};
     struct value test = *branch->value;
+    if (!range_is_exact(value) || !tests_place(branch, place))
+        return any_value;
     if (!is_comparison(&test))
-        return range_of(number != 0);
+        return range_of(value.low != 0);
     const struct value *operands[2];
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++)
         operands[i] = is_reading_of(test.operands[i], place) ? &known : test.operands[i];
@@ -78,9 +105,10 @@ static const struct step *sole_update(const struct step *branch, const struct lo
 {
     const struct step *update = NULL;
     FOR_EACH(const struct step *, step, branch->graph->steps) {
-        if (!(loop ? is_in_loop(step, loop) : step->wait == branch->wait) || !may_change(step, place))
+        if (!(loop ? is_in_loop(step, loop) : step->wait == branch->wait) || !may_change_input(step, place))
             continue;
-        if (update || !advances(step, place))
+        struct range change = change_by(step, place);
+        if (update || !(advances(step, place) || (range_is_exact(change) && change.low != 0)))
             return NULL;
         update = step;
     }
@@ -88,23 +116,26 @@ static const struct step *sole_update(const struct step *branch, const struct lo
 }
 
 /* Whether one update is too little to change the outcome of the test. */
-static bool is_out_of_reach(const struct step *branch, const struct step *update, int64_t start)
+static bool is_out_of_reach(const struct step *branch, const struct step *update, struct range first)
 {
+    if (update->kind != STEP_STORE || !range_is_exact(first))
+        return false;
+    int64_t start = first.low;
     int64_t amount = 0;
     bool adds = update->value->operation == OPERATION_ADD;
     if ((!adds && update->value->operation != OPERATION_SUBTRACT) ||
         !is_constant(update->value->operands[1], &amount) || amount != (int32_t)amount ||
         start != (int32_t)start)
         return false;
-    struct range before = truth_given(branch, update->place, start);
-    struct range after = truth_given(branch, update->place, adds ? start + amount : start - amount);
+    struct range before = truth_given(branch, update->place, first);
+    struct range after = truth_given(branch, update->place, range_of(adds ? start + amount : start - amount));
     return range_is_exact(before) && range_is_within(after, before);
 }
 
 /* A count that starts afresh at each poll on purpose makes the coroutine suspend once it has run out. */
-static bool restarts_count(const struct step *reset, int64_t start, const struct step *branch,
-                           struct restart *restart)
+static bool restarts_count(const struct reset *reset, const struct step *branch, struct restart *restart)
 {
+    struct range start = reset->value;
     struct wait wait;
     bool is_wait = find_wait(branch, &wait);
     const struct loop *loop = is_wait ? wait.loop : branch->loop;
@@ -133,18 +164,18 @@ static enum verdict find_chance_to_set(struct path *path, void *data)
     const struct step *step = path->step;
     if (step == clearing->test || step == step->graph->exit)
         return END_PATH;
-    return step->kind == STEP_CALL || may_change(step, clearing->flag) ? END_WALK : WALK_ON;
+    return step->kind == STEP_CALL || may_change_input(step, clearing->flag) ? END_WALK : WALK_ON;
 }
 
-static bool restarts_flag(const struct step *reset, int64_t start, const struct step *branch,
+static bool restarts_flag(const struct step *step, const struct reset *reset, const struct step *branch,
                           struct restart *restart)
 {
     struct wait wait;
-    struct range truth = truth_given(branch, reset->place, start);
+    struct range truth = truth_given(branch, reset->place, reset->value);
     if (!range_is_exact(truth) || !find_wait(branch, &wait) || goes_on_when(&wait, truth.low != 0))
         return false;
-    FOR_EACH(const struct step *, step, reset->graph->steps) {
-        if (step->kind == STEP_CALL && step->is_in_prologue && step->index > reset->index)
+    FOR_EACH(const struct step *, later, step->graph->steps) {
+        if (later->kind == STEP_CALL && later->is_in_prologue && later->index > step->index)
             return false;
     }
     *restart = (struct restart){RESTARTS_FLAG, reset->place, branch, !loop_around(&wait)};
@@ -152,22 +183,67 @@ static bool restarts_flag(const struct step *reset, int64_t start, const struct 
                                                       .data = &(struct clearing){reset->place, branch}});
 }
 
-static bool restarts_by_constant(const struct coroutine *coroutine, const struct step *reset,
-                                 const struct step *step, struct restart *restart)
+static bool restarts_test(const struct step *step, const struct reset *reset, const struct step *branch,
+                          struct restart *restart)
 {
-    int64_t start = 0;
+    if (branch->kind != STEP_BRANCH || !(branch->wait || (branch->loop && branch->loop->suspends)))
+        return false;
+    struct formula formula = formula_of(branch->graph, branch->value);
+    FOR_EACH_TERM(term, formula)
+    {
+        struct reset part = {term->place, reset->value};
+        if (term->kind == TERM_PLACE && term->place->is_exact &&
+            place_is_part_of(term->place, reset->place) &&
+            (restarts_count(&part, branch, restart) || restarts_flag(step, &part, branch, restart)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_undone_by(const struct coroutine *coroutine, const struct step *step,
+                         const struct reset *reset, const struct step *victim, struct restart *restart)
+{
     const struct place *place = reset->place;
-    if (reset->kind != STEP_STORE || !place || place->is_in_frame || !place->is_exact ||
-        !is_constant(reset->value, &start))
+    bool is_constant_start = range_is_exact(reset->value);
+    bool may_hold_state =
+        is_constant_start && (place->type->kind == TYPE_RECORD || is_like_state(coroutine, place));
+    if (victim->kind == STEP_SUSPEND && is_constant_start && place_is_part_of(coroutine->state, place))
+        *restart = (struct restart){RESTARTS_ITSELF, place, victim, false};
+    else if (victim->wait && may_hold_state && place_is_part_of(child_state(coroutine, victim), place))
+        *restart = (struct restart){RESTARTS_CHILD, place, victim, !victim->loop};
+    else if (!restarts_test(step, reset, victim, restart))
         return false;
-    if (step->kind == STEP_SUSPEND && place == coroutine->state)
-        *restart = (struct restart){RESTARTS_ITSELF, place, step, false};
-    else if (step->wait && is_like_state(coroutine, place) && child_state(coroutine, step) == place)
-        *restart = (struct restart){RESTARTS_CHILD, place, step, !step->loop};
-    else if (!tests_place(step, place) ||
-             !(restarts_count(reset, start, step, restart) || restarts_flag(reset, start, step, restart)))
+    return !is_overridden(step, restart->place);
+}
+
+/* As `job->left = job->length`. What the body changes, or other code owns, may show how far it has come. */
+static bool copies_setting(const struct step *store)
+{
+    if (store->kind != STEP_STORE || !store->place || store->place->is_in_frame || store->is_update ||
+        !store->value || store->value->target || is_constant(store->value, NULL))
         return false;
-    return !is_overridden(reset, place);
+    struct formula formula = formula_of(store->graph, store->value);
+    FOR_EACH_TERM(term, formula)
+    {
+        if (term->kind != TERM_PLACE || term->is_volatile || term->place->parent != store->place->parent ||
+            term->place->kind != PLACE_MEMBER)
+            return false;
+        FOR_EACH(const struct step *, step, store->graph->steps) {
+            if (step->is_reachable && may_change_input(step, term->place))
+                return false;
+        }
+    }
+    return formula.terms->len > 0;
+}
+
+/* Only these calls are worth having another file read for. */
+static bool may_reset(const struct step *step)
+{
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (argument_target(step, i) && !argument_target(step, i)->is_in_frame && !is_const_argument(step, i))
+            return true;
+    }
+    return step->kind == STEP_STORE || has_readable_body(step->callee);
 }
 
 bool find_restart(const struct coroutine *coroutine, const struct step *step, struct restart *restart)
@@ -178,11 +254,21 @@ bool find_restart(const struct coroutine *coroutine, const struct step *step, st
         return false;
     bool may_be_time =
         step->kind == STEP_CALL || (step->value && !is_constant(step->value, NULL) && !step->value->target);
+    g_autoptr(GArray) resets =
+        may_reset(step) ? resets_by(step) : g_array_new(FALSE, FALSE, sizeof(struct reset));
+    if (resets->len == 0 && copies_setting(step))
+        g_array_append_vals(resets, &(struct reset){step->place, any_value}, 1);
     FOR_EACH(const struct step *, victim, coroutine->graph->steps) {
-        if (victim->is_reachable && !victim->is_in_prologue &&
-            (may_be_time ? restarts_timer(step, victim, restart)
-                         : restarts_by_constant(coroutine, step, victim, restart)))
+        if (!victim->is_reachable || victim->is_in_prologue)
+            continue;
+        if (may_be_time && restarts_timer(step, victim, restart))
             return true;
+        for (guint i = 0; i < resets->len; i++) {
+            const struct reset *reset = &g_array_index(resets, struct reset, i);
+            if (!reset->place->is_in_frame && reset->place->is_exact &&
+                is_undone_by(coroutine, step, reset, victim, restart))
+                return true;
+        }
     }
     return false;
 }

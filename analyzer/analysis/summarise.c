@@ -1,10 +1,10 @@
 /* Works out one topic of a function's summary from its steps. */
 #include "analysis/cancellation.h"
 #include "analysis/escape.h"
+#include "analysis/formulas.h"
 #include "analysis/futures.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
-#include "analysis/timers.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -566,7 +566,7 @@ static void summarise_returns(struct draft *draft)
 static void summarise_time(struct draft *draft)
 {
     if (!draft->coroutine)
-        summarise_timers(draft->graph, draft->summary);
+        summarise_formulas(draft->graph, draft->summary);
 }
 
 struct summary *summarise(struct graph *graph, struct question question)

@@ -4,28 +4,34 @@
  */
 #pragma once
 
-#include "analysis/effects.h"
+#include "analysis/formulas.h"
 
-enum { MOST_TIMER_PARTS = 4 };
+/* The term that is most like the present time, or NULL. */
+const struct term *present_in(struct formula formula);
+/* A sensor is compared with its baseline as a clock is, but its readings also fall. */
+bool is_time(const struct term *reading);
 
 struct timer_test {
-    const struct step *step;                     /* the first that reads the timer */
-    const struct place *parts[MOST_TIMER_PARTS]; /* the timer, or such as its start and its length */
-    uint32_t part_count;
-    const struct place *clock;  /* NULL for the timer of a model. A function's place is that of its name */
-    const struct value *source; /* the reading of the clock; NULL if a callee takes it */
-    const struct step *setting; /* for a timer that is a local, the store that sets it */
-    bool is_clock_sure;         /* as the callee's summary says */
+    struct formula formula;     /* all that the test reads */
+    const struct term *present; /* the reading of the clock, or the timer of a model */
+    const struct term *timer; /* the first place that is set against it; NULL if there is only a `setting` */
+    const struct step *setting; /* for a timer that is a local, what sets it from the clock */
     bool when_expired;          /* the truth of the step's value from then on */
 };
 
 /* Whether the value of a branch or a return says nothing but that a timer has, or has not, run out. */
 bool find_timer_test(const struct step *step, struct timer_test *test);
-/* Whether the step always starts that timer from the present time. */
-bool arms_timer(const struct step *step, const struct timer_test *test);
-/* A sensor is compared with its baseline in the same way, but its readings also fall. */
-bool measures_time(const struct timer_test *test);
-/* What users would call the timer: the object that a callee is given, or the first of its parts. */
+/* What users would call the timer, if the step always starts it from the present time; else NULL. */
+const struct place *timer_armed_by(const struct step *step, const struct timer_test *test);
+/* The object that the testing callee is given, or else the timer's own place. The test must have a `timer`.
+ */
 const struct place *timer_object(const struct timer_test *test);
 
-void summarise_timers(struct graph *graph, struct summary *summary);
+/* A place that a step always sets to the present time, or to a later one. */
+struct arming {
+    const struct place *timer;
+    struct term clock; /* it has no place for the timer of a model */
+};
+
+/* A list of struct arming. A clock that is a parameter is listed with each other parameter in the sum. */
+GArray *armings_by(const struct step *step);

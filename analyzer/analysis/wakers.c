@@ -1,5 +1,6 @@
 #include "analysis/wakers.h"
 
+#include "analysis/futures.h"
 #include "base/each.h"
 #include "shapes/leaf_futures.h"
 
@@ -8,18 +9,41 @@ struct search {
     GPtrArray *returns;
 };
 
+/* A helper that is given the context may only want its executor or its timers. */
+static bool callee_may_use(const struct step *call, uint32_t argument, const struct place *waker)
+{
+    if (call->kind != STEP_CALL || call->model || argument_target(call, argument) != waker->parent ||
+        call_effects_on(call, waker))
+        return true;
+    const GPtrArray *escapes = argument_effects(call, TOPIC_ESCAPE, argument);
+    FOR_EACH(const struct effect *, escape, escapes) {
+        if (escape->kinds & (EFFECT_KEEP | EFFECT_LINK))
+            return true;
+    }
+    return false;
+}
+
+static bool points_to(const struct value *value, const struct place *waker)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    add_targets(value, targets);
+    FOR_EACH(const struct place *, target, targets) {
+        if (places_overlap(target, waker))
+            return true;
+    }
+    return false;
+}
+
 /* It wakes the task, copies the waker, or hands the waker or the whole context on. */
 static bool uses_waker(const struct step *step, const struct place *waker)
 {
     if (step->kind == STEP_LOAD)
         return places_overlap(step->place, waker);
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    if (step->kind == STEP_STORE && !(step->place && is_alias(step->graph->places, step->place->root)))
-        add_targets(step->value, targets);
-    for (uint32_t i = 0; i < step->argument_count; i++)
-        add_targets(step->arguments[i], targets);
-    FOR_EACH(const struct place *, target, targets) {
-        if (places_overlap(target, waker))
+    if (step->kind == STEP_STORE && !(step->place && is_alias(step->graph->places, step->place->root)) &&
+        points_to(step->value, waker))
+        return true;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (points_to(step->arguments[i], waker) && callee_may_use(step, i, waker))
             return true;
     }
     /* An absent macro may name the context by itself. */
@@ -78,21 +102,65 @@ static bool relies_on_earlier_poll(const struct path *path, const struct place *
     return false;
 }
 
+/* A loop that gives the waker to each child, or to each list, is taken to have had one to give it to. */
+static bool ends_loop_with_waker(const struct step *end, const struct place *waker)
+{
+    FOR_EACH(const struct step *, step, end->graph->steps) {
+        for (const struct loop *loop = end->kind == STEP_NOTHING ? step->loop : NULL; loop;
+             loop = loop->outer) {
+            if (loop->end == end && uses_waker(step, waker))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void add_return(const struct search *search, const struct step *step)
+{
+    if (!g_ptr_array_find(search->returns, step, NULL))
+        g_ptr_array_add(search->returns, (void *)step);
+}
+
+struct finished_child {
+    const struct search *search;
+    struct tracked poll;
+};
+
+/* A child that is ready has kept no waker. A further test may ask about children that are not. */
+static enum verdict find_pending_after_ready(struct path *path, void *data)
+{
+    const struct finished_child *child = data;
+    const struct step *step = path->step;
+    bool is_ready = path->mark || is_found_ready(&child->poll, path);
+    if (uses_waker(step, child->search->waker) || step->is_async_macro ||
+        (path->via->from->kind == STEP_BRANCH && (path->mark || !is_ready)))
+        return END_PATH;
+    path->mark = is_ready;
+    if (is_ready && gives_pending(path))
+        add_return(child->search, step);
+    return step->kind == STEP_RETURN ? END_PATH : WALK_ON;
+}
+
 static enum verdict find_unwoken(struct path *path, void *data)
 {
     const struct search *search = data;
     const struct step *step = path->step;
     /* After ASYNC_BEGIN any such return is a fault of another kind. */
-    if (step->is_async_macro || uses_waker(step, search->waker))
+    if (step->is_async_macro || ends_loop_with_waker(step, search->waker))
         return END_PATH;
+    if (uses_waker(step, search->waker)) {
+        if (find_effect(step, TOPIC_FUTURE, EFFECT_POLL) && !relies_on_earlier_poll(path, search->waker))
+            walk_after(step, (struct walk){.visit = find_pending_after_ready,
+                                           .data = &(struct finished_child){search, {.start = step}}});
+        return END_PATH;
+    }
     if (step->kind != STEP_RETURN)
         return keep_choices_apart(path);
-    if (!gives_pending(path) || g_ptr_array_find(search->returns, step, NULL) ||
-        relies_on_earlier_poll(path, search->waker))
+    if (!gives_pending(path) || relies_on_earlier_poll(path, search->waker))
         return END_PATH;
     if (confirm(path) == WALK_AGAIN)
         return WALK_AGAIN;
-    g_ptr_array_add(search->returns, (void *)step);
+    add_return(search, step);
     return END_PATH;
 }
 

@@ -334,7 +334,8 @@ static void connect_labels(struct builder *builder)
     g_hash_table_iter_init(&labels, builder->labels);
     for (void *label; g_hash_table_iter_next(&labels, NULL, &label);) {
         builder->current = NULL;
-        continue_at(builder, label);
+        if (((struct step *)label)->index == UNPLACED)
+            continue_at(builder, label);
     }
 }
 

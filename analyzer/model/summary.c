@@ -20,7 +20,7 @@ effect_set topic_effects(enum topic topic)
         [TOPIC_SUSPEND] = EFFECT_SUSPEND | EFFECT_FINISH,
         [TOPIC_DRIVE] = EFFECT_DRIVE | EFFECT_POLL | EFFECT_FINISH,
         [TOPIC_RETURN] = EFFECT_RETURN,
-        [TOPIC_TIME] = EFFECT_CLOCK | EFFECT_ARM | EFFECT_EXPIRY,
+        [TOPIC_TIME] = EFFECT_CLOCK | EFFECT_ARM | EFFECT_EXPIRY | EFFECT_TERM | EFFECT_RESET,
     };
     return effects[topic];
 }
@@ -88,7 +88,7 @@ static void add_shared(struct arena *arena, struct summary *met, const struct su
 {
     const effect_set benign = EFFECT_USE | EFFECT_CLOBBER | EFFECT_UNLINK | EFFECT_UNLOCK | EFFECT_SEMAPHORE |
                               EFFECT_HALT | EFFECT_RESET | EFFECT_JOIN | EFFECT_CANCEL | EFFECT_DRIVE |
-                              EFFECT_RETURN | EFFECT_DEPENDS | EFFECT_RESUMES;
+                              EFFECT_RETURN | EFFECT_DEPENDS | EFFECT_RESUMES | EFFECT_TERM;
     FOR_EACH(const struct clause *, clause, own->clauses) {
         struct clause shared = *clause;
         effect_set kinds = benign;

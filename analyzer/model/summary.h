@@ -82,6 +82,9 @@ typedef uint64_t effect_set;
 #define EFFECT_EXECUTOR \
     EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
 #define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
+/* The result is worked out from the object, or from a reading of the holder, with the sign `value`. With a
+ * `result`, that is what the call gives if the sum is large enough. With EFFECT_USE, it may change unseen. */
+#define EFFECT_TERM EFFECT(59)
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)
@@ -101,7 +104,7 @@ enum topic {
     TOPIC_SUSPEND,
     TOPIC_DRIVE,
     TOPIC_RETURN,
-    TOPIC_TIME,
+    TOPIC_TIME, /* what the result is worked out from, and what is set to the time or a constant */
     TOPIC_COUNT,
 };
 

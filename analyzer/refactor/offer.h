@@ -22,6 +22,13 @@ void offer_braces(struct drafter *drafter, struct finding *finding, const struct
 /* For a statement of the prologue that is meant to run once. */
 void offer_move_below_dispatch(struct drafter *drafter, struct finding *finding,
                                const struct coroutine *coroutine, const struct step *step);
+/* For a local of the prologue: works its value out wherever it is read. */
+void offer_inlining(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
+                    const struct step *declaration);
+/* Gives a macro or a call the state that another names. `wrong` and `right` are expressions that lead to the
+ * two. */
+void offer_other_state(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
+                       const struct node *wrong, const struct node *right, const char *doubt);
 
 void offer_child_drop(struct drafter *drafter, struct finding *finding, const struct coroutine *coroutine,
                       const struct point *point);

@@ -239,3 +239,21 @@ GArray *uses_of(struct draft *draft, struct function *function, const struct var
     }
     return uses;
 }
+
+bool can_be_copied(struct draft *draft, struct function *function, const struct node *expression)
+{
+    FOR_EACH_NODE(node, expression) {
+        if (node->kind < NODE_CONSTANT || node->kind == NODE_ASSIGN || node->kind > NODE_CAST)
+            return false;
+        /* A method may name a member without `this`. */
+        bool is_looked_up = node->kind == NODE_MEMBER ? node->name && word_is(node->span, node->name)
+                                                      : node->kind == NODE_CALL;
+        const char *name = node->variable ? node->variable->name : is_looked_up ? node->name : NULL;
+        const GPtrArray *namesakes = name ? mentions_of(draft, function, name)->declared : NULL;
+        for (guint i = 0; namesakes && i < namesakes->len; i++) {
+            if (namesakes->pdata[i] != node->variable)
+                return false;
+        }
+    }
+    return on_same_line(start_of(expression->span), end_of(expression->span));
+}

@@ -22,3 +22,5 @@ const struct variable *local_named(struct draft *draft, struct function *functio
  * an argument that a macro discards. NULL if some use cannot be rewritten.
  */
 GArray *uses_of(struct draft *draft, struct function *function, const struct variable *variable);
+/* Whether the text of an expression with no assignment in it means the same anywhere in the function. */
+bool can_be_copied(struct draft *draft, struct function *function, const struct node *expression);

@@ -41,6 +41,7 @@ static const struct result results[] = {
     {"ThreadPool", "spawn", "JoinHandle"},
     {"Mutex", "lock", "MutexGuard"},
     {NULL, "async_spawn", "JoinHandle"},
+    {NULL, "join_handle_for_", "JoinHandle"},
     {NULL, "join2", "Join2"},
     {NULL, "join3", "Join3"},
     {NULL, "join_all", "JoinAll"},

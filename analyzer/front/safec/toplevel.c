@@ -78,6 +78,7 @@ static void declare_global(struct parser *parser, struct declarator declarator,
     symbol->variable = ARENA_NEW(parser->arena, struct variable);
     *symbol->variable = (struct variable){
         .name = name->word->text, .span = name->span, .type = declarator.type, .storage = STORAGE_GLOBAL};
+    symbol->variable->file = symbol->is_private ? name->span.source->path : NULL;
 }
 
 static void parse_globals(struct parser *parser, const struct specifiers *specifiers)

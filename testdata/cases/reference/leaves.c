@@ -144,3 +144,14 @@ enum async_poll renews_context(struct gated *self, struct async_context *cx)
     ASYNC_RETURN(0);
     ASYNC_END;
 }
+
+LEAF(pends_between_stages);
+enum async_poll pends_between_stages_poll(struct pends_between_stages *self, struct async_context *cx)
+{
+    if (self->stage == 1)
+        return ASYNC_READY;
+    if (async_poll(&self->nap.future, cx) == ASYNC_PENDING)
+        return ASYNC_PENDING;
+    self->stage = 1;
+    return ASYNC_PENDING; // expect: pending-without-wake
+}

@@ -23,3 +23,49 @@ struct Poll<int> Turn::poll(&Context cx) {
     return status; // expect: pending-without-wake
 }
 void Turn::drop() { }
+
+struct Line { int count; struct WaitList waiters; };
+
+struct Ticket { ?&Line line; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Ticket::poll(&Context cx) {
+    match (self.line) {
+        case null: return Poll::ready(0);
+        case some(line): {
+            if (line.count > 0) return Poll::ready(1);
+            line.waiters.add(0, &cx.waker);
+            return Poll::pending();
+        }
+    }
+}
+void Ticket::drop() { }
+
+struct Any { []struct Gate gates; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Any::poll(&Context cx) {
+    for (unsigned long i = 0UL; i < self.gates.len; i = i + 1UL) {
+        if (self.gates[i].poll(cx).is_ready() != 0) return Poll::ready(1);
+    }
+    return Poll::pending();
+}
+void Any::drop() { }
+
+static int has_timers(&Context cx) { return cx.timers.is_null() == 0 ? 1 : 0; }
+static void enlist(&Context cx, &Line line) { line.waiters.add(0, &cx.waker); }
+
+struct Clocked { struct Line line; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Clocked::poll(&Context cx) {
+    if (self.line.count > 0) return Poll::ready(1);
+    if (has_timers(cx) != 0) return Poll::pending(); // expect: pending-without-wake
+    enlist(cx, &self.line);
+    return Poll::pending();
+}
+void Clocked::drop() { }
+
+struct Stages { int stage; struct Gate first; struct Gate second; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Stages::poll(&Context cx) {
+    if (self.stage != 0) return self.second.poll(cx);
+    struct Poll<int> status = self.first.poll(cx);
+    if (status.is_pending() != 0) return Poll::pending();
+    self.stage = 1;
+    return Poll::pending(); // expect: pending-without-wake
+}
+void Stages::drop() { }

@@ -42,3 +42,21 @@ void leaves_it_to_threads() {
     pool.start(2);
     drop(pool.spawn(&task));
 }
+
+static struct Runtime shared;
+
+void runs_other_executors() {
+    shared = Runtime::new();
+    shared.run();
+    struct JoinHandle<int> handle = shared.spawn(&task); defer drop(handle); // expect: task-never-runs
+    struct Sleep nap = Sleep::new(1LL); defer drop(nap);
+    block_on(&nap);
+    report(handle.is_finished());
+}
+
+static struct LocalExecutor ticking;
+
+void tick(long long now) {
+    ticking.turn(now);
+    drop(ticking.spawn(&task));
+}

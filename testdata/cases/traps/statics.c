@@ -56,7 +56,75 @@ static int second_task(struct thread *t) {
     END(t);
 }
 
-int (*const tasks[])(struct thread *t) = {first_task, second_task};
+static int (*const tasks[])(struct thread *t) = {first_task, second_task};
+
+void schedule(struct thread *threads) {
+    for (int i = 0; i < 2; i++)
+        tasks[i](&threads[i]);
+}
+
+static int child_of_two_stages(struct thread *t) {
+    static int i;
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+#define STAGE(name) static int name(struct thread *t) { \
+    static struct thread child; BEGIN(t); SPAWN(t, &child, child_of_two_stages(&child)); END(t); }
+STAGE(first_stage)
+STAGE(second_stage)
+
+int stages_in_turn(struct thread *t) {
+    static int (*const stages[])(struct thread *t) = {first_stage, second_stage};
+    static struct thread child;
+    static int stage;
+    BEGIN(t);
+    for (stage = 0; stage < 2; stage++)
+        SPAWN(t, &child, stages[stage](&child));
+    END(t);
+}
+
+static int child_of_endless_tasks(struct thread *t) {
+    static int i; // expect: shared-static
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+static int child_under_a_lock(struct thread *t) {
+    static int i;
+    BEGIN(t);
+    COUNT_TO_THREE(t, i);
+    END(t);
+}
+
+static int permits = 1;
+#define TAKE(t, count) do { UNTIL(t, count > 0); count--; } while (0)
+
+int first_endless(struct thread *t) {
+    static struct thread child;
+    BEGIN(t);
+    for (;;) {
+        SPAWN(t, &child, child_of_endless_tasks(&child));
+        TAKE(t, permits);
+        SPAWN(t, &child, child_under_a_lock(&child));
+        permits++;
+    }
+    END(t);
+}
+
+int second_endless(struct thread *t) {
+    static struct thread child;
+    BEGIN(t);
+    for (;;) {
+        SPAWN(t, &child, child_of_endless_tasks(&child));
+        TAKE(t, permits);
+        SPAWN(t, &child, child_under_a_lock(&child));
+        permits++;
+    }
+    END(t);
+}
 
 int unknown_callers(struct thread *t) {
     static int i;
