@@ -31,6 +31,9 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
                   wordings[restart.kind].harm);
         if (restart.kind == RESTARTS_ITSELF)
             lint_help(lint, finding, "set the state once, where the coroutine is started");
+        else if (!coroutine->dispatch)
+            lint_help(lint, finding, "do this in the first poll only, and keep '%s' in the future",
+                      finding->subject);
         else if (restart.place->is_in_frame)
             lint_help(lint, finding, "keep '%s' in the coroutine's state, and set it just before the wait",
                       finding->subject);
@@ -57,7 +60,7 @@ const struct rule rule_reset_every_poll = {
     .why =
         "The code before the begin macro runs on every poll. A timer that is armed there never runs out, and nor does "
         "a start time that a wait compares with a later reading of the same clock. A counter, a flag, a child's state "
-        "or the coroutine's own that is set there loses what earlier polls did.\n\n"
+        "or the coroutine's own that is set there loses what earlier polls did. In a poll function written by hand, the rule reports a child or a timer that is started before every Pending.\n\n"
         "A statement under a condition is fine. So are `now = clock()` that is compared with a stored time, and a "
         "budget or time slice that makes the coroutine yield once it is used up.",
     .ignore_when = "An interrupt or another thread is meant to change the value within one poll.",

@@ -36,12 +36,12 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
     FOR_EACH(const struct variable *, variable, variables) {
         if (variable->storage != STORAGE_STATIC_LOCAL || variable->type->is_const)
             continue;
-        const struct lost_value *value = find_lost_value(coroutine, variable);
-        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) || takes_turns(value->write))
-            continue;
         instance = instance ? instance : concurrent_instance(lint->program, coroutine);
         if (!instance)
             return;
+        const struct lost_value *value = find_lost_value(coroutine, variable);
+        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) || takes_turns(value->write))
+            continue;
         struct finding *finding = lint_report(
             lint, variable->span, variable->from_macro ? first_word(lint, variable->span) : variable->name,
             "carries a value over a suspension, but all instances share it");

@@ -33,12 +33,12 @@ static const struct transition fresh_until_next_poll[] = {
     {0},
 };
 
-/* The places that a callee reads, if it is in sight. */
+/* The places that a callee reads, if it is in sight or takes them as const. */
 static void add_places_read_by(const struct step *call, const struct place *given, GPtrArray *places)
 {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         if (argument_target(call, i) != given ||
-            !callee_summary(call, (struct question){.topic = TOPIC_TIME}))
+            !(is_const_argument(call, i) || callee_summary(call, (struct question){.topic = TOPIC_TIME})))
             continue;
         const GPtrArray *effects = argument_effects(call, TOPIC_ACCESS, i);
         FOR_EACH(const struct effect *, effect, effects) {

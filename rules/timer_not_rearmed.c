@@ -146,6 +146,18 @@ static enum verdict find_test_in_next_lap(struct path *path, void *data)
     return path->mark && path->step == lap->test ? confirm(path) : WALK_ON;
 }
 
+/* A callee that tests the timer may ask for something else as well. */
+static bool waits_for_more(const struct timer_test *test)
+{
+    FOR_EACH_TERM(term, test->formula)
+    {
+        if (term->sign == 0 && (term->kind != TERM_PLACE || term->is_volatile ||
+                                !(term->type->target || place_is_part_of(term->place, timer_object(test)))))
+            return true;
+    }
+    return false;
+}
+
 static void check_wait(struct lint *lint, const struct wait *wait, const struct timer_test *test)
 {
     const struct graph *graph = wait->test->graph;
@@ -183,7 +195,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         struct wait wait;
         struct timer_test test;
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
-            loop_around(&wait) && find_timer_test(step, &test) && !test.setting &&
+            loop_around(&wait) && find_timer_test(step, &test) && !test.setting && !waits_for_more(&test) &&
             goes_on_when(&wait, test.when_expired))
             check_wait(lint, &wait, &test);
     }

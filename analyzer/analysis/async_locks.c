@@ -1,6 +1,7 @@
 #include "analysis/async_locks.h"
 
 #include "analysis/cancellation.h"
+#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
@@ -147,7 +148,7 @@ static step_test *release_of(const struct effect *acquisition)
 /* Code out of sight that is given the lock may release it. */
 static bool may_release(const struct step *step, const struct place *lock)
 {
-    if (releases(step, lock))
+    if (releases(step, lock) || may_run_closure(step))
         return true;
     if (lock->type->kind == TYPE_SCALAR)
         return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
@@ -310,18 +311,27 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                        is_suspension ? step->point->number : STATE_DONE, may_release);
 }
 
-/* Whether another coroutine takes it and gives it back, and no other file can do either. */
+static enum verdict find_release_first(struct path *path, void *lock)
+{
+    if (acquires(path->step, lock))
+        return END_PATH;
+    return releases(path->step, lock) ? END_WALK : WALK_ON;
+}
+
+/* Whether other code gives it back, always after taking it, and no other file can do either. */
 static bool is_mutex_elsewhere(struct program *program, const struct place *lock)
 {
     if (lock->indirections > 0 || !lock->root->file)
         return false;
     g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires, lock);
+    bool is_given_back = false;
     FOR_EACH(const struct step *, taking, takings) {
-        if (taking->graph && first_coroutine_of(program, taking->graph->function) &&
-            find_in_graph(taking->graph, releases, lock))
-            return true;
+        if (!taking->graph || walk_after(taking->graph->entry,
+                                         (struct walk){.visit = find_release_first, .data = (void *)lock}))
+            return false;
+        is_given_back |= find_in_graph(taking->graph, releases, lock) != NULL;
     }
-    return false;
+    return is_given_back;
 }
 
 /* A semaphore that the coroutine only takes is a signal. Only SafeC's units show all who may unlock a mutex.

@@ -1,4 +1,5 @@
 /* Looks for the run of an executor that a spawn relies on. */
+#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/tasks.h"
 #include "base/each.h"
@@ -45,6 +46,8 @@ static bool is_named_by(const struct place *place, const struct place *executor)
 /* Whether the step lets code that is not followed reach the executor. */
 static bool shares(const struct step *step, const struct place *executor)
 {
+    if (may_run_closure(step))
+        return true;
     if (step->kind == STEP_LOAD)
         return is_named_by(step->place, executor) && step->place->depth <= executor->depth &&
                step->place->type->kind != TYPE_SCALAR &&

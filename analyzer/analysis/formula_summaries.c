@@ -96,13 +96,17 @@ struct decisions {
     const struct step *result,
         *branch; /* the last return that gives no constant, and the last statement's test */
     guint results, branches;
+    bool may_give_true; /* by a constant */
 };
 
 static struct decisions decisions_in(const struct graph *graph)
 {
     struct decisions found = {0};
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && step->kind == STEP_RETURN && !is_constant(step->value, NULL)) {
+        int64_t number = 0;
+        if (step->is_reachable && step->kind == STEP_RETURN && is_constant(step->value, &number)) {
+            found.may_give_true |= number != 0;
+        } else if (step->is_reachable && step->kind == STEP_RETURN) {
             found.result = step;
             found.results++;
         } else if (step->is_reachable && step->kind == STEP_BRANCH &&
@@ -139,6 +143,7 @@ static bool has_unset_local(struct formula formula)
 static struct formula formula_of_result(const struct graph *graph, bool *is_opposite)
 {
     struct decisions found = decisions_in(graph);
+    struct formula sum = {0};
     int64_t if_true = 1;
     int64_t if_false = 0;
     bool is_told_by_branch =
@@ -152,10 +157,15 @@ static struct formula formula_of_result(const struct graph *graph, bool *is_oppo
         if (!has_unset_local(formula) &&
             (is_told_by_branch ? formula.is_test : found.branches == 0 || is_clock_alone(formula)))
             return formula;
+        /* As `if (!timer->is_running) return false;` does, the other tests may only say no. */
+        if (!has_unset_local(formula) && formula.is_test && !found.may_give_true &&
+            turns_true_in_time(formula, 0, 1))
+            sum = formula;
     }
-    struct formula formula = formula_of(graph, NULL);
+    struct formula formula = sum.terms ? sum : formula_of(graph, NULL);
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && step->kind != STEP_CALL)
+        if (step->is_reachable && step->kind != STEP_CALL &&
+            (!sum.terms || (step->kind == STEP_BRANCH && !node_ancestor(step->node, NODE_RETURN))))
             add_to_formula(&formula, step->value);
     }
     return formula;

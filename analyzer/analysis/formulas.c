@@ -1,5 +1,6 @@
 #include "analysis/formulas.h"
 
+#include "analysis/closures.h"
 #include "analysis/writes.h"
 #include "base/each.h"
 
@@ -269,6 +270,37 @@ static bool is_half_range(const struct value *value)
                                            number == INT64_MAX || number == INT64_MIN);
 }
 
+bool turns_true_in_time(struct formula formula, guint first, int sign)
+{
+    for (guint i = first; i < formula.terms->len; i++) {
+        const struct term *term = &g_array_index(formula.terms, struct term, i);
+        if (term->sign == sign && (term->kind == TERM_READING || term->kind == TERM_TIMER ||
+                                   term->is_callees_clock || term->is_volatile))
+            return true;
+    }
+    return false;
+}
+
+static bool add_test(struct expansion *expansion, const struct value *value, int sign);
+
+/* As `timer->is_running && now() >= timer->due`, which cannot hold before its time. */
+static bool add_conjunction(struct expansion *expansion, const struct value *value, int sign)
+{
+    GArray *terms = expansion->formula->terms;
+    guint before = terms->len;
+    guint followed = expansion->followed->len;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (add_test(expansion, value->operands[i], sign) &&
+            turns_true_in_time(*expansion->formula, before, sign)) {
+            add_value(expansion, value->operands[1 - i], (struct term){0});
+            return true;
+        }
+        g_array_set_size(terms, before);
+        g_array_set_size(expansion->followed, followed);
+    }
+    return false;
+}
+
 /* False, with nothing added, unless the value compares two sums. */
 static bool add_test(struct expansion *expansion, const struct value *value, int sign)
 {
@@ -284,6 +316,8 @@ static bool add_test(struct expansion *expansion, const struct value *value, int
         add_call(expansion, value->step, (struct term){.sign = sign});
         return true;
     }
+    if (value->kind == VALUE_OPERATION && value->operation == OPERATION_AND && value->count == 2)
+        return add_conjunction(expansion, value, sign);
     if (!is_comparison(value) || value->operation < OPERATION_LESS)
         return false;
     bool is_greater = value->operation == OPERATION_GREATER || value->operation == OPERATION_GREATER_EQUAL;
@@ -312,21 +346,50 @@ void add_to_formula(struct formula *formula, const struct value *value)
     add_value(&(struct expansion){formula, followed}, value, (struct term){0});
 }
 
-/* As `this->setYielding()` in a macro that suspends, where the library is out of sight. */
-static bool is_librarys_bookkeeping(const struct step *step)
+/* Whether it is the statement that a macro such as Asio's `yield` stands in front of. */
+static bool is_prefixed_by_point(const struct step *step)
 {
-    return step->wait && step->is_from_macro && step->is_method && step->graph->function->is_method &&
-           argument_target(step, 0) == target_of_parameter(step->graph, 0) &&
-           !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+    const struct node *control = step->is_statement ? step->node->parent : NULL;
+    while (control && control->kind == NODE_BLOCK)
+        control = control->parent;
+    return control && node_is_from_macro(control) &&
+           g_hash_table_contains(step->graph->points_by_call, GUINT_TO_POINTER(control->expansion.begin));
+}
+
+/* As `this->setYielding()` in a macro that suspends, or `yield async_read(socket, *this)`. */
+static bool hands_itself_to_library(const struct step *step)
+{
+    bool is_given_itself = false;
+    if (!step->graph->function->is_method ||
+        !((step->wait && step->is_from_macro) || is_prefixed_by_point(step)))
+        return false;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        const struct place *target = argument_target(step, i);
+        if (target == target_of_parameter(step->graph, 0))
+            is_given_itself = i > 0 || !step->is_method || step->is_from_macro;
+    }
+    return is_given_itself && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+}
+
+bool is_static_of_other_file(const struct graph *graph, const struct place *place)
+{
+    const char *file = place->root->storage == STORAGE_GLOBAL ? place->root->file : NULL;
+    return file && !g_str_equal(file, graph->program->unit->path);
 }
 
 bool may_change_input(const struct step *step, const struct place *place)
 {
-    if (is_librarys_bookkeeping(step))
+    if (may_run_closure(step))
+        return true;
+    if (hands_itself_to_library(step) && place_is_part_of(place, target_of_parameter(step->graph, 0))) {
+        for (uint32_t i = 0; i < step->argument_count; i++) {
+            const struct place *target = argument_target(step, i);
+            if (target && target->depth > 1 && places_overlap(target, place))
+                return true;
+        }
         return false;
-    const char *file = place->root->storage == STORAGE_GLOBAL ? place->root->file : NULL;
-    if (step->kind == STEP_CALL && file && !g_str_equal(file, step->graph->program->unit->path) &&
-        !step->model)
+    }
+    if (step->kind == STEP_CALL && !step->model && is_static_of_other_file(step->graph, place))
         return step->is_statement || !terms_of_callee(step) || may_change(step, place);
     return !step_has_model(step, EFFECT_TERM | EFFECT_EXPIRY) && may_change(step, place);
 }

@@ -37,6 +37,9 @@ struct formula formula_of(const struct graph *graph, const struct value *value);
 /* Adds a value's terms to a formula with the sign 0. */
 void add_to_formula(struct formula *formula, const struct value *value);
 bool formula_reads(struct formula formula, const struct place *place);
+/* Whether a term from the `first` on has that sign, and may be a clock. */
+bool turns_true_in_time(struct formula formula, guint first, int sign);
+bool is_static_of_other_file(const struct graph *graph, const struct place *place);
 /* As may_change, for the place of a term: that may be a static which only the file of a callee can name. */
 bool may_change_input(const struct step *step, const struct place *place);
 

@@ -1,4 +1,5 @@
 /* Follows a join to its task, and that task's joins to theirs. */
+#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/tasks.h"
 #include "analysis/wrappers.h"
@@ -58,6 +59,8 @@ static bool may_hold(const struct place *target, const struct place *task)
 static bool gives_away(const struct step *step, const struct place *task)
 {
     const struct program *program = step->graph->program;
+    if (may_run_closure(step) && steps_of_root(step->graph, task->root)->len > 0)
+        return true;
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     if (step->kind == STEP_RETURN ||
         (step->kind == STEP_STORE &&

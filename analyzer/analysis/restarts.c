@@ -1,9 +1,11 @@
 #include "analysis/restarts.h"
 
 #include "analysis/children.h"
+#include "analysis/futures.h"
 #include "analysis/timers.h"
 #include "analysis/writes.h"
 #include "base/each.h"
+#include "shapes/leaf_futures.h"
 
 static enum verdict find_dispatch_without(struct path *path, void *avoided)
 {
@@ -246,9 +248,58 @@ static bool may_reset(const struct step *step)
     return step->kind == STEP_STORE || has_readable_body(step->callee);
 }
 
+static enum verdict find_pending_without(struct path *path, void *avoided)
+{
+    if (path->step == avoided || path->step->kind == STEP_SUSPEND)
+        return END_PATH;
+    return gives_pending(path) ? END_WALK : keep_choices_apart(path);
+}
+
+static bool leads_to_pending(const struct step *from, const struct step *avoided)
+{
+    return walk_after(from, (struct walk){.visit = find_pending_without, .data = (void *)avoided});
+}
+
+static bool is_pending_until_expired(const struct step *branch, const struct timer_test *test)
+{
+    FOR_EACH_EDGE(edge, branch) {
+        if (leads_to_pending(edge->to, NULL) == ((edge->kind == EDGE_TRUE) == test->when_expired))
+            return false;
+    }
+    return true;
+}
+
+/* A poll function written by hand has no dispatch, so all that comes before each Pending is its prologue. */
+static bool restarts_leaf(const struct step *step, struct restart *restart)
+{
+    if (!step->is_reachable || leads_to_pending(step->graph->entry, step))
+        return false;
+    for (guint i = step->index + 1; i < step->graph->steps->len; i++) {
+        const struct step *victim = step->graph->steps->pdata[i];
+        const struct effect *poll =
+            victim->is_reachable ? find_effect(victim, TOPIC_FUTURE, EFFECT_POLL) : NULL;
+        struct timer_test test;
+        *restart = (struct restart){RESTARTS_CHILD, poll ? poll->place : NULL, victim, false};
+        if (poll && poll->place && !poll->place->is_in_frame && poll->place->is_exact &&
+            must_remake(step, poll->place) &&
+            !formula_reads(formula_of(step->graph, step->value), poll->place) &&
+            leads_to_pending(victim, NULL))
+            return true;
+        if (victim->kind != STEP_BRANCH || !victim->is_reachable || victim->loop ||
+            !find_timer_test(victim, &test))
+            continue;
+        *restart = (struct restart){RESTARTS_TIMER, timer_armed_by(step, &test), victim, false};
+        if (restart->place && is_pending_until_expired(victim, &test))
+            return true;
+    }
+    return false;
+}
+
 bool find_restart(const struct coroutine *coroutine, const struct step *step, struct restart *restart)
 {
     bool is_action = step->kind == STEP_STORE || (step->kind == STEP_CALL && step->is_statement);
+    if (coroutine->mechanism == MECHANISM_LEAF)
+        return is_action && coroutine->suspensions->len > 0 && restarts_leaf(step, restart);
     if (!is_action || !step->leads_to_dispatch || coroutine->suspensions->len == 0 ||
         same_expansion(step->node, coroutine->dispatch) || !runs_on_every_poll(step))
         return false;

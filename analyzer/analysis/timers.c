@@ -193,7 +193,8 @@ const struct place *timer_armed_by(const struct step *step, const struct timer_t
         /* A test that is made before the step has the old value. */
         if (!is_part_of_timer(term, test) || term->step->index < step->index ||
             !(step->kind == STEP_STORE ? places_overlap(step->place, term->place)
-                                       : (call_effects_on(step, term->place) & EFFECT_WRITE) != 0))
+                                       : (call_effects_on(step, term->place) & EFFECT_WRITE) ||
+                                             is_static_of_other_file(step->graph, term->place)))
             continue;
         g_autoptr(GArray) armings = armings_by(step);
         for (guint i = 0; i < armings->len; i++) {

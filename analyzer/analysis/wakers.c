@@ -1,5 +1,6 @@
 #include "analysis/wakers.h"
 
+#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "base/each.h"
 #include "shapes/leaf_futures.h"
@@ -28,7 +29,7 @@ static bool points_to(const struct value *value, const struct place *waker)
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     add_targets(value, targets);
     FOR_EACH(const struct place *, target, targets) {
-        if (places_overlap(target, waker))
+        if (places_overlap(target, waker) || place_depends_on(waker, target))
             return true;
     }
     return false;
@@ -47,7 +48,8 @@ static bool uses_waker(const struct step *step, const struct place *waker)
             return true;
     }
     /* An absent macro may name the context by itself. */
-    return step->kind == STEP_OPAQUE || (step->is_absent && step->is_statement && !step->model);
+    return step->kind == STEP_OPAQUE || may_run_closure(step) ||
+           (step->is_absent && step->is_statement && !step->model);
 }
 
 /* A wake is used up by the next poll, while a copy lasts. */

@@ -177,6 +177,12 @@ const char *const builtin_models[] = {
     "make_timeout_time_ms make_timeout_time_us: weak clock term in @get_absolute_time; term $1",
     "time_reached: weak clock term in @get_absolute_time if result is 1; term $1 = -1 if result is 1",
 
+    /* modm and xpcc */
+    "GenericTimeout::restart: also write arm $1",
+    "GenericTimeout::isExpired: also expiry $1 if result is not 0",
+    "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",
+    "Timeout::isExpired ShortTimeout::isExpired PreciseTimeout::isExpired: weak read $1; expiry $1 if result is not 0",
+
     /* Contiki */
     "timer_set/2 stimer_set: write arm $1",
     "etimer_set: write link arm $1",

@@ -69,3 +69,32 @@ struct Poll<int> Stages::poll(&Context cx) {
     return Poll::pending(); // expect: pending-without-wake
 }
 void Stages::drop() { }
+
+struct Pause { int is_begun; struct Sleep nap; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Pause::poll(&Context cx) {
+    if (self.is_begun == 0) {
+        self.is_begun = 1;
+        self.nap = Sleep::new(5LL);
+    }
+    if (self.nap.poll(cx).is_ready() == 0) return Poll::pending();
+    self.nap = Sleep::new(5LL);
+    return Poll::ready(1);
+}
+void Pause::drop() { self.nap.drop(); }
+
+struct Restless { struct Sleep nap; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Restless::poll(&Context cx) {
+    self.nap = Sleep::new(5LL); // expect: reset-every-poll
+    if (self.nap.poll(cx).is_ready() == 0) return Poll::pending();
+    return Poll::ready(1);
+}
+void Restless::drop() { self.nap.drop(); }
+
+struct Late { long long due; struct Poll<int> poll(&Context cx); void drop(); };
+struct Poll<int> Late::poll(&Context cx) {
+    self.due = async_mono_ms() + 5LL; // expect: reset-every-poll
+    if (async_mono_ms() >= self.due) return Poll::ready(1);
+    cx.wake_by_ref();
+    return Poll::pending();
+}
+void Late::drop() { }

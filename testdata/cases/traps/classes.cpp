@@ -194,3 +194,19 @@ class Sending : Task {
         END(&self);
     }
 };
+
+class Rearming : Task {
+    Countdown rest;
+
+  public:
+    int run() {
+        auto rearm = [&] { rest.start(10); };
+        BEGIN(&self);
+        rest.start(10);
+        while (true) {
+            UNTIL(&self, rest.is_over());
+            rearm();
+        }
+        END(&self);
+    }
+};

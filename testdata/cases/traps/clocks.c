@@ -240,3 +240,28 @@ int each_lap_waits_longer(struct thread *t) {
         UNTIL(t, ticks() - start >= length_of_step(step));
     END(t);
 }
+
+struct one_shot { uint32_t due; bool is_running; };
+static void one_shot_start(struct one_shot *timer) { timer->due = ticks() + 10; timer->is_running = true; }
+static bool has_fired(const struct one_shot *timer) { return timer->is_running && ticks() >= timer->due; }
+static bool is_answered_late(const struct one_shot *timer) { return sense() && ticks() >= timer->due; }
+
+static bool is_over(const struct one_shot *timer) {
+    if (!timer->is_running)
+        return false;
+    return ticks() >= timer->due;
+}
+
+int with_a_running_flag(struct thread *t) {
+    static struct one_shot first, second, third;
+    one_shot_start(&first); // expect: reset-every-poll
+    BEGIN(t);
+    UNTIL(t, has_fired(&first));
+    one_shot_start(&second);
+    while (sense())
+        UNTIL(t, is_over(&second)); // expect: timer-not-rearmed
+    one_shot_start(&third);
+    while (sense())
+        UNTIL(t, is_answered_late(&third));
+    END(t);
+}

@@ -167,3 +167,23 @@ int locks_if_asked(struct thread *t) {
     }
     END(t);
 }
+
+static struct permits antenna;
+
+int begins_sending(struct thread *t) {
+    BEGIN(t);
+    TAKE(t, &antenna);
+    END(t);
+}
+
+int serves_the_radio(struct thread *t) {
+    BEGIN(t);
+    if (sense()) {
+        YIELD(t);
+        GIVE(&antenna);
+    } else {
+        TAKE(t, &antenna);
+        GIVE(&antenna);
+    }
+    END(t);
+}
