@@ -5,9 +5,6 @@
 #include "shapes/constructors.h"
 #include "shapes/future_types.h"
 
-/* Each element that has been awaited takes a bit of a path's mark. */
-enum { MOST_ELEMENTS = 8 };
-
 static bool is_still_pending(const struct tracked *tracked, const struct path *path)
 {
     return path->step->kind == STEP_RETURN && path->previous->step == tracked->start;
@@ -55,21 +52,61 @@ static void note_faults(GHashTable *causes, const struct transition *protocol, s
                    (struct cause){cause, tracked.object});
 }
 
-/* Counts the laps of a loop, to see whether its index comes back to an element. */
+struct laps {
+    const struct step *poll;
+    int64_t furthest; /* beyond this index, no constant of the function can send the loop back */
+};
+
+static int64_t largest_constant(const struct value *value)
+{
+    int64_t largest = 0;
+    is_constant(value, &largest);
+    for (uint32_t i = 0; value && i < value->count; i++) {
+        int64_t own = largest_constant(value->operands[i]);
+        largest = MAX(largest, own);
+    }
+    return largest;
+}
+
+static int64_t furthest_index(const struct step *poll)
+{
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(poll->address->operands[1], loads);
+    int64_t furthest = largest_constant(poll->address->operands[1]);
+    FOR_EACH(const struct value *, load, loads) {
+        FOR_EACH(const struct step *, step, poll->graph->steps) {
+            bool is_about_index = step->place == load->place || place_tested_at(step) == load->place;
+            int64_t own = is_about_index ? largest_constant(step->value) : 0;
+            furthest = MAX(furthest, own);
+        }
+    }
+    return furthest;
+}
+
+static struct range index_on(const struct path *path, const struct step *poll)
+{
+    return path->step == poll ? facts_evaluate(&path->facts, poll->address->operands[1]) : any_value;
+}
+
+/* Counts the laps of a loop, to see whether its index comes back to an element. The mark counts the awaits.
+ */
 static enum verdict find_element_awaited_twice(struct path *path, void *data)
 {
-    const struct step *poll = data;
+    const struct laps *laps = data;
     if (path->step->kind == STEP_SUSPEND)
         return END_PATH;
-    if (may_remake(path->step, poll->place))
+    if (may_remake(path->step, laps->poll->place))
         path->mark = 0;
-    struct range index =
-        path->step == poll ? facts_evaluate(&path->facts, poll->address->operands[1]) : any_value;
-    if (!range_is_exact(index) || index.low < 0 || index.low >= MOST_ELEMENTS)
+    struct range index = index_on(path, laps->poll);
+    if (!range_is_exact(index) || index.low < 0 || index.low > laps->furthest)
         return WALK_ON;
-    int64_t bit = INT64_C(1) << index.low;
-    path->mark ^= bit;
-    return path->mark & bit ? WALK_ON : confirm(path);
+    for (const struct path *earlier = path->previous; path->mark > 0 && earlier->mark > 0;
+         earlier = earlier->previous) {
+        if (range_is_within(index_on(earlier, laps->poll), index))
+            return confirm(path);
+    }
+    path->mark++;
+    return WALK_ON;
 }
 
 static void find_stale_awaits(const struct program *program, const struct step *poll, GHashTable *finishers)
@@ -87,9 +124,10 @@ static void find_stale_awaits(const struct program *program, const struct step *
             note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, child, NULL}, NULL, poll);
         else if (child == poll->place && poll->loop && poll->address->count == 2 &&
                  child->offset == ANY_OFFSET && child->parent->is_exact &&
-                 walk_after(poll->graph->entry, (struct walk){.visit = find_element_awaited_twice,
-                                                              .data = (void *)poll,
-                                                              .facts = &(struct facts){.counts_laps = true}}))
+                 walk_after(poll->graph->entry,
+                            (struct walk){.visit = find_element_awaited_twice,
+                                          .data = &(struct laps){poll, furthest_index(poll)},
+                                          .facts = &(struct facts){.counts_laps = true}}))
             note_cause(finishers, poll, (struct cause){poll, child});
     }
 }

@@ -54,7 +54,8 @@ static struct access *add(struct collection *collection, const struct step *step
                               .site = step,
                               .place = tracked_part(collection, place),
                               .kinds = kinds,
-                              .first = INT64_MIN};
+                              .first = INT64_MIN,
+                              .unwritten_results = any_value};
     g_ptr_array_add(collection->accesses, access);
     return access;
 }
@@ -105,6 +106,8 @@ static void add_effects(struct collection *collection, const GPtrArray *effects,
             continue;
         struct access *access = add(collection, effect->step, effect->place, effect->kinds);
         access->is_certain = effect->clause->is_certain;
+        access->holder = effect->holder;
+        access->unwritten_results = effect->clause->result;
         const struct place *target = argument ? argument->target : NULL;
         if (target && target->offset > 0 && access->place == any_element(collection, target))
             access->first = target->offset;
@@ -133,6 +136,9 @@ static void collect_step(struct collection *collection, const struct step *step)
     if (belongs(collection, place)) {
         struct access *access = add(collection, step, accessed_place(collection, step), kinds[step->kind]);
         access->is_certain = step->kind == STEP_STORE;
+        if (step->value && step->value->operation == OPERATION_SUBTRACT &&
+            step->value->operands[1]->type->kind == TYPE_POINTER)
+            access->holder = step->value->operands[1]->place;
         note_cursor(access, step->address);
     }
     for (uint32_t i = 0; i < step->argument_count; i++) {
@@ -245,6 +251,7 @@ static void merge_access(struct cell *cell, const struct access *access)
     } else if (!access->is_to_neighbour) {
         merged->kinds |= access->kinds;
         merged->is_certain |= access->is_certain;
+        merged->holder = merged->holder == access->holder ? access->holder : NULL;
     }
 }
 
@@ -395,4 +402,13 @@ effect_set cell_effects(const struct cell *cell, const struct step *step)
 {
     const struct access *access = g_hash_table_lookup(cell->by_step, step);
     return access ? access->kinds : 0;
+}
+
+bool suppose_unwritten(const struct access *call, struct path *path)
+{
+    const struct step *user = call->step->user;
+    path->facts.call = call->step;
+    path->facts.result = call->unwritten_results;
+    return user && (user->kind == STEP_BRANCH || user->kind == STEP_RETURN ||
+                    g_hash_table_contains(user->graph->tested, place_of_result(call->step)));
 }

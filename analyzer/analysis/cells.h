@@ -9,8 +9,10 @@ struct access {
         *site; /* the step to show: `step`, unless that is the end of a loop that fills an array */
     const struct place *place;
     effect_set kinds;
-    int64_t first;              /* the offset below which it leaves an array alone */
-    const struct place *cursor; /* for EFFECT_PARTLY: the lasting place that picks the element */
+    int64_t first;                  /* the offset below which it leaves an array alone */
+    const struct place *cursor;     /* for EFFECT_PARTLY: the lasting place that picks the element */
+    const struct place *holder;     /* the pointer from which the written number is an offset, or NULL */
+    struct range unwritten_results; /* what a call with EFFECT_PARTLY returns where it has not written */
     bool is_certain;
     bool is_to_neighbour; /* it writes an element that is a cell of its own, so the array is being filled anew
                            */
@@ -27,5 +29,8 @@ struct cell {
 /* `object` is a variable, or the target of one. */
 GPtrArray *cells_of(struct graph *graph, const struct place *object);
 effect_set cell_effects(const struct cell *cell, const struct step *step);
+/* For a visitor at a call that may not write: supposes that it has not. False unless the caller tests or
+ * returns the result. */
+bool suppose_unwritten(const struct access *call, struct path *path);
 /* The whole variable as one cell that any call may read: a bound on its cells that needs no summary. */
 struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable);

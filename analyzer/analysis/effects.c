@@ -1,5 +1,6 @@
 #include "analysis/effects.h"
 
+#include "analysis/bounds.h"
 #include "analysis/wrappers.h"
 #include "base/each.h"
 
@@ -387,12 +388,20 @@ const struct effect *find_freeing(const struct step *call, const struct place *p
  * it. */
 enum verdict confirm(const struct path *path)
 {
-    for (path = path->previous; path; path = path->previous) {
-        if (path->step->is_statement && !path->step->never_returns &&
-            find_effect(path->step, TOPIC_NORETURN, EFFECT_NORETURN)) {
-            ((struct step *)path->step)->never_returns = true;
+    for (; path->via; path = path->previous) {
+        struct edge *edge = (struct edge *)path->via;
+        struct step *step = edge->from;
+        if (step->is_statement && !step->never_returns &&
+            find_effect(step, TOPIC_NORETURN, EFFECT_NORETURN)) {
+            step->never_returns = true;
             return WALK_AGAIN;
         }
+        if (edge->is_examined)
+            continue;
+        edge->is_examined = true;
+        edge->is_impossible = exceeds_bound(edge);
+        if (edge->is_impossible)
+            return WALK_AGAIN;
     }
     return END_WALK;
 }

@@ -36,8 +36,8 @@ const struct summary *callee_summary(const struct step *call, struct question qu
 /* For a question about a call with these facts; NULL if they tell nothing. */
 const char *context_of_call(const struct step *call, const struct facts *facts);
 
-/* A walk's verdict on a path that it was looking for: END_WALK, or WALK_AGAIN if a call on it never returns.
- */
+/* A walk's verdict on a path that it was looking for: END_WALK, or WALK_AGAIN if a call on it never returns
+ * or a branch on it is impossible. */
 enum verdict confirm(const struct path *path);
 
 /* What is assumed of a callee out of sight, from its declaration and how it is called. In assumptions.c. */

@@ -60,15 +60,6 @@ static bool call_passes_address(struct tracer *tracer, const struct step *call, 
     return false;
 }
 
-static bool may_change(const struct step *step, const struct place *local)
-{
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (places_overlap(argument_target(step, i), local))
-            return true;
-    }
-    return step->kind == STEP_STORE && places_overlap(step->place, local);
-}
-
 static const GPtrArray *changes_of(struct tracer *tracer, const struct place *local)
 {
     GPtrArray *changes = g_hash_table_lookup(tracer->changes, local);
@@ -77,7 +68,7 @@ static const GPtrArray *changes_of(struct tracer *tracer, const struct place *lo
     g_hash_table_insert(tracer->changes, (void *)local, changes = g_ptr_array_new());
     const GPtrArray *steps = steps_of_root(tracer->graph, local->root);
     FOR_EACH(const struct step *, step, steps) {
-        if (may_change(step, local))
+        if (may_overwrite(step, local))
             g_ptr_array_add(changes, (void *)step);
     }
     return changes;
@@ -111,7 +102,7 @@ static bool local_holds_address(struct tracer *tracer, const struct step *start,
             const struct step *step = edge->from;
             if (!g_hash_table_add(seen, edge->from))
                 continue;
-            if (may_change(step, local) && change_stores_address(tracer, step, local))
+            if (may_overwrite(step, local) && change_stores_address(tracer, step, local))
                 return true;
             if (step->kind == STEP_LOAD || step->is_update || !place_is_part_of(local, step->place) ||
                 !step->place->is_exact)

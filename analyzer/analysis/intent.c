@@ -74,29 +74,6 @@ bool is_budget(const struct prologue *prologue)
     return tests > 0;
 }
 
-static bool holds_pointer(struct unit *unit, const struct type *type)
-{
-    const struct record *record =
-        type->kind == TYPE_RECORD && !type->is_class ? unit_record(unit, type->name) : NULL;
-    for (guint i = 0; record && i < record->fields->len; i++) {
-        const struct type *member = ((const struct field *)record->fields->pdata[i])->type;
-        if (member->kind == TYPE_POINTER ||
-            (g_strcmp0(member->name, type->name) != 0 && holds_pointer(unit, member)))
-            return true;
-    }
-    return false;
-}
-
-bool is_emptied_view(const struct prologue *prologue)
-{
-    const struct coroutine *coroutine = prologue->coroutine;
-    const struct place *state = coroutine->state;
-    return state && state->is_in_frame && state->type->kind == TYPE_SCALAR && prologue->writes->len > 0 &&
-           prologue->sources->len == 0 && !prologue->uses_parameters &&
-           (place_is_in_stand_in(prologue->cell->place) ||
-            holds_pointer(coroutine->graph->program->unit, prologue->cell->place->root->type));
-}
-
 GHashTable *reporting_exit(const struct prologue *prologue)
 {
     const struct coroutine *coroutine = prologue->coroutine;

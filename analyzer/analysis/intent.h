@@ -5,9 +5,6 @@
 
 /* A count that does nothing but make the coroutine suspend once it has run out. */
 bool is_budget(const struct prologue *prologue);
-/* Generated code that switches on a copy of its state spills what it needs. It cannot spill a view of its
- * caller's buffers, which its language defines to be empty after a resume. */
-bool is_emptied_view(const struct prologue *prologue);
 /* For a status or a count that each poll reports as it leaves, the shared exit code; else NULL. */
 GHashTable *reporting_exit(const struct prologue *prologue);
 /* Whether a goto of the prologue leaves with a value that is meant for the code at its label. */

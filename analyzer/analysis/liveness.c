@@ -59,7 +59,7 @@ static void spread_back(struct liveness *liveness, const struct step *step)
 {
     uint64_t live = liveness->masks[step->index].live;
     FOR_EACH_INCOMING(edge, step) {
-        if (liveness->need >= NEEDED_AT_THE_EXIT && finds_pointer_null(liveness, edge))
+        if (liveness->need == NEEDED_AT_THE_EXIT && finds_pointer_null(liveness, edge))
             continue;
         struct masks *before = &liveness->masks[edge->from->index];
         uint64_t gained = live & ~before->replaced & ~before->live;
@@ -91,7 +91,7 @@ static bool sweep(struct liveness *liveness)
 
 static bool is_needed_by(enum need need, const struct access *access)
 {
-    return need < NEEDED_AT_THE_EXIT &&
+    return need != NEEDED_AT_THE_EXIT &&
            (access->kinds & (need == NEEDED_BY_USES ? EFFECT_READ | EFFECT_USE : EFFECT_READ));
 }
 
@@ -99,8 +99,6 @@ static bool is_replaced_by(enum need need, const struct access *access)
 {
     if (need == NEEDED_AT_THE_EXIT)
         return access->is_certain && (access->kinds & EFFECT_WRITE) && access->place->is_exact;
-    if (need == NEEDED_IF_UNTOUCHED && (access->kinds & EFFECT_PARTLY))
-        return false;
     return (access->kinds & EFFECTS_THAT_REPLACE) &&
            !(need == NEEDED_BY_USES && (access->kinds & (EFFECT_EARLY | EFFECT_PARTLY)));
 }
@@ -124,7 +122,7 @@ static void solve_batch_of(struct liveness *liveness, guint wanted)
             mark_changed(liveness, access->step);
         }
     }
-    if (liveness->need >= NEEDED_AT_THE_EXIT) {
+    if (liveness->need == NEEDED_AT_THE_EXIT) {
         liveness->masks[liveness->graph->exit->index].live = UINT64_MAX;
         mark_changed(liveness, liveness->graph->exit);
     }

@@ -7,9 +7,8 @@ typedef struct liveness Liveness;
 
 enum need {
     NEEDED_BY_READS,
-    NEEDED_BY_USES,      /* also by code out of sight; and a value outlasts a write that may not replace it */
-    NEEDED_AT_THE_EXIT,  /* live unless it is certainly written first */
-    NEEDED_IF_UNTOUCHED, /* live unless something may write it first */
+    NEEDED_BY_USES,     /* also by code out of sight; and a value outlasts a write that may not replace it */
+    NEEDED_AT_THE_EXIT, /* live unless it is certainly written first */
 };
 
 /* Ask about the cells in their order. */

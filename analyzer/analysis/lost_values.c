@@ -11,7 +11,7 @@ struct search {
     const struct prologue *prologue;
     struct liveness *liveness;
     guint cell_number;
-    guint budget;               /* how many more steps to follow after a resume */
+    guint budget;               /* how many more steps to follow after a resume before a short cut is tried */
     GHashTable *reporting_exit; /* may be NULL */
     GHashTable *written;        /* the steps that a write can come before */
     GPtrArray *fillers;         /* the callees out of sight that are the first to get the variable */
@@ -137,19 +137,98 @@ static bool survives(const struct search *search, const struct path *path)
     return is_rebuilt(search->prologue, path) || may_be_reset_to_like_status(search, path);
 }
 
-/* Where the cell is only read and assigned, some path leads from a live step to the next read in the text. */
+/* Finds a load that follows with no write and no way round it, so that no condition on the way matters. */
 static bool find_plain_read(struct search *search, const struct path *path)
 {
+    const GPtrArray *steps = path->step->graph->steps;
     const struct access *next = NULL;
-    FOR_EACH(const struct access *, access, search->cell->accesses) {
-        if (access->step->kind == STEP_CALL || search->reporting_exit || !access->place->is_exact)
+    FOR_EACH(const struct access *, access, search->cell->accesses)
+        next = next || access->step->index < path->step->index ? next : access;
+    if (!next || next->step->kind != STEP_LOAD || search->reporting_exit || !next->place->is_exact ||
+        (path->mark & (MARK_MAYBE_WRITTEN | MARK_REFILLED)))
+        return false;
+    for (uint32_t i = path->step->index; i < next->step->index; i++) {
+        const struct step *step = steps->pdata[i];
+        if (!step->is_reachable || step->point)
+            continue;
+        if (!step->edges || (step->is_statement && find_effect(step, TOPIC_NORETURN, EFFECT_NORETURN)))
             return false;
-        if ((access->kinds & EFFECT_READ) && (!next || next->step->index < path->step->index))
-            next = access;
+        FOR_EACH_EDGE(edge, step) {
+            if (edge->to->index > next->step->index)
+                return false;
+        }
     }
     search->found.suspension = first_suspension(path);
     search->found.read = next;
-    return next != NULL;
+    return true;
+}
+
+static bool shares_argument(const struct step *a, const struct step *b)
+{
+    for (uint32_t i = 0; i < a->argument_count; i++) {
+        if (may_overwrite(b, argument_target(a, i)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the value may tell what the call did: by its result, by what it was given, or by memory that lasts.
+ */
+static bool may_tell_of(const struct step *call, const struct path *path, const struct value *value)
+{
+    if (!value || value->step == call)
+        return value;
+    const struct step *asking = value->kind == VALUE_RESULT ? value->step : NULL;
+    for (uint32_t i = 0; asking && i < asking->argument_count; i++) {
+        if (may_tell_of(call, path, asking->arguments[i]))
+            return true;
+    }
+    if (asking)
+        return shares_argument(asking, call) ||
+               (asking->argument_count == 0 &&
+                callee_summary(asking, (struct question){.topic = TOPIC_DRIVE}));
+    const struct place *place = value->kind == VALUE_LOAD ? value->place : NULL;
+    for (uint32_t i = 0; !place && i < value->count; i++) {
+        if (may_tell_of(call, path, value->operands[i]))
+            return true;
+    }
+    for (uint32_t i = 0; place && i < call->argument_count; i++) {
+        if (call->arguments[i]->place == place)
+            return true;
+    }
+    if (!place || !place->is_in_frame)
+        return place;
+    for (path = path->previous; path; path = path->previous) {
+        const struct step *step = path->step;
+        if (may_overwrite(step, place))
+            return step->kind == STEP_STORE ? may_tell_of(call, path, step->value)
+                                            : shares_argument(step, call);
+    }
+    return false;
+}
+
+/* Whether a test that the facts do not decide may be of whether the last callee has written. */
+static bool may_ask_whether_written(const struct search *search, const struct path *path)
+{
+    const struct step *test = path->step;
+    unsigned ways = 0;
+    FOR_EACH_EDGE(edge, test) {
+        struct facts facts = path->facts;
+        ways += facts_apply_edge(&facts, edge);
+    }
+    const struct path *call = path;
+    while (!(cell_effects(search->cell, call->step) & EFFECT_PARTLY))
+        call = call->previous;
+    return ways > 1 && may_tell_of(call->step, path, test->value);
+}
+
+/* A result that says that nothing was written, and is ignored, matters only if the body has set a default. */
+static bool may_leave_unwritten(const struct search *search, const struct access *call, struct path *path)
+{
+    const struct step *setter = search->write->site;
+    path->mark |= MARK_MAYBE_WRITTEN;
+    return range_is_any(call->unwritten_results) || suppose_unwritten(call, path) ||
+           (call->step->is_statement && setter->kind == STEP_STORE && !is_placeholder(setter));
 }
 
 /* An array is filled anew from when its cursor is set back, or another element is written after it has been
@@ -191,9 +270,8 @@ static enum verdict follow_value(struct path *path, void *data)
         return END_PATH;
     if (path->has_resumed && search->budget > 0 && --search->budget == 0 && find_plain_read(search, path))
         return END_WALK;
-    /* The test may be of whether it has. */
-    if ((path->mark & MARK_MAYBE_WRITTEN) && step->kind == STEP_BRANCH && !step->is_from_macro &&
-        !step->is_async_macro)
+    if ((path->mark & MARK_MAYBE_WRITTEN) && step->kind == STEP_BRANCH &&
+        may_ask_whether_written(search, path))
         return END_PATH;
     update_marks(search, path);
     if (path->has_resumed && access && needs_value(search, path, access)) {
@@ -206,8 +284,10 @@ static enum verdict follow_value(struct path *path, void *data)
     if (!access)
         return WALK_ON;
     path->mark |= access->kinds & EFFECT_READ ? MARK_USED : 0;
-    if (access->kinds & EFFECT_PARTLY)
-        path->mark |= access->cursor ? MARK_FRESH_ELEMENT : MARK_MAYBE_WRITTEN;
+    if (access->cursor)
+        path->mark |= MARK_FRESH_ELEMENT;
+    else if ((access->kinds & EFFECT_PARTLY) && !may_leave_unwritten(search, access, path))
+        return END_PATH;
     /* A wait condition that only looks leaves the value for the next poll. */
     bool is_left_as_it_was =
         (access->kinds & EFFECT_PARTLY) || (access->kinds == EFFECT_USE && waits_on_value(search, path)) ||
@@ -269,7 +349,7 @@ static bool is_read_unwritten(struct search *search)
 static bool search_cell(struct search *search)
 {
     search->prologue = prologue_of(search->coroutine, search->cell);
-    if (is_budget(search->prologue) || is_emptied_view(search->prologue))
+    if (is_budget(search->prologue))
         return false;
     g_autoptr(GHashTable) exit_steps = search->reporting_exit = reporting_exit(search->prologue);
     FOR_EACH(const struct access *, write, search->cell->accesses) {

@@ -7,24 +7,18 @@
  * taken for its saving.
  */
 #include "analysis/prologue.h"
+#include "analysis/writes.h"
 #include "base/each.h"
+#include "ir/sum.h"
 
-enum { MOST_TERMS = 12, MOST_SUMS_AT_A_STEP = 4 };
+enum { MOST_SUMS_AT_A_STEP = 4 };
 
-/* What a place holds, the address of a place, or a value that is no sum. */
-struct term {
-    const struct place *place;
-    bool is_address;
-    const struct value *value;
-    uint64_t factor;
-};
-
-struct sum {
-    uint64_t constant; /* it wraps, as the program's own numbers may */
-    uint32_t count;
-    struct term terms[MOST_TERMS];
-    bool is_lost;    /* it has grown too long, or depends on something unknown */
-    bool is_changed; /* a write to the local has been passed */
+/* That the sum is zero before the step. */
+struct claim {
+    const struct step *step;
+    struct sum sum;
+    bool is_changed;             /* a write to the local has been passed */
+    const struct claim *earlier; /* at the same step */
 };
 
 enum progress { GOES_ON, PROVED, REFUTED };
@@ -36,64 +30,20 @@ struct proof {
     bool is_update;            /* the write from which the path starts changes the local by some amount */
 };
 
-static void add_term(struct sum *sum, struct term term)
-{
-    for (uint32_t i = 0; i < sum->count; i++) {
-        struct term *known = &sum->terms[i];
-        if (known->place != term.place || known->is_address != term.is_address ||
-            !same_value(known->value, term.value))
-            continue;
-        known->factor += term.factor;
-        if (known->factor == 0)
-            *known = sum->terms[--sum->count];
-        return;
-    }
-    sum->is_lost |= sum->count == MOST_TERMS;
-    if (!sum->is_lost && term.factor != 0)
-        sum->terms[sum->count++] = term;
-}
-
-static void add_value(struct sum *sum, const struct value *value, uint64_t factor)
-{
-    int64_t number = 0;
-    bool is_binary = value && value->kind == VALUE_OPERATION && value->count == 2;
-    if (!value) {
-        sum->is_lost = true;
-    } else if (value->kind == VALUE_CONSTANT) {
-        sum->constant += factor * (uint64_t)value->number;
-    } else if (value->place && value->place->is_exact) {
-        add_term(sum, (struct term){.place = value->place, .factor = factor});
-    } else if (value->kind == VALUE_ADDRESS && value->target && value->count == 2 &&
-               place_is_indexed(value->target)) {
-        add_value(sum, value->operands[0], factor);
-        add_value(sum, value->operands[1], factor);
-    } else if (value->kind == VALUE_ADDRESS && value->target && value->target->is_exact) {
-        add_term(sum, (struct term){.place = value->target, .is_address = true, .factor = factor});
-    } else if (is_binary && (value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT)) {
-        add_value(sum, value->operands[0], factor);
-        add_value(sum, value->operands[1], value->operation == OPERATION_ADD ? factor : 0 - factor);
-    } else if (is_binary && value->operation == OPERATION_MULTIPLY &&
-               is_constant(value->operands[1], &number)) {
-        add_value(sum, value->operands[0], factor * (uint64_t)number);
-    } else {
-        add_term(sum, (struct term){.value = value, .factor = factor});
-    }
-}
-
 /* Adds what a store leaves in `part` of its place. */
 static void add_stored(struct sum *sum, const struct step *store, const struct place *part, uint64_t factor)
 {
     const struct value *value = store->value;
     if (store->place == part)
-        add_value(sum, value, factor);
+        sum_add_value(sum, value, factor);
     else if (value && value->place && place_is_part_of(part, store->place))
-        add_term(sum, (struct term){
-                          .place = place_transplant(store->graph->places, part, store->place, value->place),
-                          .factor = factor});
+        sum_add_term(sum, (struct term){.place = place_transplant(store->graph->places, part, store->place,
+                                                                  value->place),
+                                        .factor = factor});
     else if (!value || !is_blank_value(value) ||
              (value->kind != VALUE_AGGREGATE && value->kind != VALUE_LITERAL))
-        add_term(sum,
-                 (struct term){.place = part, .value = value ? value : store->address, .factor = factor});
+        sum_add_term(sum,
+                     (struct term){.place = part, .value = value ? value : store->address, .factor = factor});
 }
 
 static const struct step *last_write_in_prologue(struct graph *graph, const struct place *place,
@@ -124,10 +74,7 @@ static void expand_locals(struct graph *graph, struct sum *sum, uint32_t before)
             add_stored(&part, write, term.place, term.factor);
             expand_locals(graph, &part, write->index);
         }
-        sum->constant += part.constant;
-        sum->is_lost |= part.is_lost;
-        for (uint32_t k = 0; k < part.count; k++)
-            add_term(sum, part.terms[k]);
+        sum_add(sum, &part, 1);
     }
 }
 
@@ -172,14 +119,15 @@ static bool moves_term(const struct step *call, const struct sum *sum)
     return false;
 }
 
-static bool is_taken_for_saving(const struct proof *proof, const struct step *step, const struct sum *sum)
+static bool is_taken_for_saving(const struct proof *proof, const struct step *step, const struct claim *claim)
 {
+    const struct sum *sum = &claim->sum;
     if (proof->start || !may_save(proof->prologue, step))
         return false;
     struct sum stored = {0};
-    add_value(&stored, step->value, 1);
+    sum_add_value(&stored, step->value, 1);
     bool is_exact = step->kind == STEP_STORE && step->place->is_exact && is_plain_sum(sum);
-    if (!sum->is_changed && has_part_in(proof, step))
+    if (!claim->is_changed && has_part_in(proof, step))
         return !is_exact || !is_plain_sum(&stored) || proof->prologue->uses_parameters;
     return proof->is_update && (step->kind == STEP_STORE ? step->is_update && !is_exact && sum->count > 0
                                                          : moves_term(step, sum));
@@ -205,19 +153,21 @@ static bool depends_on_step(const struct term *term, const struct step *step)
             (term->place->is_in_frame ? EFFECT_WRITE | EFFECT_USE : EFFECT_WRITE));
 }
 
-static enum progress step_back(const struct proof *proof, const struct step *step, struct sum *sum)
+static enum progress step_back(const struct proof *proof, const struct step *step, struct claim *claim)
 {
-    if (is_taken_for_saving(proof, step, sum))
+    if (is_taken_for_saving(proof, step, claim))
         return PROVED;
+    struct sum *sum = &claim->sum;
+    claim->step = step;
     struct sum old = *sum;
     sum->count = 0;
-    sum->is_changed |= (cell_effects(proof->prologue->cell, step) & (EFFECT_WRITE | EFFECT_USE)) != 0;
+    claim->is_changed |= (cell_effects(proof->prologue->cell, step) & (EFFECT_WRITE | EFFECT_USE)) != 0;
     for (uint32_t i = 0; i < old.count; i++) {
         const struct term *term = &old.terms[i];
         struct range change = term->is_address || term->value ? any_value : change_by(step, term->place);
         sum->constant += range_is_exact(change) ? term->factor * (uint64_t)change.low : 0;
         if (range_is_exact(change) || !depends_on_step(term, step))
-            add_term(sum, *term);
+            sum_add_term(sum, *term);
         else if (step->kind == STEP_STORE && !term->value && place_is_part_of(term->place, step->place) &&
                  step->place->is_exact)
             add_stored(sum, step, term->place, term->factor);
@@ -227,43 +177,65 @@ static enum progress step_back(const struct proof *proof, const struct step *ste
     return progress_of(sum);
 }
 
-/* Generated code guards each use of an optional buffer, as its prologue does, and all these guards agree. */
-static bool contradicts_prologue(const struct proof *proof, const struct edge *edge)
+/* Whether working the value out would follow the pointer. */
+static bool follows(const struct value *value, const struct place *pointer)
 {
-    const struct place *tested =
-        edge->kind == EDGE_FALSE && !edge->from->is_in_prologue ? edge->from->value->place : NULL;
-    for (guint i = 0; tested && tested->type->kind == TYPE_POINTER && i < proof->graph->steps->len; i++) {
-        const struct step *step = proof->graph->steps->pdata[i];
-        if (!step->is_in_prologue)
-            break;
-        if (step->kind == STEP_BRANCH && step->value && step->value->place == tested)
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(value, loads);
+    FOR_EACH(const struct value *, load, loads) {
+        if (load->place->indirections > pointer->indirections && place_depends_on(load->place, pointer))
             return true;
     }
     return false;
 }
 
-static bool sums_equal(const struct sum *a, const struct sum *b)
+/* Adds the local pointer that the step's value for `local` is a move from. False if it may be another. */
+static bool add_origin(const struct step *step, const struct place *local, GPtrArray *locals)
 {
-    struct sum difference = *a;
-    difference.constant -= b->constant;
-    for (uint32_t i = 0; i < b->count; i++)
-        add_term(&difference, (struct term){b->terms[i].place, b->terms[i].is_address, b->terms[i].value,
-                                            0 - b->terms[i].factor});
-    return progress_of(&difference) == PROVED;
+    if (step->kind != STEP_STORE)
+        return call_effects_on(step, local) & EFFECT_READ;
+    const struct value *origin = step->value;
+    while (origin && (origin->operation == OPERATION_ADD || origin->operation == OPERATION_SUBTRACT))
+        origin = origin->operands[0];
+    if (!origin || !origin->place || !origin->place->is_in_frame ||
+        origin->place->root->storage != STORAGE_LOCAL)
+        return is_zeros(origin);
+    if (!g_ptr_array_find(locals, origin->place, NULL))
+        g_ptr_array_add(locals, (void *)origin->place);
+    return true;
 }
 
-struct claim {
-    const struct step *step; /* the sum is to be zero before it */
-    struct sum sum;
-    const struct claim *earlier; /* at the same step */
-};
+/*
+ * After `p = NULL; if (buffer) p = buffer->data;`, a poll with no buffer keeps p null throughout, as the next
+ * one will: a null pointer cannot be moved, and the other stores would follow `buffer`.
+ */
+static bool stays_null_on(const struct proof *proof, const struct edge *edge)
+{
+    const struct place *cell = proof->prologue->cell->place;
+    const struct place *guard = edge->kind == EDGE_FALSE ? edge->from->value->place : NULL;
+    bool is_source = false;
+    FOR_EACH(const struct place *, source, proof->prologue->sources)
+        is_source |= source != guard && place_depends_on(source, guard);
+    if (!is_source || guard->type->kind != TYPE_POINTER || cell->type->kind != TYPE_POINTER)
+        return false;
+    g_autoptr(GPtrArray) locals = g_ptr_array_new();
+    g_ptr_array_add(locals, (void *)cell);
+    FOR_EACH(const struct place *, local, locals) {
+        const GPtrArray *steps = steps_of_root(proof->graph, local->root);
+        FOR_EACH(const struct step *, step, steps) {
+            if (may_change(step, local) && !follows(step->value, guard) && !add_origin(step, local, locals))
+                return false;
+        }
+    }
+    return true;
+}
 
 static enum progress add_claim(GPtrArray *claims, GHashTable *by_step, struct claim claim)
 {
     unsigned count = 0;
     claim.earlier = g_hash_table_lookup(by_step, claim.step);
     for (const struct claim *known = claim.earlier; known; known = known->earlier, count++) {
-        if (sums_equal(&known->sum, &claim.sum))
+        if (known->sum.constant == claim.sum.constant && sums_cancel(&known->sum, &claim.sum, UINT64_MAX))
             return PROVED;
     }
     g_ptr_array_add(claims, g_memdup2(&claim, sizeof claim));
@@ -275,27 +247,27 @@ static enum progress add_claim(GPtrArray *claims, GHashTable *by_step, struct cl
 static void close_claim(const struct proof *proof, struct sum *sum)
 {
     if (proof->start) {
-        add_term(sum, (struct term){.is_address = true, .value = proof->start, .factor = 1});
-        add_term(sum, (struct term){.place = proof->prologue->cell->place, .factor = UINT64_MAX});
+        sum_add_term(sum, (struct term){.is_address = true, .value = proof->start, .factor = 1});
+        sum_add_term(sum, (struct term){.place = proof->prologue->cell->place, .factor = UINT64_MAX});
     }
     expand_locals(proof->graph, sum, UINT32_MAX);
 }
 
 /* Along every way by which the poll can have come to the step. */
-static bool holds_before(const struct proof *proof, const struct step *start, const struct sum *sum)
+static bool holds_before(const struct proof *proof, const struct claim *start)
 {
     g_autoptr(GPtrArray) claims = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_step = g_hash_table_new(NULL, NULL);
-    add_claim(claims, by_step, (struct claim){start, *sum, NULL});
+    add_claim(claims, by_step, *start);
     FOR_EACH(const struct claim *, claim, claims) {
         FOR_EACH_INCOMING(edge, claim->step) {
-            struct claim next = {edge->from, claim->sum, NULL};
-            enum progress progress = contradicts_prologue(proof, edge) ? PROVED : GOES_ON;
+            struct claim next = *claim;
+            enum progress progress = stays_null_on(proof, edge) ? PROVED : GOES_ON;
             if (progress == GOES_ON && (edge->kind == EDGE_RESUME || edge->from->is_in_prologue)) {
                 close_claim(proof, &next.sum);
                 progress = progress_of(&next.sum) == PROVED ? PROVED : REFUTED;
             }
-            progress = progress == GOES_ON ? step_back(proof, edge->from, &next.sum) : progress;
+            progress = progress == GOES_ON ? step_back(proof, edge->from, &next) : progress;
             if ((progress == GOES_ON ? add_claim(claims, by_step, next) : progress) == REFUTED)
                 return false;
         }
@@ -303,15 +275,16 @@ static bool holds_before(const struct proof *proof, const struct step *start, co
     return true;
 }
 
-static bool holds_along(const struct proof *proof, const struct path *path, struct sum sum)
+static bool holds_along(const struct proof *proof, const struct path *path, struct claim claim)
 {
+    claim.step = path->step;
     for (; path->previous; path = path->previous) {
         enum progress progress =
-            contradicts_prologue(proof, path->via) ? PROVED : step_back(proof, path->previous->step, &sum);
+            stays_null_on(proof, path->via) ? PROVED : step_back(proof, path->previous->step, &claim);
         if (progress != GOES_ON)
             return progress == PROVED;
     }
-    return holds_before(proof, path->step, &sum);
+    return holds_before(proof, &claim);
 }
 
 static bool is_rebuilt_by(const struct proof *proof, const struct step *write, const struct path *path)
@@ -321,17 +294,45 @@ static bool is_rebuilt_by(const struct proof *proof, const struct step *write, c
     if (write->kind == STEP_STORE)
         add_stored(&sum, write, local, UINT64_MAX);
     else if (!is_blanking(write) && write->argument_count > 0)
-        add_term(&sum, (struct term){local, false, write->arguments[0], UINT64_MAX});
+        sum_add_term(&sum, (struct term){local, false, write->arguments[0], UINT64_MAX});
     expand_locals(proof->graph, &sum, write->index);
-    add_term(&sum, (struct term){.place = local, .factor = 1});
+    sum_add_term(&sum, (struct term){.place = local, .factor = 1});
     g_autoptr(GPtrArray) way_out = steps_on_way_out(path->step);
     FOR_EACH(const struct step *, step, way_out) {
-        struct sum saved = sum;
+        struct claim saved = {.sum = sum};
         enum progress progress = may_save(proof->prologue, step) ? step_back(proof, step, &saved) : REFUTED;
         if (progress == PROVED || (progress == GOES_ON && holds_along(proof, path, saved)))
             return true;
     }
-    return holds_along(proof, path, sum);
+    return holds_along(proof, path, (struct claim){.sum = sum});
+}
+
+static bool gives_zeros(const struct step *store)
+{
+    if (!store->value || store->value->kind != VALUE_RESULT)
+        return is_zeros(store->value);
+    const struct summary *summary =
+        callee_summary(store->value->step, (struct question){.topic = TOPIC_RETURN});
+    for (guint i = 0; summary && i < summary->clauses->len; i++) {
+        if (!range_is_within(((const struct clause *)summary->clauses->pdata[i])->result, range_of(0)))
+            return false;
+    }
+    return summary && (summary->kinds & EFFECT_RETURN);
+}
+
+/* `view.used = next - view.data` can only be 0 while `view.data` is null. */
+static bool stays_zero(const struct prologue *prologue, const struct access *write)
+{
+    const struct step *start = prologue->writes->len == 1 ? prologue->writes->pdata[0] : NULL;
+    const struct place *base = write->kinds & EFFECT_USE ? NULL : write->holder;
+    if (!start || !place_is_part_of(base, start->place) || !gives_zeros(start))
+        return false;
+    const GPtrArray *steps = steps_of_root(start->graph, base->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step != start && may_change(step, base))
+            return false;
+    }
+    return true;
 }
 
 bool is_rebuilt(const struct prologue *prologue, const struct path *path)
@@ -340,6 +341,8 @@ bool is_rebuilt(const struct prologue *prologue, const struct path *path)
     while (start->previous)
         start = start->previous;
     const struct step *write = start->step;
+    if (stays_zero(prologue, g_hash_table_lookup(prologue->cell->by_step, write)))
+        return true;
     struct proof proof = {prologue, write->graph, NULL,
                           write->kind == STEP_STORE &&
                               value_mentions(write->value, prologue->cell->place->root)};
@@ -353,5 +356,5 @@ bool is_rebuilt(const struct prologue *prologue, const struct path *path)
     struct sum sum = {.count = 2,
                       .terms = {{.place = prologue->cell->place, .factor = 1},
                                 {.is_address = true, .value = proof.start, .factor = UINT64_MAX}}};
-    return prologue->writes->len > 0 && holds_along(&proof, path, sum);
+    return prologue->writes->len > 0 && holds_along(&proof, path, (struct claim){.sum = sum});
 }

@@ -4,16 +4,18 @@
 
 enum {
     DEEPEST_NESTING = 48, /* a question below that waits in the queue, so the stack stays small */
-    MOST_CHANGES = 200,   /* an answer that is still not steady only swings to and fro */
-    MOST_CONTEXTS = 64,   /* for one function; with more, a question is asked for any arguments */
+    EXACT_CHANGES = 2,    /* an answer that changes more often is recursive, and must be made to settle */
+    MOST_SWINGS = 200,    /* an answer that changes so often without growing only swings to and fro */
+    EXACT_RECURSIONS = 2, /* a function that is met more often on one chain is asked for any arguments */
 };
 
 struct answer {
     struct graph *graph;
     struct question question;
     const struct summary *summary;
-    GPtrArray *readers; /* the answers that were made from it while it could change */
-    unsigned changes;
+    GPtrArray *readers;         /* the answers that were made from it while it could change */
+    const struct answer *asker; /* the first, or NULL */
+    unsigned changes, swings;
     bool is_final, is_queued;
 };
 
@@ -51,12 +53,17 @@ static void evaluate(struct solver *solver, struct answer *answer)
     guint provisional_before = solver->provisional_answers;
     solver->current = answer;
     solver->depth++;
+    bool was_recurring = answer->graph->is_recurring;
+    answer->graph->is_recurring = answer->changes > EXACT_CHANGES;
     const struct summary *summary = summarise(answer->graph, answer->question);
+    answer->graph->is_recurring = was_recurring;
     solver->depth--;
     solver->current = outer;
     answer->is_final = solver->provisional_answers == provisional_before;
-    if (summaries_equal(summary, answer->summary) || answer->changes++ >= MOST_CHANGES)
+    if (summaries_equal(summary, answer->summary) || answer->swings == MOST_SWINGS)
         return;
+    answer->changes++;
+    answer->swings += summary->clauses->len <= answer->summary->clauses->len;
     answer->summary = summary;
     for (guint i = 0; answer->readers && i < answer->readers->len; i++)
         enqueue(solver, answer->readers->pdata[i]);
@@ -84,13 +91,14 @@ static struct answer *answer_to(struct program *program, struct function *functi
     if (answer)
         return answer;
     /* A question about a place's value has no answer without its context. */
-    if (question.context && question.context[0] == '#') {
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(program->contexts, function));
-        if (count == MOST_CONTEXTS)
-            return answer_to(program, function, (struct question){question.topic, question.subject, NULL});
-        g_hash_table_insert(program->contexts, function, GUINT_TO_POINTER(count + 1));
-    }
+    bool has_constants = question.context && question.context[0] == '#';
+    unsigned recursions = 0;
+    for (const struct answer *asker = solver->current; has_constants && asker; asker = asker->asker)
+        recursions += asker->graph->function == function;
+    if (recursions > EXACT_RECURSIONS)
+        return answer_to(program, function, (struct question){question.topic, question.subject, NULL});
     answer = ARENA_NEW(program->arena, struct answer);
+    answer->asker = solver->current;
     answer->graph = graph_of(program, function);
     answer->question = (struct question){question.topic, arena_string(program->arena, question.subject),
                                          arena_string(program->arena, question.context)};

@@ -1,4 +1,5 @@
 /* Works out one topic of a function's summary from its steps. */
+#include "analysis/bounds.h"
 #include "analysis/cancellation.h"
 #include "analysis/escape.h"
 #include "analysis/futures.h"
@@ -260,6 +261,61 @@ static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray
     }
 }
 
+struct unwritten {
+    const struct cell *cell;
+    bool is_possible;
+    struct range results;
+};
+
+static enum verdict collect_unwritten_returns(struct path *path, void *data)
+{
+    struct unwritten *unwritten = data;
+    const struct step *step = path->step;
+    const struct access *access = g_hash_table_lookup(unwritten->cell->by_step, step);
+    if (access && (access->kinds & EFFECTS_THAT_REPLACE))
+        return (access->kinds & EFFECT_PARTLY) &&
+                       (range_is_any(access->unwritten_results) || suppose_unwritten(access, path))
+                   ? WALK_ON
+                   : END_PATH;
+    if (step->kind != STEP_RETURN && step != step->graph->exit)
+        return WALK_ON;
+    struct range result = facts_evaluate(&path->facts, step->value);
+    unwritten->results = unwritten->is_possible ? range_hull(unwritten->results, result) : result;
+    unwritten->is_possible = true;
+    return END_PATH;
+}
+
+/* A function with a result may say by it whether it wrote. If it is not known how, it is taken to write. */
+static void note_optional_write(const struct draft *draft, const struct cell *cell, struct clause *clause)
+{
+    const struct type *result = draft->graph->function->result;
+    struct unwritten unwritten = {.cell = cell};
+    struct facts given = {0};
+    facts_set(&given, draft->subject->parent, range_between(1, INT64_MAX));
+    given.pinned = draft->subject->parent;
+    walk_after(draft->graph->entry,
+               (struct walk){.visit = collect_unwritten_returns, .data = &unwritten, .facts = &given});
+    if (unwritten.is_possible &&
+        ((result && result->kind == TYPE_VOID) || !range_is_any(unwritten.results))) {
+        clause->kinds |= EFFECT_PARTLY;
+        clause->result = unwritten.results;
+    }
+}
+
+/* What all writes of the cell have as their holder, or NULL. */
+static const struct place *common_holder(const struct cell *cell)
+{
+    const struct place *holder = NULL;
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if (!(access->kinds & EFFECTS_THAT_REPLACE))
+            continue;
+        if (!access->holder || (holder && holder != access->holder))
+            return NULL;
+        holder = access->holder;
+    }
+    return holder;
+}
+
 static void summarise_accesses(struct draft *draft)
 {
     struct graph *graph = draft->graph;
@@ -271,7 +327,6 @@ static void summarise_accesses(struct draft *draft)
     bool is_recursive = provisional_answers(graph->program) != provisional;
     g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
     g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
-    g_autoptr(Liveness) untouched = liveness_new(graph, cells, NEEDED_IF_UNTOUCHED);
     g_autoptr(GHashTable) resumed = draft->coroutine ? resumed_accesses(draft) : NULL;
     FOR_EACH(const struct cell *, cell, cells) {
         /* A plain function that only hands the object to a coroutine resumes as that does. */
@@ -286,12 +341,10 @@ static void summarise_accesses(struct draft *draft)
         clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
         clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
-        /* A function with a result has a way to say whether it wrote. */
-        if (clause.kinds == EFFECT_WRITE && !is_recursive && !draft->question.context &&
-            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject &&
-            graph->function->result && graph->function->result->kind == TYPE_VOID &&
-            is_live_before(untouched, cell_at, graph->entry))
-            clause.kinds |= EFFECT_PARTLY;
+        if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive && !draft->question.context &&
+            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
+            note_optional_write(draft, cell, &clause);
+        clause.holder = path_of_place(graph, common_holder(cell));
         clause.value = clause.is_certain ? change_of(cell) : any_value;
         /* Which extra argument is read and which written cannot be told. */
         if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
@@ -537,6 +590,21 @@ static void summarise_suspensions(struct draft *draft)
     add(draft, clause);
 }
 
+/* A struct that is set to zeros member by member counts as 0. */
+static bool is_cleared_struct(const struct value *value)
+{
+    const struct place *local =
+        value && value->step && value->type->kind == TYPE_RECORD ? value->place : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return false;
+    const GPtrArray *steps = steps_of_root(value->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (!step->place || (step->kind == STEP_STORE && !is_zeros(step->value)))
+            return false;
+    }
+    return true;
+}
+
 static enum verdict collect_outcomes(struct path *path, void *data)
 {
     struct draft *draft = data;
@@ -550,17 +618,22 @@ static enum verdict collect_outcomes(struct path *path, void *data)
     clause.value = clause.object ? facts_range(&path->facts, path->facts.pinned) : any_value;
     while (path->via && path->step->kind != STEP_RETURN)
         path = (struct path *)path->previous;
-    clause.result = facts_evaluate(&path->facts, path->step->value);
+    const struct value *result = path->step->value;
+    clause.result =
+        is_zeros(result) || is_cleared_struct(result) ? range_of(0) : facts_evaluate(&path->facts, result);
     add(draft, clause);
     return draft->summary->clauses->len > MOST_OUTCOMES ? END_WALK : WALK_ON;
 }
 
 static void summarise_returns(struct draft *draft)
 {
-    if (!walk_from_entry(draft, collect_outcomes, draft))
-        return;
-    draft->summary = summary_new(draft->graph->arena);
-    add(draft, clause_of(EFFECT_RETURN, NULL));
+    if (draft->subject) {
+        if (returns_at_most(draft->graph, draft->subject->root))
+            add(draft, clause_of(EFFECT_AT_MOST, draft->question.subject));
+    } else if (walk_from_entry(draft, collect_outcomes, draft)) {
+        draft->summary = summary_new(draft->graph->arena);
+        add(draft, clause_of(EFFECT_RETURN, NULL));
+    }
 }
 
 static void summarise_time(struct draft *draft)

@@ -2,9 +2,6 @@
 
 #include "base/each.h"
 
-/* How many locals in a row are looked through. */
-enum { LONGEST_CHAIN = 4 };
-
 static bool is_public(const struct variable *variable)
 {
     return variable->storage == STORAGE_GLOBAL && !variable->file;
@@ -45,24 +42,23 @@ const struct step *sole_store(const struct value *load)
     return store && store->value && store->index < load->step->index ? store : NULL;
 }
 
-static void add_inputs_within(const struct value *value, GPtrArray *inputs, unsigned chain)
-{
-    if (!value)
-        return;
-    const struct step *store = chain > 0 ? sole_store(value) : NULL;
-    if (store) {
-        add_inputs_within(store->value, inputs, chain - 1);
-    } else if (value->kind == VALUE_LOAD || value->kind == VALUE_RESULT || value->kind == VALUE_UNKNOWN) {
-        g_ptr_array_add(inputs, (void *)value);
-    } else {
-        for (uint32_t i = 0; i < value->count; i++)
-            add_inputs_within(value->operands[i], inputs, chain);
-    }
-}
-
 void add_inputs(const struct value *value, GPtrArray *inputs)
 {
-    add_inputs_within(value, inputs, LONGEST_CHAIN);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_ptr_array_add(stack, (void *)value);
+    while (stack->len > 0) {
+        value = g_ptr_array_steal_index(stack, stack->len - 1);
+        if (!value || !g_hash_table_add(seen, (void *)value))
+            continue;
+        const struct step *store = sole_store(value);
+        bool is_input =
+            value->kind == VALUE_LOAD || value->kind == VALUE_RESULT || value->kind == VALUE_UNKNOWN;
+        if (is_input)
+            g_ptr_array_add(store ? stack : inputs, (void *)(store ? store->value : value));
+        for (uint32_t i = value->count; !is_input && i-- > 0;)
+            g_ptr_array_add(stack, (void *)value->operands[i]);
+    }
 }
 
 bool advances(const struct step *step, const struct place *place)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Recursion along a list or an array would make ever longer paths. */
+/* Recursion along a list or an array would make ever longer paths, so these apply once it has been met. */
 enum { MOST_INDIRECTIONS = 3, DEEPEST_PLACE = 16, FURTHEST_ELEMENT = 16 };
 
 static void append_name(GString *path, const char *name)
@@ -18,13 +18,14 @@ static void append_name(GString *path, const char *name)
     }
 }
 
-static void append_selectors(GString *path, const struct place *place, uint32_t from_depth)
+static void append_selectors(const struct graph *graph, GString *path, const struct place *place,
+                             uint32_t from_depth)
 {
     if (place->depth <= from_depth)
         return;
-    append_selectors(path, place->parent, from_depth);
-    bool is_known =
-        place->offset != ANY_OFFSET && ABS(place->offset) <= FURTHEST_ELEMENT * stride_of(place->type);
+    append_selectors(graph, path, place->parent, from_depth);
+    bool is_known = place->offset != ANY_OFFSET &&
+                    (!graph->is_recurring || ABS(place->offset) <= FURTHEST_ELEMENT * stride_of(place->type));
     g_autofree char *offset = is_known ? g_strdup_printf("%" PRId64, place->offset) : NULL;
     if (place->kind == PLACE_MEMBER) {
         g_string_append_c(path, '.');
@@ -41,8 +42,8 @@ static void append_selectors(GString *path, const struct place *place, uint32_t 
 
 const char *path_of_place(const struct graph *graph, const struct place *place)
 {
-    if (!place || place->root->storage == STORAGE_LOCAL || place->indirections > MOST_INDIRECTIONS ||
-        place->depth > DEEPEST_PLACE)
+    if (!place || place->root->storage == STORAGE_LOCAL ||
+        (graph->is_recurring && (place->indirections > MOST_INDIRECTIONS || place->depth > DEEPEST_PLACE)))
         return NULL;
     g_autoptr(GString) path = g_string_new("@");
     if (place->root->storage == STORAGE_PARAMETER) {
@@ -60,7 +61,7 @@ const char *path_of_place(const struct graph *graph, const struct place *place)
         g_string_append(path, place->root->file ? "@" : "");
         append_name(path, place->root->file ? place->root->file : "");
     }
-    append_selectors(path, place, 0);
+    append_selectors(graph, path, place, 0);
     return arena_string(graph->arena, path->str);
 }
 
@@ -71,7 +72,7 @@ const char *path_in_callee(const struct step *call, uint32_t argument, const str
         return NULL;
     g_autoptr(GString) path = g_string_new(NULL);
     g_string_printf(path, "$%u", argument + 1);
-    append_selectors(path, place, target->depth);
+    append_selectors(call->graph, path, place, target->depth);
     return arena_string(call->graph->arena, path->str);
 }
 

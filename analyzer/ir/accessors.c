@@ -2,7 +2,11 @@
 
 #include "ir/program.h"
 
-enum { DEEPEST_ACCESSOR = 8, LARGEST_ACCESSOR = 40 };
+/* The accessors whose code is being looked at, the innermost first. */
+struct callers {
+    const struct function *function;
+    const struct callers *outer;
+};
 
 static const struct node *argument_for(const struct node *call, const struct node *node)
 {
@@ -38,22 +42,22 @@ static bool is_plain_use(const struct node *parameter)
 }
 
 /* NULL unless the code does what the call does, once the arguments stand for the parameters. */
-static const struct node *accessor_code(const struct node *call, unsigned depth)
+static const struct node *accessor_code(const struct node *call, const struct callers *callers)
 {
     struct function *callee = call->function && call->function->is_checked ? visible_callee(call) : NULL;
     const struct node *body = callee ? function_body(callee) : NULL;
-    if (!body || body->count != 1 || depth == DEEPEST_ACCESSOR ||
-        call_argument_count(call) != callee->parameter_count)
+    for (const struct callers *caller = callers; caller; caller = caller->outer)
+        body = caller->function == callee ? NULL : body;
+    if (!body || body->count != 1 || call_argument_count(call) != callee->parameter_count)
         return NULL;
     const struct node *code = body->children[0];
     if (code->kind != NODE_RETURN && code->kind != NODE_ASSIGN && code->kind != NODE_CALL)
         return NULL;
     code = code->kind == NODE_RETURN ? node_child(code, 0) : code;
-    unsigned size = 0;
     FOR_EACH_NODE(node, code) {
         bool is_access = node->kind >= NODE_CONSTANT && node->kind <= NODE_CAST;
-        if (!is_access || ++size > LARGEST_ACCESSOR || (argument_for(call, node) && !is_plain_use(node)) ||
-            (node->kind == NODE_CALL && (node->function == callee || !accessor_code(node, depth + 1))))
+        if (!is_access || (argument_for(call, node) && !is_plain_use(node)) ||
+            (node->kind == NODE_CALL && !accessor_code(node, &(struct callers){callee, callers})))
             return NULL;
     }
     for (uint32_t i = 0; i < callee->parameter_count; i++) {
@@ -91,7 +95,7 @@ void inline_accessors(struct arena *arena, struct function *function)
 {
     const struct node *body = function_body(function);
     for (struct node *node = (struct node *)body; node;) {
-        const struct node *code = node->kind == NODE_CALL ? accessor_code(node, 0) : NULL;
+        const struct node *code = node->kind == NODE_CALL ? accessor_code(node, NULL) : NULL;
         if (!code) {
             node = node_next(node, body);
             continue;

@@ -85,7 +85,7 @@ static void append_step(GString *text, const struct step *step)
                     step->arguments, step->argument_count);
     FOR_EACH_EDGE(edge, step) {
         g_string_append_printf(text, "%s%s", edge == step->edges ? " -> " : ", ", edges[edge->kind]);
-        if (range_is_exact(edge->values))
+        if (edge->kind == EDGE_CASE && range_is_exact(edge->values))
             g_string_append_printf(text, "%" PRId64 ": ", edge->values.low);
         g_string_append_printf(text, "%u", next_shown(edge->to)->index);
     }

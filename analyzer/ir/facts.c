@@ -20,7 +20,7 @@ enum operation negated(enum operation comparison)
     return opposites[comparison];
 }
 
-static enum operation mirrored(enum operation operation)
+enum operation mirrored(enum operation operation)
 {
     static const enum operation mirrors[] = {
         [OPERATION_EQUAL] = OPERATION_EQUAL,  [OPERATION_NOT_EQUAL] = OPERATION_NOT_EQUAL,
@@ -35,18 +35,32 @@ static const struct place *trackable_place(const struct value *value)
     return place && place->is_exact && !place->type->is_volatile ? place : NULL;
 }
 
+static bool is_small(struct range range)
+{
+    return range.low > INT32_MIN && range.high < INT32_MAX;
+}
+
 static struct test test_of(const struct value *condition)
 {
     struct test test = {.operation = OPERATION_NOT_EQUAL};
-    if (!is_comparison(condition)) {
-        test.place = trackable_place(condition);
-    } else if (is_constant(condition->operands[1], &test.constant)) {
-        test.place = trackable_place(condition->operands[0]);
-        test.operation = condition->operation;
-    } else if (is_constant(condition->operands[0], &test.constant)) {
-        test.place = trackable_place(condition->operands[1]);
-        test.operation = mirrored(condition->operation);
+    const struct value *tested = condition;
+    if (is_comparison(condition)) {
+        bool is_mirrored = !is_constant(condition->operands[1], &test.constant);
+        if (is_mirrored && !is_constant(condition->operands[0], &test.constant))
+            return test;
+        tested = condition->operands[is_mirrored];
+        test.operation = is_mirrored ? mirrored(condition->operation) : condition->operation;
     }
+    /* `n - 1 >= 0` is `n >= 1`, unless it may wrap. */
+    int64_t offset = 0;
+    if (tested && (tested->operation == OPERATION_ADD || tested->operation == OPERATION_SUBTRACT) &&
+        tested->type->kind == TYPE_SCALAR && !tested->type->is_unsigned && tested->operands[0]->step &&
+        is_constant(tested->operands[1], &offset) && is_small(range_of(offset)) &&
+        is_small(range_of(test.constant))) {
+        test.constant -= tested->operation == OPERATION_ADD ? offset : -offset;
+        tested = tested->operands[0];
+    }
+    test.place = trackable_place(tested);
     return test;
 }
 
@@ -57,17 +71,21 @@ const struct place *place_tested_at(const struct step *step)
     return step->kind == STEP_RETURN ? trackable_place(step->value) : NULL;
 }
 
+struct range passing_values(enum operation comparison, int64_t constant)
+{
+    if (constant == INT64_MIN || constant == INT64_MAX)
+        return any_value;
+    if (comparison == OPERATION_GREATER || comparison == OPERATION_GREATER_EQUAL)
+        return range_between(constant + (comparison == OPERATION_GREATER), INT64_MAX);
+    if (comparison == OPERATION_LESS || comparison == OPERATION_LESS_EQUAL)
+        return range_between(INT64_MIN, constant - (comparison == OPERATION_LESS));
+    return comparison == OPERATION_NOT_EQUAL ? range_without(constant) : range_of(constant);
+}
+
 /* False if no value of the range passes. */
 static bool narrow(struct range *range, enum operation operation, int64_t constant)
 {
-    if (constant == INT64_MIN || constant == INT64_MAX)
-        return true;
-    struct range passing = operation == OPERATION_NOT_EQUAL ? range_without(constant) : range_of(constant);
-    if (operation == OPERATION_GREATER || operation == OPERATION_GREATER_EQUAL)
-        passing = range_between(constant + (operation == OPERATION_GREATER), INT64_MAX);
-    else if (operation == OPERATION_LESS || operation == OPERATION_LESS_EQUAL)
-        passing = range_between(INT64_MIN, constant - (operation == OPERATION_LESS));
-    return range_narrow(range, passing);
+    return range_narrow(range, passing_values(operation, constant));
 }
 
 struct range facts_range(const struct facts *facts, const struct place *place)
@@ -105,28 +123,50 @@ static struct range truth_of(struct range left, enum operation operation, int64_
                          narrow(&left, operation, constant));
 }
 
-static bool is_small(struct range range)
+/* What a mask or a remainder leaves of any number. */
+static struct range evaluate_rest(const struct value *value, struct range left, int64_t right)
 {
-    return range_is_exact(range) && range.low > INT32_MIN && range.low < INT32_MAX;
+    bool is_mask = is_operation(value, "&");
+    if (range_is_exact(left))
+        return range_of(is_mask ? left.low & right : left.low % right);
+    if (is_mask)
+        return range_between(0, right);
+    bool may_be_negative =
+        left.low < 0 && !value->type->is_unsigned && !value->operands[0]->type->is_unsigned;
+    return range_between(may_be_negative ? 1 - right : 0, right - 1);
 }
 
 static struct range evaluate_arithmetic(const struct value *value, struct range left, struct range right)
 {
-    if (!is_small(left) || !is_small(right))
+    if (!is_small(right) || value->type->kind == TYPE_POINTER)
         return any_value;
-    if (value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT)
-        return value->type->kind == TYPE_POINTER
-                   ? any_value
-                   : range_of(value->operation == OPERATION_ADD ? left.low + right.low
-                                                                : left.low - right.low);
-    if (value->operation == OPERATION_MULTIPLY)
-        return range_of(left.low * right.low);
+    int64_t constant = range_is_exact(right) ? right.low : -1;
+    if ((is_operation(value, "&") && range_is_exact(right) && (constant >= 0 || range_is_exact(left))) ||
+        (is_operation(value, "%") && constant > 0))
+        return evaluate_rest(value, left, constant);
+    if (!is_small(left))
+        return any_value;
+    if (value->operation == OPERATION_ADD)
+        return range_between(left.low + right.low, left.high + right.high);
+    if (value->operation == OPERATION_SUBTRACT)
+        return range_between(left.low - right.high, left.high - right.low);
+    if (value->operation == OPERATION_MULTIPLY && range_is_exact(right))
+        return range_hull(range_of(left.low * constant), range_of(left.high * constant));
+    if (is_operation(value, ">>") && left.low >= 0 && constant >= 0 && constant < 32)
+        return range_between(left.low >> constant, left.high >> constant);
     /* Between floats, a smaller quotient would not be zero. */
-    if (g_strcmp0(value->name, "/") == 0 && right.low > 0 && (left.low == 0 || left.low >= right.low))
-        return range_of(left.low / right.low);
-    if (g_strcmp0(value->name, "%") == 0 && right.low > 0)
-        return range_of(left.low % right.low);
-    return g_strcmp0(value->name, "&") == 0 ? range_of(left.low & right.low) : any_value;
+    if (is_operation(value, "/") && constant > 0 && left.low >= 0 &&
+        (left.high == 0 || left.high >= constant))
+        return range_between(left.low / constant, left.high / constant);
+    return any_value;
+}
+
+/* All members of `{0}`, or the only one of a time limit such as `(timeout){-1}`. */
+static struct range evaluate_list(const struct facts *facts, const struct value *list)
+{
+    enum node_kind kind = list->node->kind;
+    bool is_list = kind == NODE_LIST || kind == NODE_DESIGNATED || kind == NODE_TEMPORARY;
+    return is_list && list->count == 1 ? facts_evaluate(facts, list->operands[0]) : any_value;
 }
 
 static struct range evaluate_operation(const struct facts *facts, const struct value *value)
@@ -165,6 +205,8 @@ struct range facts_evaluate(const struct facts *facts, const struct value *value
         return facts_range(facts, trackable_place(value));
     case VALUE_OPERATION:
         return evaluate_operation(facts, value);
+    case VALUE_AGGREGATE:
+        return evaluate_list(facts, value);
     case VALUE_CHOICE: {
         struct range truth = truth_of(facts_evaluate(facts, value->operands[0]), OPERATION_NOT_EQUAL, 0);
         if (range_is_exact(truth))
@@ -259,13 +301,14 @@ void facts_apply_step(struct facts *facts, const struct step *step)
             !g_hash_table_contains(step->graph->steady, step->place);
 }
 
-static bool pass_test(struct facts *facts, const struct graph *graph, struct test test)
+static bool pass_test(struct facts *facts, const struct graph *graph, const struct place *place,
+                      struct range passing)
 {
-    struct range range = facts_range(facts, test.place);
-    if (!narrow(&range, test.operation, test.constant))
+    struct range range = facts_range(facts, place);
+    if (!range_narrow(&range, passing))
         return false;
-    if (is_followed(facts, graph, test.place))
-        facts_set(facts, test.place, range);
+    if (is_followed(facts, graph, place))
+        facts_set(facts, place, range);
     return true;
 }
 
@@ -277,33 +320,35 @@ static bool take_condition(struct facts *facts, const struct edge *edge)
     struct range value = facts_evaluate(facts, condition);
     if (!narrow(&value, is_true ? OPERATION_NOT_EQUAL : OPERATION_EQUAL, 0))
         return false;
-    struct test test = test_of(condition);
     const struct condition *repeated = g_hash_table_lookup(graph->conditions, condition);
     if (repeated) {
-        bool is_opposite = repeated->first->operation != condition->operation;
-        test = (struct test){&repeated->truth, is_opposite ? OPERATION_EQUAL : OPERATION_NOT_EQUAL, 0};
+        struct range passing = edge->values;
+        return range_narrow(&passing, facts_evaluate(&(struct facts){0}, repeated->term)) &&
+               pass_test(facts, graph, &repeated->truth, passing);
     }
-    test.operation = is_true ? test.operation : negated(test.operation);
-    return pass_test(facts, graph, test);
+    struct test test = test_of(condition);
+    return pass_test(facts, graph, test.place,
+                     passing_values(is_true ? test.operation : negated(test.operation), test.constant));
 }
 
 static bool take_case(struct facts *facts, const struct edge *edge)
 {
     struct range value = facts_evaluate(facts, edge->from->value);
-    if (range_is_exact(edge->values)) {
-        struct test test = {trackable_place(edge->from->value), OPERATION_EQUAL, edge->values.low};
-        return range_has(value, test.constant) && pass_test(facts, edge->from->graph, test);
-    }
-    FOR_EACH_EDGE(other, edge->from) {
-        if (range_is_exact(other->values) && !narrow(&value, OPERATION_NOT_EQUAL, other->values.low))
-            return false;
-    }
-    return true;
+    if (range_is_exact(edge->values))
+        return range_has(value, edge->values.low) &&
+               pass_test(facts, edge->from->graph, trackable_place(edge->from->value), edge->values);
+    if (!is_small(value))
+        return true;
+    int64_t left_over = value.high - value.low + !value.has_gap;
+    FOR_EACH_EDGE(other, edge->from)
+        left_over -= range_is_exact(other->values) && range_has(value, other->values.low);
+    return left_over > 0;
 }
 
 bool facts_apply_edge(struct facts *facts, const struct edge *edge)
 {
-    if ((edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && !take_condition(facts, edge))
+    if (edge->is_impossible ||
+        ((edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && !take_condition(facts, edge)))
         return false;
     if ((edge->kind == EDGE_CASE || edge->kind == EDGE_DEFAULT) && !take_case(facts, edge))
         return false;

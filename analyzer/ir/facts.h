@@ -18,14 +18,18 @@ struct facts {
     bool counts_laps;           /* a counter keeps its exact value, and is not only known to grow */
 };
 
-/* A condition that is tested more than once. Its truth is tracked like the value of a place. */
+/* A quantity that is tested more than once, as `a - b` is by `a < b` and `b <= a`. It is tracked like a
+ * place. */
 struct condition {
-    struct place truth;        /* it has no root */
-    const struct value *first; /* the first test, for which the truth holds */
-    GPtrArray *operands;       /* the places that it reads */
+    struct place truth;       /* it has no root */
+    const struct value *term; /* the quantity, if it is one expression; else NULL */
+    GPtrArray *operands;      /* the places that it reads */
 };
 
 enum operation negated(enum operation comparison);
+/* The same comparison with its sides exchanged. */
+enum operation mirrored(enum operation operation);
+struct range passing_values(enum operation comparison, int64_t constant);
 
 /* Fills the graph's `tested`, `steady` and `conditions`. */
 void find_tested_places(struct graph *graph);

@@ -67,6 +67,15 @@ const struct place *place_of_result(const struct step *call)
     return user && user->kind == STEP_STORE && user->value && user->value->step == call ? user->place : NULL;
 }
 
+bool may_overwrite(const struct step *step, const struct place *place)
+{
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (places_overlap(argument_target(step, i), place))
+            return true;
+    }
+    return step->kind == STEP_STORE && places_overlap(step->place, place);
+}
+
 bool step_has_model(const struct step *step, effect_set kinds)
 {
     return step->model && (step->model->kinds & kinds);

@@ -37,7 +37,8 @@ struct edge {
     enum edge_kind kind;
     struct step *from, *to;
     const struct node *label;
-    struct range values;
+    struct range values;             /* of a case; or those of a struct condition that lead this way */
+    bool is_examined, is_impossible; /* see confirm() */
     struct edge *next, *next_incoming;
 };
 
@@ -123,6 +124,7 @@ struct graph {
     GHashTable *steady;     /* those of them that outlast the frame, and that only this function changes */
     GHashTable *conditions; /* a test -> its struct condition */
     GHashTable *steps_by_root;
+    bool is_recurring; /* the summary in hand keeps changing, so its paths are cut short */
 };
 
 /* Call graph_finish once the edges are final. */
@@ -144,6 +146,8 @@ const struct place *argument_target(const struct step *call, uint32_t index);
 /* Where the call's result is stored as it is. */
 const struct place *place_of_result(const struct step *call);
 
+/* Whether the step stores to the place, or is given its address. No callee is looked into. */
+bool may_overwrite(const struct step *step, const struct place *place);
 bool step_has_model(const struct step *step, effect_set kinds);
 
 /* Source text on one line, cut short if need be. */

@@ -11,8 +11,7 @@ struct program *program_new(struct unit *unit, const char *const *model_lines)
                                 .unit = unit,
                                 .models = models_new(arena, model_lines, unit->language == LANGUAGE_SAFEC),
                                 .lowered = arena_table(arena, NULL, NULL),
-                                .answers = arena_table(arena, g_str_hash, g_str_equal),
-                                .contexts = arena_table(arena, NULL, NULL)};
+                                .answers = arena_table(arena, g_str_hash, g_str_equal)};
     return program;
 }
 

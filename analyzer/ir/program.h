@@ -7,9 +7,9 @@ typedef struct program {
     struct arena *arena;
     struct unit *unit;
     const struct models *models;
-    GHashTable *lowered;            /* function -> struct lowered */
-    struct solver *solver;          /* see analysis/solver.h */
-    GHashTable *answers, *contexts; /* the solver's own */
+    GHashTable *lowered;   /* function -> struct lowered */
+    struct solver *solver; /* see analysis/solver.h */
+    GHashTable *answers;   /* the solver's own */
     bool has_looked_for_futures, has_futures;
 } Program;
 

@@ -17,6 +17,14 @@ bool is_comparison(const struct value *value)
            value->operation <= OPERATION_GREATER_EQUAL;
 }
 
+bool is_operation(const struct value *value, const char *sign)
+{
+    if (!value || value->kind != VALUE_OPERATION || !value->name || !g_str_has_prefix(value->name, sign))
+        return false;
+    const char *rest = value->name + strlen(sign);
+    return !*rest || g_str_equal(rest, "=");
+}
+
 static bool same_text(struct span a, struct span b)
 {
     return a.source && b.source && a.end - a.begin == b.end - b.begin &&
@@ -83,13 +91,13 @@ void add_targets(const struct value *value, GPtrArray *targets)
         add_targets(value->operands[i], targets);
 }
 
-static bool is_zeros(const struct value *value)
+bool is_zeros(const struct value *value)
 {
     for (uint32_t i = 0; value && value->kind == VALUE_AGGREGATE && i < value->count; i++) {
-        if (!is_zeros(value->operands[i]))
+        if (value->operands[i] && !is_zeros(value->operands[i]))
             return false;
     }
-    return !value || value->kind == VALUE_AGGREGATE || (value->kind == VALUE_CONSTANT && value->number == 0);
+    return value && (value->kind == VALUE_AGGREGATE || (value->kind == VALUE_CONSTANT && value->number == 0));
 }
 
 bool is_blank_value(const struct value *value)
@@ -99,7 +107,7 @@ bool is_blank_value(const struct value *value)
     if (value && value->kind == VALUE_RESULT)
         return value->type->kind != TYPE_SCALAR && !value->type->target && !value->step->callee &&
                value->step->argument_count == 0;
-    return value && (is_constant(value, NULL) || is_zeros(value));
+    return is_constant(value, NULL) || is_zeros(value);
 }
 
 const struct place *allocation_of(struct places *places, const struct value *pointer)

@@ -39,6 +39,9 @@ struct value {
 /* All of these accept NULL. */
 bool is_constant(const struct value *value, int64_t *number);
 bool is_comparison(const struct value *value);
+/* For the operations that have no number of their own, such as "%", which `%=` also is. */
+bool is_operation(const struct value *value, const char *sign);
+bool is_zeros(const struct value *value);
 /* Whether both are the same operation on the same places and constants. */
 bool same_value(const struct value *a, const struct value *b);
 /* Whether it is worked out from the variable or its address, also by a call. */

@@ -192,15 +192,6 @@ enum verdict keep_choices_apart(struct path *path)
     return WALK_ON;
 }
 
-static bool may_change(const struct step *step, const struct place *place)
-{
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (places_overlap(argument_target(step, i), place))
-            return true;
-    }
-    return step->kind != STEP_LOAD && places_overlap(step->place, place);
-}
-
 const struct value *value_on_path(const struct path *path, const struct value *value)
 {
     bool is_choice = value && value->kind == VALUE_CHOICE;
@@ -209,7 +200,7 @@ const struct value *value_on_path(const struct path *path, const struct value *v
         const struct step *step = path->step;
         if (is_choice && step->node == value->node && enters_arm(path))
             return value_on_path(path, value->operands[is_first_arm(step) ? 1 : 2]);
-        if (is_local && may_change(step, value->place))
+        if (is_local && may_overwrite(step, value->place))
             return step->kind == STEP_STORE && step->place == value->place ? value_on_path(path, step->value)
                                                                            : value;
     }

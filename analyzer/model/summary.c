@@ -19,7 +19,7 @@ effect_set topic_effects(enum topic topic)
         [TOPIC_CANCEL] = EFFECT_CANCEL | EFFECT_DROP,
         [TOPIC_SUSPEND] = EFFECT_SUSPEND | EFFECT_FINISH,
         [TOPIC_DRIVE] = EFFECT_DRIVE | EFFECT_POLL | EFFECT_FINISH,
-        [TOPIC_RETURN] = EFFECT_RETURN,
+        [TOPIC_RETURN] = EFFECT_RETURN | EFFECT_AT_MOST,
         [TOPIC_TIME] = EFFECT_CLOCK | EFFECT_ARM | EFFECT_EXPIRY,
     };
     return effects[topic];

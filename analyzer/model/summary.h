@@ -82,6 +82,8 @@ typedef uint64_t effect_set;
 #define EFFECT_EXECUTOR \
     EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
 #define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
+/* Numbers. */
+#define EFFECT_AT_MOST EFFECT(59) /* the result is no greater than that argument */
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)

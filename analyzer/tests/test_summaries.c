@@ -19,6 +19,14 @@ static const struct {
     {"void f(struct s *s) { s->a = s->b; }", {TOPIC_ACCESS, "$1", NULL}, "may read $1.b; write $1.a"},
     {"void f(int *p) { if (p) *p = 1; }", {TOPIC_ACCESS, "$1", NULL}, "write $1"},
     {"void f(int *p) { if (sample()) *p = 1; }", {TOPIC_ACCESS, "$1", NULL}, "may write partly $1"},
+    {"int f(int *p) { if (sample()) return -1; *p = 1; return 0; }",
+     {TOPIC_ACCESS, "$1", NULL},
+     "may write partly $1 if result is -1"},
+    {"void f(struct s *s, int *q) { s->a = q - s->p; }",
+     {TOPIC_ACCESS, "$1", NULL},
+     "may read $1.p; write $1.a in $1.p"},
+    {"int f(int a, int b) { if (a < b) return a; return b; }", {TOPIC_RETURN, "$2", NULL}, "may at_most $2"},
+    {"int f(int a, int b) { if (a > b) return a; return b; }", {TOPIC_RETURN, "$2", NULL}, ""},
     {"void f(int *p) { *p += 4; }", {TOPIC_ACCESS, "$1", NULL}, "read write $1 = 4"},
     {"void f(struct s *s) { unseen(&s->b); }", {TOPIC_ACCESS, "$1", NULL}, "may use $1.b"},
     {"int n;\nstatic void g(void) { n = 0; }\nvoid f(void) { g(); }", {TOPIC_ACCESS, "@n", NULL}, "write @n"},
@@ -91,6 +99,23 @@ START_TEST(no_depth_of_calls_hides_an_effect)
          call = call->next)
         calls++;
     ck_assert_int_eq(calls, DEPTH + 1);
+}
+END_TEST
+
+START_TEST(a_recursion_along_a_list_or_an_array_settles)
+{
+    scratch_write(
+        "a.c", DECLARATIONS
+        "void f(struct s *s, int *p, int n) { *p = 0; pthread_mutex_unlock(&s->a); if (n) f(s->next, p + 1, n * 2); }");
+    struct unit *unit = LOAD("a.c", NO_FLAGS);
+    g_autoptr(Program) program = program_new(unit, NULL);
+    struct function *function = unit->functions->pdata[0];
+    g_autofree char *writes =
+        summary_text(summary_of(program, function, (struct question){TOPIC_ACCESS, "$2", NULL}));
+    ASSERT_CONTAINS(writes, "$2+?");
+    g_autofree char *locks =
+        summary_text(summary_of(program, function, (struct question){TOPIC_LOCK, NULL, "#3=1"}));
+    ck_assert_msg(g_str_has_suffix(locks, "may unlock"), "%s", locks);
 }
 END_TEST
 
@@ -169,6 +194,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("summaries");
     tcase_add_checked_fixture(tests, loading_begin, loading_end);
     tcase_add_loop_test(tests, a_body_gives_its_summary_which_survives_packing, 0, G_N_ELEMENTS(bodies));
+    tcase_add_test(tests, a_recursion_along_a_list_or_an_array_settles);
     tcase_add_test(tests, no_depth_of_calls_hides_an_effect);
     tcase_add_test(tests, every_built_in_model_is_well_formed);
     tcase_add_test(tests, two_definitions_keep_shared_harm_and_either_ones_good);

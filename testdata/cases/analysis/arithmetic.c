@@ -1,0 +1,110 @@
+// rules: local-across-await
+// A path that only arithmetic rules out is no path.
+#include "step.h"
+
+struct job { mark m; int used, size, flags; unsigned count, room; };
+int sample(void);
+void emit(int value);
+
+int sides_exchanged(struct job *job) {
+    int value;
+    OPEN(&job->m);
+    for (;;) {
+        if (job->used < job->size)
+            value = sample();
+        if (job->size - job->used >= 1)
+            emit(value);
+        if (job->used + 2 == job->size)
+            emit(value);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int off_by_one(struct job *job) {
+    int value; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        if (job->used < job->size)
+            value = sample();
+        if (job->size >= job->used)
+            emit(value);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int shifted_by_a_constant(struct job *job) {
+    int value;
+    OPEN(&job->m);
+    for (;;) {
+        if (job->used > 0)
+            value = sample();
+        if (job->used - 1 >= 0)
+            emit(value);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int one_mask_in_two_spellings(struct job *job) {
+    int value;
+    OPEN(&job->m);
+    for (;;) {
+        if (job->flags & 6)
+            value = sample();
+        if ((job->flags & 6) == 4)
+            emit(value);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int every_remainder_has_a_case(struct job *job) {
+    int value, other;
+    int partly; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        switch (job->flags & 3) {
+        case 1: value = 1; break;
+        case 3: value = 2; break;
+        case 0: value = 4; break;
+        case 2: value = 8; break;
+        }
+        if (job->count % 2 == 0)
+            other = sample();
+        else if (job->count % 2 == 1)
+            other = 0;
+        if (job->count % 3 == 0)
+            partly = sample();
+        else if (job->count % 3 == 1)
+            partly = 0;
+        emit(value + other + partly);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int clamped_first(struct job *job) {
+    int value;
+    OPEN(&job->m);
+    value = sample();
+    if (job->count > job->room)
+        job->count = job->room;
+    job->count /= 2;
+    UNTIL(&job->m, job->count <= job->room);
+    emit(value);
+    CLOSE(&job->m);
+}
+
+int room_shrinks_after_the_clamp(struct job *job) {
+    int value; // expect: local-across-await
+    OPEN(&job->m);
+    value = sample();
+    if (job->count > job->room)
+        job->count = job->room;
+    job->room -= 1;
+    UNTIL(&job->m, job->count <= job->room);
+    emit(value);
+    CLOSE(&job->m);
+}
