@@ -1,5 +1,6 @@
 /* Code that keeps the executor's thread from the other coroutines. */
 #include "analysis/concurrency.h"
+#include "analysis/locks.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -8,8 +9,10 @@ static void check_calls(struct lint *lint, const struct coroutine *coroutine)
     if (has_thread_to_itself(lint->program, coroutine))
         return;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        const struct effect *blocking =
-            step->is_reachable ? find_effect(step, TOPIC_BLOCK, EFFECT_BLOCK) : NULL;
+        const struct effect *blocking = NULL;
+        const GPtrArray *effects = step->is_reachable ? effects_of(step, TOPIC_BLOCK) : NULL;
+        for (guint i = 0; effects && !blocking && i < effects->len; i++)
+            blocking = is_blocking(effects->pdata[i]) ? effects->pdata[i] : NULL;
         if (!blocking)
             continue;
         struct finding *finding = lint_report(lint, step->span, callee_name(step),
@@ -37,7 +40,7 @@ const struct rule rule_blocking_call = {
         "Coroutines take turns on one thread, so a sleep or a join stops them all, and a nested `block_on` aborts or "
         "deadlocks. The rule follows calls through the project's files and through function pointers whose targets "
         "are known, and shows the chain. A busy-wait of under a millisecond is fine, as is a handler that blinks for ever. Add names under `blocking_calls` "
-        "or `models` in the config. Taking a lock is left to `lock-across-await`.",
+        "or `models` in the config. Taking a lock is left to `lock-across-await`, but a semaphore that the coroutine waits for and never gives back counts here.",
     .ignore_when = "The coroutine has the thread to itself, or the wait is too short to matter.",
     .example =
         {LANGUAGE_C,

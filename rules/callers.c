@@ -21,11 +21,16 @@ static bool is_awaited_again(const struct tracked *tracked, const struct path *p
 enum { RUNNING, DONE };
 
 static const struct transition polled_once[] = {
-    {ANY_STATE, is_found_ready, DONE}, {ANY_STATE, is_found_pending, RUNNING},
-    {ANY_STATE, is_remade, STOP},      {ANY_STATE, is_asked_whether_done, STOP},
-    {ANY_STATE, is_dropped, STOP},     {DONE, is_noted_in_a_bit, STOP},
-    {DONE, is_awaited_again, STOP},    {DONE, is_handled, FAULT},
-    {RUNNING, is_handled, STOP},       {0},
+    {ANY_STATE, is_found_ready, DONE},
+    {ANY_STATE, is_found_pending, RUNNING},
+    {ANY_STATE, is_asked_whether_done, STOP},
+    {ANY_STATE, is_dropped, STOP},
+    {DONE, is_noted_in_a_bit, STOP},
+    {DONE, is_awaited_again, STOP},
+    {DONE, is_handled, FAULT},
+    {ANY_STATE, is_remade, STOP},
+    {RUNNING, is_handled, STOP},
+    {0},
 };
 
 static const struct transition pinned_by_poll[] = {
@@ -122,8 +127,8 @@ static void run_check(struct lint *lint, struct function *function, struct check
                                        : NULL;
         for (guint i = 0; effects && i < effects->len; i++) {
             const struct effect *start = effects->pdata[i];
-            if (!(start->kinds & check.starts) || !start->place || !start->place->is_exact ||
-                place_is_in_stand_in(start->place) ||
+            if (!(start->kinds & check.starts) || !start->clause->is_certain || !start->place ||
+                !start->place->is_exact || place_is_in_stand_in(start->place) ||
                 (check.protocol == polled_once && !(start->kinds & EFFECT_DROP) &&
                  is_stream(lint->program, start->place)))
                 continue;

@@ -46,12 +46,15 @@ static bool may_return_view(const struct step *call, uint32_t index)
                                       : NULL;
     const struct type *lent = call->arguments[index]->type->target;
     bool may_fill = parameter_type(call, index)->target && !parameter_type(call, index)->target->is_const;
+    bool is_future = false;
+    for (guint i = 0; record && i < record->fields->len; i++)
+        is_future |= is_future_handle(((const struct field *)record->fields->pdata[i])->type);
     for (guint i = 0; record && lent && i < record->fields->len; i++) {
         const struct type *type = ((const struct field *)record->fields->pdata[i])->type;
         const struct type *viewed = type->kind == TYPE_ARRAY ? NULL : type->target;
         /* Text in a field that is not const is more often a copy, but a future keeps the buffer it fills. */
         bool may_be_copy = viewed && viewed->size == 1 && !viewed->is_const && type->kind == TYPE_POINTER &&
-                           !(may_fill && record_field(record, "future"));
+                           !(may_fill && is_future);
         if (viewed && !may_be_copy && viewed->kind == lent->kind && viewed->size == lent->size &&
             g_strcmp0(viewed->name, lent->name) == 0)
             return true;

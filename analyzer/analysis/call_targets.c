@@ -24,7 +24,9 @@ static bool add_stored(struct graph *graph, const struct variable *variable, GPt
     const GPtrArray *steps = steps_of_root(graph, variable);
     FOR_EACH(const struct step *, step, steps) {
         bool is_own = step->place && step->place->root == variable;
-        if (!is_own || (step->kind == STEP_STORE && !add_functions(step->value, targets)))
+        if (step->kind == STEP_CALL
+                ? may_overwrite(step, place_of_variable(graph->places, variable))
+                : !is_own || (step->kind == STEP_STORE && !add_functions(step->value, targets)))
             return false;
     }
     return true;
@@ -52,10 +54,10 @@ static bool add_values_of_global(struct program *program, const struct place *po
 GPtrArray *call_targets(const struct step *call)
 {
     GPtrArray *targets = g_ptr_array_new();
-    const struct place *pointer = call->value->place;
-    /* `(*f)()` calls what `f()` does. */
-    if (pointer && pointer->kind == PLACE_TARGET && pointer->type->kind != TYPE_POINTER)
-        pointer = pointer->parent;
+    if (add_functions(call->value, targets))
+        return targets;
+    const struct place *function = function_called_by(call);
+    const struct place *pointer = function ? function->parent : NULL;
     bool is_known = pointer && pointer->indirections == 0 && pointer->root->storage != STORAGE_PARAMETER;
     if (is_known && pointer->is_in_frame)
         is_known = !pointer->name && add_stored(call->graph, pointer->root, targets);

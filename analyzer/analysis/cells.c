@@ -1,13 +1,18 @@
 #include "analysis/cells.h"
 
+#include "analysis/liveness.h"
 #include "base/each.h"
 
 struct collection {
     struct graph *graph;
     const struct place *object;
     GPtrArray *accesses;
-    GPtrArray *holders; /* where the object's address was stored */
+    GPtrArray *holders;                /* where the object's address was stored */
+    const struct collection *original; /* of which the object is a copy, or NULL */
 };
+
+static GPtrArray *collect_cells(struct graph *graph, const struct place *object,
+                                const struct collection *original);
 
 static bool belongs(const struct collection *collection, const struct place *place)
 {
@@ -101,12 +106,15 @@ static bool add_escapes(struct collection *collection, const struct step *step, 
 
 static void add_effects(struct collection *collection, const GPtrArray *effects, const struct value *argument)
 {
+    bool is_direct = !argument || belongs(collection, argument->target);
     FOR_EACH(const struct effect *, effect, effects) {
         if (!belongs(collection, effect->place))
             continue;
         struct access *access = add(collection, effect->step, effect->place, effect->kinds);
         access->is_certain = effect->clause->is_certain;
         access->holder = effect->holder;
+        access->position = effect->clause->value;
+        access->pointer = is_direct ? NULL : argument;
         access->unwritten_results = effect->clause->result;
         const struct place *target = argument ? argument->target : NULL;
         if (target && target->offset > 0 && access->place == any_element(collection, target))
@@ -126,6 +134,91 @@ static const struct place *accessed_place(const struct collection *collection, c
     return is_wider ? any_element(collection, place) : place;
 }
 
+static bool is_choice_of_places(const struct value *pointer)
+{
+    if (pointer && pointer->kind == VALUE_CHOICE)
+        return is_choice_of_places(pointer->operands[1]) && is_choice_of_places(pointer->operands[2]);
+    return is_constant(pointer, NULL) || (pointer && pointer->kind == VALUE_ADDRESS && pointer->target);
+}
+
+/* A local pointer that is only ever set to addresses, and whose value is stored nowhere else. */
+static bool is_chosen_pointer(const struct collection *collection, const struct place *pointer)
+{
+    if (!collection->object->is_in_frame || pointer->depth > 0 || pointer->root->storage != STORAGE_LOCAL ||
+        pointer->type->kind != TYPE_POINTER)
+        return false;
+    const GPtrArray *steps = steps_of_root(collection->graph, pointer->root);
+    FOR_EACH(const struct step *, step, steps) {
+        bool is_passed_on = step->kind == STEP_STORE && (!step->place || step->place->root != pointer->root);
+        if (is_passed_on || (may_overwrite(step, pointer) && !is_choice_of_places(step->value)))
+            return false;
+    }
+    return true;
+}
+
+/* What the lambda's body does to the variable, the call that is given it may do. */
+static void add_captured_accesses(struct collection *collection, const struct step *call,
+                                  const struct node *closure)
+{
+    const struct place *object = collection->object;
+    bool is_captured = false;
+    for (uint32_t i = 0; i + 1 < closure->count; i++)
+        is_captured |= place_pointed_to(collection->graph->places, closure->children[i]) == object;
+    if (!is_captured)
+        return;
+    struct graph *body = graph_of(collection->graph->program, closure->function);
+    const struct place *inner = place_of_variable(body->places, object->root);
+    const GPtrArray *cells = cells_of(body, inner);
+    g_autoptr(Liveness) liveness = liveness_new(body, cells, NEEDED_BY_READS);
+    FOR_EACH(const struct cell *, cell, cells) {
+        effect_set kinds = is_live_before(liveness, cell_at, body->entry) ? EFFECT_READ : 0;
+        FOR_EACH(const struct access *, access, cell->accesses)
+            kinds |= access->is_to_neighbour ? 0 : access->kinds & EFFECTS_THAT_REPLACE;
+        add(collection, call, place_transplant(collection->graph->places, cell->place, inner, object), kinds);
+    }
+}
+
+static void collect_argument(struct collection *collection, const struct step *step, uint32_t index)
+{
+    const struct value *argument = step->arguments[index];
+    const struct node *closure = step->callee ? closure_of(argument) : NULL;
+    bool is_known = belongs(collection, argument->target);
+    g_autoptr(GPtrArray) choices = NULL;
+    if (closure && has_readable_body(closure->function)) {
+        add_captured_accesses(collection, step, closure);
+        is_known = true;
+    }
+    if (belongs(collection, argument->target)) {
+        add_effects(collection, argument_effects(step, TOPIC_ACCESS, index), argument);
+    } else if (argument->kind == VALUE_CHOICE && collection->object->is_in_frame &&
+               is_choice_of_places(argument)) {
+        add_targets(argument, choices = g_ptr_array_new());
+        FOR_EACH(const struct place *, target, choices) {
+            if (belongs(collection, target))
+                add_effects(collection, accesses_if_given(step, index, target), argument);
+        }
+        is_known = true;
+    }
+    /* A store through the call's result may land in what the call was given. */
+    if (!is_known || (step->user && step->user->kind == STEP_STORE && !step->user->place))
+        add_escapes(collection, step, argument);
+}
+
+static void collect_stored_address(struct collection *collection, const struct step *store)
+{
+    const struct place *place = store->place;
+    bool is_variable = place && place->kind == PLACE_VARIABLE;
+    if (is_variable &&
+        (is_alias(collection->graph->places, place->root) || place == collection->object->parent))
+        return;
+    bool is_followed =
+        is_variable && !belongs(collection, place) &&
+        (is_chosen_pointer(collection, place) || (store->is_declaration && closure_of(store->value)));
+    if ((is_followed || add_escapes(collection, store, store->value)) && place &&
+        !belongs(collection, place) && !g_ptr_array_find(collection->holders, place, NULL))
+        g_ptr_array_add(collection->holders, (void *)place);
+}
+
 static void collect_step(struct collection *collection, const struct step *step)
 {
     static const effect_set kinds[STEP_SUSPEND + 1] = {[STEP_DECLARE] = EFFECT_CLOBBER,
@@ -141,20 +234,12 @@ static void collect_step(struct collection *collection, const struct step *step)
             access->holder = step->value->operands[1]->place;
         note_cursor(access, step->address);
     }
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (belongs(collection, argument_target(step, i)))
-            add_effects(collection, argument_effects(step, TOPIC_ACCESS, i), step->arguments[i]);
-        /* A store through the call's result may land in what the call was given. */
-        if (!belongs(collection, argument_target(step, i)) ||
-            (step->user && step->user->kind == STEP_STORE && !step->user->place))
-            add_escapes(collection, step, step->arguments[i]);
-    }
-    bool sets_alias =
-        place && place->kind == PLACE_VARIABLE &&
-        (is_alias(collection->graph->places, place->root) || place == collection->object->parent);
-    if (step->kind == STEP_STORE && !sets_alias && add_escapes(collection, step, step->value) && place &&
-        !belongs(collection, place) && !g_ptr_array_find(collection->holders, place, NULL))
-        g_ptr_array_add(collection->holders, (void *)place);
+    if (step->kind == STEP_CALL && step->value && belongs(collection, function_called_by(step)))
+        add(collection, step, function_called_by(step), EFFECT_READ);
+    for (uint32_t i = 0; i < step->argument_count; i++)
+        collect_argument(collection, step, i);
+    if (step->kind == STEP_STORE && step->value)
+        collect_stored_address(collection, step);
 }
 
 static bool may_write_through(const struct step *step, const struct place *holder)
@@ -169,17 +254,141 @@ static bool may_write_through(const struct step *step, const struct place *holde
     return false;
 }
 
+static void add_access_through(struct collection *collection, const struct step *step,
+                               const struct place *pointer, const struct place *target)
+{
+    struct places *places = collection->graph->places;
+    if (step->address && step->place && step->place->root == pointer->root && step->place->indirections == 1)
+        add(collection, step, place_rebase(places, step->place, target),
+            step->kind == STEP_STORE ? EFFECT_WRITE : EFFECT_READ)
+            ->pointer = step->address;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        const struct place *given = argument_target(step, i);
+        if (given && given->root == pointer->root && given->indirections == 1)
+            add_effects(collection, accesses_if_given(step, i, place_rebase(places, given, target)),
+                        step->arguments[i]);
+    }
+}
+
+static void collect_chosen_pointer(struct collection *collection, const struct place *pointer)
+{
+    const GPtrArray *steps = steps_of_root(collection->graph, pointer->root);
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    unsigned stores_in_body = 0;
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->kind != STEP_STORE || step->place != pointer || is_constant(step->value, NULL))
+            continue;
+        add_targets(step->value, targets);
+        stores_in_body += !step->is_in_prologue;
+    }
+    guint first = collection->accesses->len;
+    FOR_EACH(const struct place *, target, targets) {
+        for (guint i = 0; belongs(collection, target) && i < steps->len; i++)
+            add_access_through(collection, steps->pdata[i], pointer, target);
+    }
+    /* If the pointer is set again and again, a write through it need not be meant for this variable. */
+    for (guint i = first; stores_in_body > 1 && i < collection->accesses->len; i++) {
+        struct access *access = collection->accesses->pdata[i];
+        if (access->kinds & EFFECTS_THAT_REPLACE)
+            access->kinds = (access->kinds & EFFECT_READ) | EFFECT_CLOBBER;
+    }
+}
+
 /* Once its address is stored, the object may be written wherever the holder is used. */
 static void collect_holders(struct collection *collection)
 {
     const struct place *object = collection->object;
     FOR_EACH(const struct place *, holder, collection->holders) {
+        if (is_chosen_pointer(collection, holder)) {
+            collect_chosen_pointer(collection, holder);
+            continue;
+        }
         const GPtrArray *steps = steps_of_root(collection->graph, holder->root);
         FOR_EACH(const struct step *, step, steps) {
-            if (may_write_through(step, holder))
+            if (may_write_through(step, holder) &&
+                !(step->callee && step->is_method && closure_of(step->arguments[0])))
                 add(collection, step, place_is_indexed(object) ? any_element(collection, object) : object,
                     EFFECT_CLOBBER);
         }
+    }
+}
+
+static GPtrArray *needed_parts(const struct place *object, const struct step *from,
+                               const struct collection *original)
+{
+    struct graph *graph = from->graph;
+    const GPtrArray *cells = collect_cells(graph, place_of_variable(graph->places, object->root), original);
+    g_autoptr(Liveness) liveness = liveness_new(graph, cells, NEEDED_BY_USES);
+    GPtrArray *parts = g_ptr_array_new();
+    FOR_EACH(const struct cell *, cell, cells) {
+        bool is_needed = is_live_before(liveness, cell_at, from);
+        FOR_EACH(const struct access *, access, cell->accesses)
+            is_needed |= (access->kinds & EFFECT_CLOBBER) && access->step->kind != STEP_DECLARE &&
+                         !access->is_to_neighbour;
+        if (is_needed && places_overlap(cell->place, object))
+            g_ptr_array_add(parts, (void *)(place_is_part_of(cell->place, object) ? cell->place : object));
+    }
+    return parts;
+}
+
+GPtrArray *parts_needed(const struct place *object, const struct step *from)
+{
+    return needed_parts(object, from, NULL);
+}
+
+/* The parts of a struct that are read from the local or parameter to which it is copied; NULL if that is
+ * unknown. */
+static GPtrArray *parts_copied(const struct collection *collection, const struct step *load)
+{
+    const struct step *user = load->user;
+    const struct place *copy = place_of_result(load);
+    for (const struct collection *open = collection; copy && open; open = open->original)
+        copy = open->object->root == copy->root ? NULL : copy;
+    if (copy && copy->is_in_frame && copy->is_exact && user->edges) {
+        GPtrArray *parts = needed_parts(copy, user->edges->to, collection);
+        FOR_EACH(const struct place *, part, parts)
+            parts->pdata[part_at] =
+                (void *)place_transplant(collection->graph->places, part, copy, load->place);
+        return parts;
+    }
+    for (uint32_t i = 0;
+         user->callee && !user->model && i < MIN(user->argument_count, user->callee->parameter_count); i++) {
+        g_autofree char *subject = user->arguments[i]->step == load ? g_strdup_printf("#%u", i + 1) : NULL;
+        const struct summary *summary =
+            subject ? callee_summary(user, (struct question){TOPIC_ACCESS, subject, NULL}) : NULL;
+        if (!summary)
+            continue;
+        GPtrArray *parts = g_ptr_array_new();
+        FOR_EACH(const struct clause *, clause, summary->clauses)
+            g_ptr_array_add(parts, (void *)place_in_copy(load, clause->object));
+        return parts;
+    }
+    return NULL;
+}
+
+/* Which members a copy needs makes no difference to a local that is only ever written whole. */
+static void refine_copies(struct collection *collection)
+{
+    GPtrArray *accesses = collection->accesses;
+    uint32_t deepest_write =
+        collection->object->root->storage == STORAGE_LOCAL && !collection->original ? 0 : UINT32_MAX;
+    FOR_EACH(const struct access *, access, accesses)
+        deepest_write =
+            access->kinds & EFFECTS_THAT_REPLACE ? MAX(deepest_write, access->place->depth) : deepest_write;
+    for (guint i = accesses->len; i-- > 0;) {
+        const struct access *access = accesses->pdata[i];
+        const struct step *load = access->step;
+        const struct type *type = access->place->type;
+        bool is_copy = load->kind == STEP_LOAD && load->user && access->place == load->place &&
+                       type->kind == TYPE_RECORD && !type->is_class && !type->is_union &&
+                       collection->graph->program->unit->language != LANGUAGE_SAFEC;
+        g_autoptr(GPtrArray) parts =
+            is_copy && access->place->depth < deepest_write ? parts_copied(collection, load) : NULL;
+        if (!parts)
+            continue;
+        g_ptr_array_remove_index(accesses, i);
+        FOR_EACH(const struct place *, part, parts)
+            add(collection, load, part, EFFECT_READ);
     }
 }
 
@@ -366,11 +575,12 @@ static GPtrArray *split_into_cells(const struct collection *collection)
     return cells;
 }
 
-GPtrArray *cells_of(struct graph *graph, const struct place *object)
+static GPtrArray *collect_cells(struct graph *graph, const struct place *object,
+                                const struct collection *original)
 {
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     g_autoptr(GPtrArray) holders = g_ptr_array_new();
-    struct collection collection = {graph, object, accesses, holders};
+    struct collection collection = {graph, object, accesses, holders, original};
     const GPtrArray *steps = steps_of_root(graph, object->root);
     FOR_EACH(const struct step *, step, steps)
         collect_step(&collection, step);
@@ -382,8 +592,14 @@ GPtrArray *cells_of(struct graph *graph, const struct place *object)
     if (object == target_of_parameter(graph, graph->function->parameter_count))
         collect_argument_lists(&collection);
     collect_holders(&collection);
+    refine_copies(&collection);
     collect_filling_loops(&collection);
     return split_into_cells(&collection);
+}
+
+GPtrArray *cells_of(struct graph *graph, const struct place *object)
+{
+    return collect_cells(graph, object, NULL);
 }
 
 struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable)
@@ -394,6 +610,13 @@ struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable
         bool is_replaced =
             step->place == cell->place && (step->kind == STEP_STORE || step->kind == STEP_DECLARE);
         merge_access(cell, &(struct access){.step = step, .kinds = is_replaced ? EFFECT_WRITE : EFFECT_READ});
+        const struct place *pointer = step->kind == STEP_STORE ? step->place : NULL;
+        const GPtrArray *uses = pointer && pointer != cell->place && pointer->depth == 0 &&
+                                        pointer->is_in_frame && !is_alias(graph->places, pointer->root)
+                                    ? steps_of_root(graph, pointer->root)
+                                    : NULL;
+        for (guint i = 0; uses && i < uses->len; i++)
+            merge_access(cell, &(struct access){.step = uses->pdata[i], .kinds = EFFECT_READ});
     }
     return cell;
 }

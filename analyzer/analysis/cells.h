@@ -9,9 +9,13 @@ struct access {
         *site; /* the step to show: `step`, unless that is the end of a loop that fills an array */
     const struct place *place;
     effect_set kinds;
-    int64_t first;                  /* the offset below which it leaves an array alone */
-    const struct place *cursor;     /* for EFFECT_PARTLY: the lasting place that picks the element */
-    const struct place *holder;     /* the pointer from which the written number is an offset, or NULL */
+    int64_t first;              /* the offset below which it leaves an array alone */
+    const struct place *cursor; /* for EFFECT_PARTLY: the lasting place that picks the element */
+    /* For a write, the pointer from which the number is an offset; for a use, the function that is given it.
+     */
+    const struct place *holder;
+    struct range position;          /* among that function's arguments */
+    const struct value *pointer;    /* that it goes through, if that may also point to another variable */
     struct range unwritten_results; /* what a call with EFFECT_PARTLY returns where it has not written */
     bool is_certain;
     bool is_to_neighbour; /* it writes an element that is a cell of its own, so the array is being filled anew
@@ -29,6 +33,8 @@ struct cell {
 /* `object` is a variable, or the target of one. */
 GPtrArray *cells_of(struct graph *graph, const struct place *object);
 effect_set cell_effects(const struct cell *cell, const struct step *step);
+/* The parts of a struct that may be read from the step on. */
+GPtrArray *parts_needed(const struct place *object, const struct step *from);
 /* For a visitor at a call that may not write: supposes that it has not. False unless the caller tests or
  * returns the result. */
 bool suppose_unwritten(const struct access *call, struct path *path);

@@ -17,12 +17,45 @@ struct memo {
 
 static const GPtrArray no_effects = {0};
 
+const struct effect *first_with(const GPtrArray *effects, effect_set kinds)
+{
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (effect->kinds & kinds)
+            return effect;
+    }
+    return NULL;
+}
+
 /* The insides of a C++ library say less than its declarations: a container reads itself even to be emptied.
  */
 static bool is_followed(const struct program *program, struct function *function)
 {
     return function && !(function->is_library && program->unit->language == LANGUAGE_CXX) &&
            has_readable_body(function);
+}
+
+static struct step call_of(const struct step *call, struct function *callee)
+{
+    struct step direct = *call;
+    direct.name = callee->name;
+    direct.callee = callee;
+    direct.value = NULL;
+    direct.constructor = NULL;
+    direct.model = callee->is_checked
+                       ? NULL
+                       : model_find(call->graph->program->models, callee->owner, callee->name, ANY_ARITY);
+    direct.argument_count = callee->is_variadic ? call->argument_count : callee->parameter_count;
+    return direct;
+}
+
+/* The call that a callee makes of a function which it is given. */
+static struct step call_back(const struct step *call, const struct value *function)
+{
+    return (struct step){.kind = STEP_CALL,
+                         .graph = call->graph,
+                         .node = call->node,
+                         .value = function,
+                         .result = &unknown_type};
 }
 
 /* A table of handlers blocks if one of them does, since each is there to be called. */
@@ -32,11 +65,7 @@ static const struct summary *summary_through_pointer(const struct step *call, st
     g_autoptr(GPtrArray) targets = call_targets(call);
     const struct summary *all = NULL;
     FOR_EACH(struct function *, target, targets) {
-        struct step direct = *call;
-        direct.name = target->name;
-        direct.callee = target;
-        direct.value = NULL;
-        direct.model = target->is_checked ? NULL : model_find(program->models, NULL, target->name, ANY_ARITY);
+        struct step direct = call_of(call, target);
         const struct summary *summary = callee_summary(&direct, question);
         if (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND) {
             if (!summary)
@@ -200,9 +229,55 @@ static void add_inner_handlings(GPtrArray *effects, const struct step *step)
     }
 }
 
+static bool tells_of(const struct summary *summary, enum topic topic)
+{
+    return summary && (summary->kinds & topic_effects(topic));
+}
+
+/* To read what a function pointer points to is to call it. */
+static const struct summary *summary_of_callbacks(const struct step *call, struct question question)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (!call->arguments[i]->function &&
+            !(call->arguments[i]->count == 1 && call->arguments[i]->operands[0] &&
+              call->arguments[i]->operands[0]->function))
+            continue;
+        struct step inner = call_back(call, call->arguments[i]);
+        const struct summary *summary = callee_summary(&inner, question);
+        if (tells_of(summary, question.topic) &&
+            first_with(argument_effects(call, TOPIC_ACCESS, i), EFFECT_READ))
+            return summary;
+    }
+    return NULL;
+}
+
+/* What makes an object also runs its destructor, unless it is `new`. */
+static const struct summary *summary_of_lifetime(const struct step *call, struct question question,
+                                                 const struct facts *facts)
+{
+    const struct value object = {.type = &unknown_type};
+    struct step inner = call_of(call, call->constructor);
+    g_autofree const struct value **arguments = inner.arguments =
+        g_new(const struct value *, inner.argument_count + 1);
+    for (uint32_t i = 0; i <= inner.argument_count; i++)
+        arguments[i] = i > 0 && i <= call->argument_count ? call->arguments[i - 1] : &object;
+    const struct summary *summary = summary_given(&inner, question, facts);
+    if (tells_of(summary, question.topic) || !call->constructor->destructor ||
+        call->node->parent->kind == NODE_NEW)
+        return summary;
+    inner = call_of(call, call->constructor->destructor);
+    return callee_summary(&inner, question);
+}
+
 static const GPtrArray *find_effects(const struct step *step, enum topic topic, const struct facts *facts)
 {
-    const struct summary *summary = summary_given(step, (struct question){.topic = topic}, facts);
+    struct question question = {.topic = topic};
+    const struct summary *summary = summary_given(step, question, facts);
+    if ((topic == TOPIC_BLOCK || topic == TOPIC_UNWIND) && !tells_of(summary, topic)) {
+        const struct summary *hidden = step->constructor ? summary_of_lifetime(step, question, facts)
+                                                         : summary_of_callbacks(step, question);
+        summary = hidden && hidden->kinds ? hidden : summary;
+    }
     effect_set own = (step->kind == STEP_POLL ? EFFECT_POLL : 0) |
                      (step->kind == STEP_THROW ? EFFECT_THROW : 0) |
                      (step->callee && step->callee->never_returns ? EFFECT_HALT : 0);
@@ -234,6 +309,42 @@ static const struct place *with_extent(const struct step *call, uint32_t argumen
     return is_buffer ? place_shifted(call->graph->places, place, ANY_OFFSET) : place;
 }
 
+/* `made_up` is a copy of the call, or one that its callee makes. */
+static void add_accesses_of(GPtrArray *effects, const struct step *call, struct step made_up,
+                            uint32_t argument, const struct place *target)
+{
+    const struct value pointer = {.kind = VALUE_ADDRESS, .type = &unknown_type, .target = target};
+    uint32_t count = MAX(made_up.argument_count, argument + 1);
+    g_autofree const struct value **arguments = g_new(const struct value *, count);
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = i != argument && i < made_up.argument_count ? made_up.arguments[i] : &pointer;
+    made_up.arguments = arguments;
+    made_up.argument_count = count;
+    const GPtrArray *found = argument_effects_given(&made_up, TOPIC_ACCESS, argument, &(struct facts){0});
+    FOR_EACH(struct effect *, effect, found) {
+        effect->step = call;
+        g_ptr_array_add(effects, effect);
+    }
+}
+
+const GPtrArray *accesses_if_given(const struct step *call, uint32_t argument, const struct place *target)
+{
+    GPtrArray *effects = arena_list(call->graph->arena);
+    add_accesses_of(effects, call, *call, argument, target);
+    return effects;
+}
+
+/* The argument that is the function to which the callee hands the clause's object, or NULL. */
+static const struct value *callback_in(const struct step *call, const struct clause *clause)
+{
+    for (uint32_t i = 0; (clause->kinds & EFFECT_USE) && clause->holder && i < call->argument_count; i++) {
+        if (path_starts_at(call, clause->holder, i) && !strpbrk(clause->holder, ".*[+") &&
+            range_is_exact(clause->value) && range_is_within(clause->value, range_between(1, UINT8_MAX)))
+            return call->arguments[i];
+    }
+    return NULL;
+}
+
 const GPtrArray *argument_effects_given(const struct step *call, enum topic topic, uint32_t argument,
                                         const struct facts *facts)
 {
@@ -253,6 +364,11 @@ const GPtrArray *argument_effects_given(const struct step *call, enum topic topi
         if ((kinds & EFFECT_USE) && !(kinds & EFFECT_WRITE) && is_const_argument(call, argument))
             kinds = (kinds & EFFECT_RESUMES ? kinds & ~EFFECTS_THAT_REPLACE : 0) | EFFECT_READ;
         const struct place *place = place_in_caller(call, clause->object, argument);
+        const struct value *callback = kinds & EFFECT_USE ? callback_in(call, clause) : NULL;
+        if (callback) {
+            add_accesses_of(effects, call, call_back(call, callback), (uint32_t)clause->value.low - 1, place);
+            kinds &= ~EFFECT_USE;
+        }
         if (kinds)
             add_effect(effects, call, kinds,
                        is_model && topic == TOPIC_ACCESS ? with_extent(call, argument, place) : place,
@@ -262,10 +378,12 @@ const GPtrArray *argument_effects_given(const struct step *call, enum topic topi
         return effects;
     struct clause assumed = assumed_clause(call, topic, argument);
     const struct place *target = argument_target(call, argument);
+    assumed.value = topic == TOPIC_ACCESS && call->value ? range_of(argument + 1) : any_value;
     if (assumed.kinds)
         add_effect(effects, call, assumed.kinds,
                    topic == TOPIC_ACCESS ? with_extent(call, argument, target) : target,
-                   kept_clause(call, assumed));
+                   kept_clause(call, assumed))
+            ->holder = topic == TOPIC_ACCESS && call->value ? function_called_by(call) : NULL;
     return effects;
 }
 
@@ -319,12 +437,7 @@ const GPtrArray *global_effects(const struct step *call, const struct variable *
 
 const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds)
 {
-    const GPtrArray *effects = effects_of(step, topic);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if (effect->kinds & kinds)
-            return effect;
-    }
-    return NULL;
+    return first_with(effects_of(step, topic), kinds);
 }
 
 static effect_set kinds_on(const GPtrArray *effects, const struct place *place)
@@ -359,7 +472,7 @@ struct range change_by(const struct step *call, const struct place *place)
                                        : NULL;
         for (guint k = 0; effects && k < effects->len; k++) {
             const struct effect *effect = effects->pdata[k];
-            if (effect->place == place)
+            if (effect->place == place && (effect->kinds & EFFECT_WRITE))
                 return effect->clause->value;
         }
     }
@@ -373,13 +486,11 @@ const struct effect *find_freeing(const struct step *call, const struct place *p
     for (uint32_t i = 0; allocation && i < call->argument_count; i++) {
         if (allocation_of(call->graph->places, call->arguments[i]) != allocation)
             continue;
-        const GPtrArray *effects = argument_effects(call, TOPIC_FREE, i);
-        FOR_EACH(const struct effect *, effect, effects) {
-            if (argument)
-                *argument = i;
-            if (effect->kinds & EFFECT_FREE)
-                return effect;
-        }
+        const struct effect *freeing = first_with(argument_effects(call, TOPIC_FREE, i), EFFECT_FREE);
+        if (argument)
+            *argument = i;
+        if (freeing)
+            return freeing;
     }
     return NULL;
 }

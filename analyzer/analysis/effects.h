@@ -22,7 +22,11 @@ const GPtrArray *argument_effects_given(const struct step *call, enum topic topi
 /* The accesses of a call to a global, by its name. */
 const GPtrArray *global_effects(const struct step *call, const struct variable *global);
 
-/* The first effect of the step with one of those kinds, or NULL. */
+/* The accesses of the call through that argument, if it pointed to `target`. */
+const GPtrArray *accesses_if_given(const struct step *call, uint32_t argument, const struct place *target);
+
+/* The first effect with one of those kinds, or NULL. */
+const struct effect *first_with(const GPtrArray *effects, effect_set kinds);
 const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds);
 /* The accesses of a call to anything that overlaps `place`, together. */
 effect_set call_effects_on(const struct step *call, const struct place *place);

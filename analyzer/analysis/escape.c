@@ -1,5 +1,6 @@
 #include "analysis/escape.h"
 
+#include "analysis/handlers.h"
 #include "base/each.h"
 
 typedef struct tracer {
@@ -30,6 +31,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tracer, tracer_clear)
 
 static bool holds_address(struct tracer *tracer, const struct step *step, const struct value *value);
 
+static bool is_kept_in_result(const struct effect *effect)
+{
+    return g_strcmp0(effect->clause->holder, "result") == 0;
+}
+
 static bool found(struct tracer *tracer, const struct value *origin, const struct place *lent)
 {
     tracer->found = (struct escape){.origin = origin, .lent = lent};
@@ -42,8 +48,7 @@ static bool keeps_argument_in(const struct step *call, uint32_t argument, const 
     const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, argument);
     FOR_EACH(const struct effect *, effect, effects) {
         if ((effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) &&
-            (holder ? places_overlap(effect->holder, holder)
-                    : g_strcmp0(effect->clause->holder, "result") == 0))
+            (holder ? places_overlap(effect->holder, holder) : is_kept_in_result(effect)))
             return true;
     }
     return false;
@@ -179,8 +184,8 @@ static void trace_argument(struct tracer *tracer, GPtrArray *escapes, const stru
     const struct type *lent = call->arguments[index]->type->target;
     const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, index);
     FOR_EACH(const struct effect *, effect, effects) {
-        if (!(effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) ||
-            g_strcmp0(effect->clause->holder, "result") == 0 || is_kept_in_first_argument(effect, index) ||
+        if (!(effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) || is_kept_in_result(effect) ||
+            is_kept_in_first_argument(effect, index) ||
             (effect->clause->holder && !effect->holder && !effect->clause->witness &&
              !(effect->kinds & EFFECT_LINK)))
             continue;
@@ -208,7 +213,9 @@ GPtrArray *find_escapes(struct graph *graph, const struct variable *parameter, c
         if (!step->is_reachable)
             continue;
         if ((stores || (step->kind == STEP_RETURN && parameter)) && trace(&tracer, step, step->value))
-            add_escape(&tracer, escapes, (struct escape){.step = step, .holder = place});
+            add_escape(
+                &tracer, escapes,
+                (struct escape){.step = step, .holder = place, .is_linked = stores && starts_transfer(step)});
         for (uint32_t i = 0; step->kind == STEP_CALL && i < step->argument_count; i++)
             trace_argument(&tracer, escapes, step, i);
     }
@@ -287,21 +294,11 @@ void add_copies(const struct escape *escape, const struct step *step, GPtrArray 
             is_copy_of(step->arguments[i], holder) ? argument_effects(step, TOPIC_ESCAPE, i) : NULL;
         for (guint k = 0; effects && k < effects->len; k++) {
             const struct effect *effect = effects->pdata[k];
-            bool is_returned = g_strcmp0(effect->clause->holder, "result") == 0 && step->user;
+            bool is_returned = is_kept_in_result(effect) && step->user;
             add_copy(escape, is_returned ? step->user : step,
                      is_returned ? place_of_result(step) : effect->holder, escapes);
         }
     }
-}
-
-static bool keeps_argument(const struct step *call, uint32_t index)
-{
-    const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, index);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if (effect->kinds & (EFFECT_KEEP | EFFECT_LINK))
-            return true;
-    }
-    return false;
 }
 
 static bool unlinks(const struct step *call, const struct place *object)
@@ -312,56 +309,12 @@ static bool unlinks(const struct step *call, const struct place *object)
         /* What is absent may be the list, or the code that takes things off it. */
         if (call->kind == STEP_OPAQUE || (call->is_absent && !call->model) ||
             (call->callee && function_body(call->callee) && call->callee->has_stand_ins &&
-             !keeps_argument(call, i)))
+             !first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_KEEP | EFFECT_LINK)))
             return true;
-        const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, i);
-        FOR_EACH(const struct effect *, effect, effects) {
-            if (effect->kinds & EFFECT_UNLINK)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool asks_hardware(const struct value *test)
-{
-    if (!test)
-        return false;
-    bool asks = test->kind == VALUE_RESULT || (test->kind == VALUE_LOAD && test->type->is_volatile);
-    for (uint32_t i = 0; test->kind == VALUE_OPERATION && i < test->count; i++)
-        asks |= asks_hardware(test->operands[i]);
-    return asks;
-}
-
-static bool is_left_on_answer(const struct loop *loop)
-{
-    FOR_EACH_INCOMING(edge, loop->end) {
-        if (edge->from->kind == STEP_BRANCH && asks_hardware(edge->from->value))
+        if (first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_UNLINK))
             return true;
     }
     return false;
-}
-
-/* `while (busy) ;` waits for an interrupt or a transfer to be done with the object. It may count its laps. */
-static bool is_test_of_spin(const struct step *step)
-{
-    const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
-    if (!loop || loop->suspends)
-        return false;
-    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
-        const struct step *inner = step->graph->steps->pdata[i];
-        bool counts = inner->is_update && inner->place && inner->place->is_in_frame;
-        if (inner->kind == STEP_STORE && !(counts && is_left_on_answer(loop)))
-            return false;
-    }
-    return true;
-}
-
-bool spins(const struct step *step)
-{
-    const struct summary *summary =
-        step->model ? NULL : callee_summary(step, (struct question){.topic = TOPIC_ESCAPE});
-    return summary ? summary->kinds & EFFECT_UNLINK : is_test_of_spin(step);
 }
 
 bool ends_escape(const struct escape *escape, const struct step *step)
@@ -369,8 +322,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     const struct place *holder = escape->holder;
     /* A helper that spins may be done with a buffer, but a struct on a list has to be taken off it. */
     const struct place *object = escape->origin->target;
-    bool is_buffer = object && object->type->kind == TYPE_SCALAR;
-    if (escape->is_linked && !holder && (is_buffer ? spins : is_test_of_spin)(step))
+    bool is_buffer = escape->step->kind == STEP_STORE || (object && object->type->kind == TYPE_SCALAR);
+    if (escape->is_linked && (is_buffer ? spins(step) : !holder && is_test_of_spin(step)))
         return true;
     if (step->kind == STEP_STORE)
         return !step->is_update && place_depends_on(holder, step->place);

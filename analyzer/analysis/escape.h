@@ -22,8 +22,6 @@ typedef bool call_filter(const struct step *call);
 GPtrArray *find_escapes(struct graph *graph, const struct variable *parameter, call_filter *filter);
 /* Whether the step overwrites the holder, or takes the object off its list. */
 bool ends_escape(const struct escape *escape, const struct step *step);
-/* Whether the step, or what it calls, waits in a loop for hardware. */
-bool spins(const struct step *step);
 /* Whether it can still hold when the function returns. If the holder is then the result, it becomes a return.
  */
 bool outlasts_function(struct escape *escape);

@@ -26,7 +26,8 @@ const struct effect *handling_of(const struct step *step, const struct place *fu
 {
     const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
     FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECTS_THAT_HANDLE) && effect->place == future)
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && !(effect->kinds & EFFECT_RESET) &&
+            effect->place == future)
             return effect;
     }
     return NULL;
@@ -74,8 +75,13 @@ bool may_remake(const struct step *step, const struct place *future)
         return false;
     if (step_has_model(step, EFFECT_RESET) && places_overlap(argument_target(step, 0), future))
         return true;
-    if (step_has_model(step, EFFECTS_THAT_HANDLE) || handling_of(step, future))
+    if (step_has_model(step, EFFECTS_THAT_HANDLE))
         return false;
+    const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && effect->place == future)
+            return (effect->kinds & EFFECT_RESET) || !effect->clause->is_certain;
+    }
     /* A method of a library's future that has no body in sight only looks at it. */
     bool only_looks =
         step->is_method && argument_target(step, 0) == future && !(step->callee && step->callee->span.source);
@@ -116,8 +122,7 @@ bool cancels_task(const struct step *step)
 
 bool type_has_model(const struct program *program, const struct type *type, effect_set kinds)
 {
-    const struct summary *model = model_find(program->models, NULL, type->name, ANY_ARITY);
-    return model && (model->kinds & kinds);
+    return type_is(program->models, type->name, kinds);
 }
 
 bool is_stream(const struct program *program, const struct place *future)

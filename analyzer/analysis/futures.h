@@ -6,7 +6,7 @@
 
 /* Whether the unit's functions can have to do with futures at all. */
 bool may_handle_futures(struct program *program);
-/* The poll, run, spawn or drop of that future by the step, or NULL. */
+/* The poll, run, spawn or drop by the step of that future as it is, not made anew first; or NULL. */
 const struct effect *handling_of(const struct step *step, const struct place *future);
 /* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */
 bool may_remake(const struct step *step, const struct place *future);

@@ -124,3 +124,8 @@ bool is_ever_released(const struct effect *taking)
     }
     return false;
 }
+
+bool is_blocking(const struct effect *effect)
+{
+    return (effect->kinds & EFFECT_BLOCK) && !(effect->clause->object && is_ever_released(effect));
+}

@@ -15,6 +15,7 @@ struct search {
     GHashTable *reporting_exit; /* may be NULL */
     GHashTable *written;        /* the steps that a write can come before */
     GPtrArray *fillers;         /* the callees out of sight that are the first to get the variable */
+    bool is_pointed_to;         /* by a pointer that may also point elsewhere */
     const struct access *write;
     struct lost_value found;
 };
@@ -29,7 +30,8 @@ enum {
         1 << 2, /* the array is being filled anew, so the value is no longer part of its content */
     MARK_FRESH_ELEMENT = 1 << 3, /* this poll has written the element that the cursor picks */
     MARK_MAYBE_WRITTEN = 1 << 4, /* a callee may have replaced the value */
-    MARK_SAVER = 1 << 5,         /* times the index of the last step that may have saved the value */
+    MARK_POINTED = 1 << 5, /* keeps apart the paths that choose this variable for a pointer, and another */
+    MARK_SAVER = 1 << 6,   /* times the index of the last step that may have saved the value */
 };
 
 static bool same_callee(const struct step *a, const struct step *b)
@@ -84,9 +86,29 @@ static bool calls_child_again(const struct path *path)
     return path->step->kind == STEP_CALL && (path->mark & MARK_IN_RESUMED_WAIT) && path->step->wait;
 }
 
+/* The load or the choice that gives an address its start. */
+static const struct value *base_of(const struct value *pointer)
+{
+    while (pointer->kind != VALUE_LOAD && pointer->kind != VALUE_CHOICE && pointer->count > 0 &&
+           pointer->operands[0])
+        pointer = pointer->operands[0];
+    return pointer;
+}
+
+/* A pointer that was set before the write counts only if the write went through it too. */
+static bool points_to_cell(const struct search *search, const struct path *path, const struct value *pointer)
+{
+    const struct value *chosen = value_on_path(path, pointer);
+    if (chosen && chosen->kind == VALUE_LOAD)
+        return search->write->pointer && base_of(search->write->pointer)->place == chosen->place;
+    return chosen && chosen->target && chosen->target->root == search->cell->place->root;
+}
+
 static bool needs_value(struct search *search, const struct path *path, const struct access *access)
 {
     const struct step *step = access->step;
+    if (access->pointer && !points_to_cell(search, path, base_of(access->pointer)))
+        return false;
     bool reads_fresh_element = (path->mark & MARK_FRESH_ELEMENT) && step->kind == STEP_LOAD;
     bool has_unknown_extent = !access->place->is_exact || access->place->type->is_union;
     if ((has_unknown_extent && (path->mark & MARK_REFILLED)) ||
@@ -145,7 +167,7 @@ static bool find_plain_read(struct search *search, const struct path *path)
     FOR_EACH(const struct access *, access, search->cell->accesses)
         next = next || access->step->index < path->step->index ? next : access;
     if (!next || next->step->kind != STEP_LOAD || search->reporting_exit || !next->place->is_exact ||
-        (path->mark & (MARK_MAYBE_WRITTEN | MARK_REFILLED)))
+        next->pointer || (path->mark & (MARK_MAYBE_WRITTEN | MARK_REFILLED)))
         return false;
     for (uint32_t i = path->step->index; i < next->step->index; i++) {
         const struct step *step = steps->pdata[i];
@@ -254,6 +276,13 @@ static void update_marks(const struct search *search, struct path *path)
         path->mark = (path->mark % MARK_SAVER | MARK_IN_RESUMED_WAIT) & ~MARK_FRESH_ELEMENT;
     else if (step->kind == STEP_STORE && step->place == search->coroutine->state)
         path->mark &= ~MARK_IN_RESUMED_WAIT;
+    if (search->is_pointed_to && step->kind == STEP_NOTHING && step->node->kind == NODE_CONDITIONAL &&
+        path->via->kind != EDGE_PLAIN)
+        path->mark = (path->mark & ~MARK_POINTED) | (path->via->kind == EDGE_TRUE ? MARK_POINTED : 0);
+    else if (search->is_pointed_to && step->kind == STEP_STORE && step->place &&
+             step->place->type->kind == TYPE_POINTER)
+        path->mark =
+            (path->mark & ~MARK_POINTED) | (points_to_cell(search, path, step->value) ? MARK_POINTED : 0);
     if (starts_refill(search, path))
         path->mark |= MARK_REFILLED;
     if (!path->has_resumed && may_save(search->prologue, step))
@@ -310,7 +339,8 @@ static enum verdict find_read_of_nothing(struct path *path, void *data)
     const struct step *step = path->step;
     effect_set kinds = cell_effects(search->cell, step);
     /* That a parameter points to const does not show that it is read. */
-    if (!(kinds & EFFECT_READ) || !path->has_resumed || g_hash_table_contains(search->written, step) ||
+    if (!(kinds & EFFECT_READ) || !path->has_resumed || search->is_pointed_to ||
+        g_hash_table_contains(search->written, step) ||
         (step->kind != STEP_LOAD && ((kinds & EFFECT_RESUMES) || step->const_arguments)))
         return WALK_ON;
     search->found = (struct lost_value){.suspension = first_suspension(path),
@@ -329,7 +359,7 @@ static bool is_read_unwritten(struct search *search)
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     FOR_EACH(const struct access *, access, search->cell->accesses) {
-        /* A lambda may take it by reference. */
+        /* What has no declaration may be a macro that assigns it. */
         const struct step *user = access->step->user;
         if (user && user->name && !user->callee)
             return false;
@@ -351,6 +381,8 @@ static bool search_cell(struct search *search)
     search->prologue = prologue_of(search->coroutine, search->cell);
     if (is_budget(search->prologue))
         return false;
+    FOR_EACH(const struct access *, access, search->cell->accesses)
+        search->is_pointed_to |= access->pointer != NULL;
     g_autoptr(GHashTable) exit_steps = search->reporting_exit = reporting_exit(search->prologue);
     FOR_EACH(const struct access *, write, search->cell->accesses) {
         search->write = write;

@@ -9,7 +9,7 @@
 
 struct question {
     enum topic topic;
-    const char *subject; /* a path: the parameter or global that the topic is about, or NULL */
+    const char *subject; /* the path that the topic is about, `#2` for a struct passed by value, or NULL */
     /* What is known on entry, or NULL. `#2=0` is a parameter's value, and `$1.state=3` that of a place. */
     const char *context;
 };

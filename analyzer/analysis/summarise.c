@@ -3,6 +3,7 @@
 #include "analysis/cancellation.h"
 #include "analysis/escape.h"
 #include "analysis/futures.h"
+#include "analysis/handlers.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
 #include "analysis/timers.h"
@@ -118,7 +119,7 @@ static enum verdict find_bypass(struct path *path, void *data)
     for (guint i = 0; avoided && i < bypass->draft->effects->len; i++) {
         const struct effect *effect = bypass->draft->effects->pdata[i];
         if (effect->step == path->step && effect->kinds == avoided->kinds &&
-            effect->place == avoided->place && effect->clause->is_certain)
+            effect->place == avoided->place && (effect->clause->is_certain || effect == avoided))
             return END_PATH;
     }
     if (path->step != path->step->graph->exit)
@@ -127,14 +128,18 @@ static enum verdict find_bypass(struct path *path, void *data)
 }
 
 /* A function that is given a null pointer may do nothing. */
-static bool is_certain(const struct draft *draft, const struct effect *effect)
+static bool is_unavoidable(const struct draft *draft, const struct effect *effect)
 {
     struct draft given = *draft;
     if (effect->place && effect->place->root->storage == STORAGE_PARAMETER)
         facts_set(&given.on_entry, place_of_variable(draft->graph->places, effect->place->root),
                   range_between(1, INT64_MAX));
-    return effect->clause->is_certain &&
-           !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+    return !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+}
+
+static bool is_certain(const struct draft *draft, const struct effect *effect)
+{
+    return effect->clause->is_certain && is_unavoidable(draft, effect);
 }
 
 static enum verdict find_end_of_same_poll(struct path *path, void *data G_GNUC_UNUSED)
@@ -302,18 +307,21 @@ static void note_optional_write(const struct draft *draft, const struct cell *ce
     }
 }
 
-/* What all writes of the cell have as their holder, or NULL. */
-static const struct place *common_holder(const struct cell *cell)
+/* Passes on a holder that all writes of the cell have. */
+static void note_holder(const struct graph *graph, const struct cell *cell, struct clause *clause)
 {
-    const struct place *holder = NULL;
+    const struct access *first = NULL;
     FOR_EACH(const struct access *, access, cell->accesses) {
-        if (!(access->kinds & EFFECTS_THAT_REPLACE))
+        if (!(access->kinds & EFFECTS_THAT_REPLACE) ||
+            (access->is_to_neighbour && (clause->kinds & EFFECT_USE)))
             continue;
-        if (!access->holder || (holder && holder != access->holder))
-            return NULL;
-        holder = access->holder;
+        first = first ? first : access;
+        if (access->holder != first->holder ||
+            ((access->kinds & EFFECT_USE) && access->position.low != first->position.low))
+            return;
     }
-    return holder;
+    clause->holder = first ? path_of_place(graph, first->holder) : NULL;
+    clause->value = clause->holder && (clause->kinds & EFFECT_USE) ? first->position : clause->value;
 }
 
 static void summarise_accesses(struct draft *draft)
@@ -344,8 +352,8 @@ static void summarise_accesses(struct draft *draft)
         if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive && !draft->question.context &&
             cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
             note_optional_write(draft, cell, &clause);
-        clause.holder = path_of_place(graph, common_holder(cell));
         clause.value = clause.is_certain ? change_of(cell) : any_value;
+        note_holder(graph, cell, &clause);
         /* Which extra argument is read and which written cannot be told. */
         if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
             (clause.kinds & EFFECTS_THAT_REPLACE))
@@ -353,6 +361,16 @@ static void summarise_accesses(struct draft *draft)
         if (clause.object && (clause.kinds & (EFFECT_READ | EFFECT_REREAD | EFFECTS_THAT_REPLACE)))
             add(draft, clause);
     }
+}
+
+static void summarise_copy(const struct draft *draft)
+{
+    struct graph *graph = draft->graph;
+    const struct place *parameter = place_of_parameter(
+        graph->places, (uint32_t)g_ascii_strtoull(draft->question.subject + 1, NULL, 10) - 1);
+    g_autoptr(GPtrArray) parts = parameter ? parts_needed(parameter, graph->entry) : g_ptr_array_new();
+    FOR_EACH(const struct place *, part, parts)
+        add(draft, clause_of(EFFECT_READ, path_in_copy(graph, part)));
 }
 
 /* A node that is put on a list has its own link set. */
@@ -493,7 +511,10 @@ static void summarise_calls(struct draft *draft)
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
         struct clause clause = exported(effect);
-        clause.object = NULL;
+        bool takes_semaphore = (effect->kinds & EFFECT_BLOCK) && effect->clause->object;
+        if (takes_semaphore && (!clause.object || !is_blocking(effect)))
+            continue;
+        clause.object = takes_semaphore ? clause.object : NULL;
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
         bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
         clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;
@@ -514,20 +535,38 @@ static void summarise_cancellations(struct draft *draft)
     }
 }
 
-/* A helper counts as the poll, run, spawn or drop that it makes, if it always does and does no more to the
- * future. */
-static bool only_forwards(const struct draft *draft, const struct effect *handling)
+/* A helper that polls until the future is ready runs it. */
+static bool polls_to_end(const struct effect *poll)
 {
+    static const struct transition until_ready[] = {
+        {ANY_STATE, is_found_ready, STOP}, {ANY_STATE, is_returning, FAULT}, {0}};
+    return poll->step->loop && !first_fault(until_ready, (struct tracked){poll->step, poll->place, NULL});
+}
+
+/*
+ * A helper counts as the poll, run, spawn or drop that it always makes. If it may first make the future anew,
+ * the clause also says `reset`; if it may do so afterwards, the clause is not certain.
+ */
+static void add_handling(const struct draft *draft, const struct effect *handling, struct clause clause)
+{
+    const struct step *own = handling->step;
     /* The caller of a poll has to see the result to know whether the future has finished. */
-    if (!handling->place || ((handling->kinds & EFFECT_POLL) && !is_result_returned(handling->step)))
-        return false;
+    if ((handling->kinds & EFFECT_POLL) && !is_result_returned(own))
+        clause.kinds = polls_to_end(handling) ? EFFECT_RUN : 0;
+    clause.is_certain = handling->clause->is_certain;
     FOR_EACH(const struct step *, step, draft->graph->steps) {
-        if (step != handling->step && step->is_reachable &&
-            (handling_of(step, handling->place) || may_remake(step, handling->place) ||
-             find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN)))
-            return false;
+        if (!clause.kinds || step == own || !step->is_reachable)
+            continue;
+        bool is_changed = handling_of(step, handling->place) || may_remake(step, handling->place);
+        bool waits = find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN);
+        if ((is_changed || waits) && step->index < own->index)
+            clause.kinds |= EFFECT_RESET;
+        else if (is_changed || (waits && (clause.kinds & EFFECT_SPAWN)))
+            clause.is_certain = false;
     }
-    return is_certain(draft, handling);
+    bool tells_nothing = !clause.is_certain && (clause.kinds & (EFFECT_RESET | EFFECT_DROP));
+    if (clause.kinds && !tells_nothing && is_unavoidable(draft, handling))
+        add(draft, clause);
 }
 
 static void summarise_futures(struct draft *draft)
@@ -540,8 +579,8 @@ static void summarise_futures(struct draft *draft)
             add(draft, clause_of(EFFECT_JOIN, NULL));
         if ((effect->kinds & EFFECT_AWAITS) && is_result_returned(effect->step) && is_certain(draft, effect))
             add(draft, clause);
-        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object && only_forwards(draft, effect))
-            add(draft, clause);
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object)
+            add_handling(draft, effect, clause);
     }
 }
 
@@ -657,6 +696,10 @@ struct summary *summarise(struct graph *graph, struct question question)
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};
     draft.coroutine = first_coroutine_of(graph->program, graph->function);
     draft.coroutine = draft.coroutine && draft.coroutine->graph ? draft.coroutine : NULL;
+    if (question.subject && question.subject[0] == '#') {
+        summarise_copy(&draft);
+        return draft.summary;
+    }
     if (question.subject && question.subject[0] == '$')
         draft.subject =
             target_of_parameter(graph, (uint32_t)g_ascii_strtoull(question.subject + 1, NULL, 10) - 1);

@@ -10,8 +10,7 @@ bool is_pointee(const struct place *place)
 
 bool is_wrapper(const struct program *program, const struct place *place)
 {
-    const struct summary *model = model_find(program->models, NULL, place->type->name, ANY_ARITY);
-    return model && (model->kinds & EFFECT_WRAPS);
+    return type_is(program->models, place->type->name, EFFECT_WRAPS);
 }
 
 /* The futures whose addresses the store is sure to leave in its place. */

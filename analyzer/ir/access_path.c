@@ -76,6 +76,13 @@ const char *path_in_callee(const struct step *call, uint32_t argument, const str
     return arena_string(call->graph->arena, path->str);
 }
 
+const char *path_in_copy(const struct graph *graph, const struct place *place)
+{
+    g_autoptr(GString) path = g_string_new("$1");
+    append_selectors(graph, path, place, 0);
+    return arena_string(graph->arena, path->str);
+}
+
 /* What an allocator's function frees: its `void *`, or else the last pointer that it may write through. */
 static uint32_t block_argument(const struct step *call)
 {
@@ -147,6 +154,11 @@ static const struct place *follow_selectors(const struct graph *graph, const str
         }
     }
     return place;
+}
+
+const struct place *place_in_copy(const struct step *load, const char *path)
+{
+    return follow_selectors(load->graph, load->place, path + strlen("$1"));
 }
 
 const struct place *place_at_path(const struct graph *graph, const char *path)

@@ -17,3 +17,8 @@ bool path_starts_at(const struct step *call, const char *path, uint32_t argument
 const struct place *place_in_caller(const struct step *call, const char *path, uint32_t argument);
 /* The inverse of path_of_place. */
 const struct place *place_at_path(const struct graph *graph, const char *path);
+
+/* For a struct that is passed by value: the path of a part of the parameter, and that part of what the caller
+ * loads. */
+const char *path_in_copy(const struct graph *graph, const struct place *place);
+const struct place *place_in_copy(const struct step *load, const char *path);

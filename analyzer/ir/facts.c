@@ -195,6 +195,8 @@ struct range facts_evaluate(const struct facts *facts, const struct value *value
     case VALUE_CONSTANT:
         return range_of(value->number);
     case VALUE_RESULT:
+        if (step_has_model(value->step, EFFECT_IDENTITY) && value->step->argument_count > 0)
+            return facts_evaluate(facts, value->step->arguments[0]);
         return value->step == facts->call ? facts->result : any_value;
     case VALUE_ADDRESS:
     case VALUE_UNNAMED:

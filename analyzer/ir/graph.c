@@ -61,6 +61,22 @@ const struct place *argument_target(const struct step *call, uint32_t index)
     return index < call->argument_count ? call->arguments[index]->target : NULL;
 }
 
+const struct place *function_called_by(const struct step *call)
+{
+    const struct place *place = call->value->place;
+    /* `(*f)()` calls what `f()` does. */
+    return place && place->kind == PLACE_TARGET && place->type->kind != TYPE_POINTER ? place
+                                                                                     : call->value->target;
+}
+
+const struct node *closure_of(const struct value *value)
+{
+    const struct place *local = value->kind == VALUE_ADDRESS ? value->target : value->place;
+    const struct node *declaration = local && local->depth == 0 ? local->root->declaration : NULL;
+    const struct node *node = declaration ? strip_casts(node_child(declaration, 0)) : value->node;
+    return node && node->kind == NODE_LIST && node->function ? node : NULL;
+}
+
 const struct place *place_of_result(const struct step *call)
 {
     const struct step *user = call->user;
@@ -103,9 +119,13 @@ const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
         FOR_EACH(const struct step *, step, graph->steps) {
             g_ptr_array_set_size(places, 0);
             g_ptr_array_add(places, (void *)step->place);
-            add_targets(step->kind == STEP_STORE ? step->value : NULL, places);
-            for (uint32_t i = 0; i < step->argument_count; i++)
+            add_targets(step->kind == STEP_STORE || step->kind == STEP_CALL ? step->value : NULL, places);
+            for (uint32_t i = 0; i < step->argument_count; i++) {
                 add_targets(step->arguments[i], places);
+                const struct node *closure = closure_of(step->arguments[i]);
+                for (uint32_t k = 0; closure && k + 1 < closure->count; k++)
+                    g_ptr_array_add(places, (void *)place_pointed_to(graph->places, closure->children[k]));
+            }
             for (guint i = 0; step->is_reachable && i < places->len; i++)
                 index_step(graph, places->pdata[i], step);
         }

@@ -75,8 +75,9 @@ struct step {
     const struct step *user; /* what takes the value of a load or call, or NULL */
 
     const char *name;
-    struct function *callee;     /* where a declaration was seen */
-    const struct summary *model; /* or NULL */
+    struct function *callee;      /* where a declaration was seen */
+    struct function *constructor; /* that a call with no callee runs, or NULL */
+    const struct summary *model;  /* or NULL */
     const struct type *result;
     const struct value **arguments;
     uint32_t argument_count;
@@ -143,6 +144,11 @@ const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
 /* These give NULL where there is no such place. */
 const struct place *target_of_parameter(const struct graph *graph, uint32_t index);
 const struct place *argument_target(const struct step *call, uint32_t index);
+/* What the pointer of a call through one points to. */
+const struct place *function_called_by(const struct step *call);
+/* For a lambda, or a local that starts as one: a list of the addresses that it captures, then its copies.
+ * Else NULL. */
+const struct node *closure_of(const struct value *value);
 /* Where the call's result is stored as it is. */
 const struct place *place_of_result(const struct step *call);
 

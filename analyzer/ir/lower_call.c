@@ -14,11 +14,11 @@ static const char *c_method_name(const struct node *call)
     return g_str_equal(rest, "_poll") || g_str_equal(rest, "_drop") ? rest + 1 : NULL;
 }
 
-static bool takes_context(const struct node *call)
+static bool takes_context(const struct program *program, const struct node *call)
 {
     const struct node *context = call_argument(call, 1);
-    const char *name = context && context->type->target ? context->type->target->name : NULL;
-    return g_strcmp0(name, "async_context") == 0 || g_strcmp0(name, "Context") == 0;
+    return context && context->type->target &&
+           type_is(program->models, context->type->target->name, EFFECT_CONTEXT);
 }
 
 /* A call keeps no namespace, so `space::function` is looked for in its text. */
@@ -57,8 +57,8 @@ const struct summary *model_of_call(const struct program *program, const struct 
 {
     const struct summary *model = call->kind == NODE_CALL && call->name ? model_by_name(program, call) : NULL;
     bool is_safec = program->unit->language == LANGUAGE_SAFEC;
-    if (!model ||
-        ((model->kinds & EFFECT_POLL) && (model->kinds & EFFECT_ALSO) && !is_safec && !takes_context(call)))
+    if (!model || ((model->kinds & EFFECT_POLL) && (model->kinds & EFFECT_ALSO) && !is_safec &&
+                   !takes_context(program, call)))
         return NULL;
     bool is_weak = (model->kinds & EFFECT_WEAK) && call->function;
     return is_weak && (call->function->is_checked || (is_safec && visible_callee(call))) ? NULL : model;
@@ -126,6 +126,7 @@ static const struct value *emit_call(struct builder *builder, const struct node 
     struct step *step = emit_for(builder, node->kind == NODE_OPAQUE ? STEP_OPAQUE : STEP_CALL, node);
     step->name = call.name;
     step->callee = call.callee;
+    step->constructor = node->constructor;
     step->model = call.model;
     step->value = consume(step, call.value);
     step->arguments = call.arguments;

@@ -237,10 +237,21 @@ static const struct value *lower_other(struct builder *builder, const struct nod
     return value;
 }
 
+static bool is_modelled_constant(const struct program *program, const struct node *node, int64_t *number)
+{
+    const struct summary *model =
+        node->kind == NODE_VARIABLE && node->variable->is_invalid && node->variable->storage == STORAGE_GLOBAL
+            ? model_find(program->models, NULL, node->variable->name, 0)
+            : NULL;
+    const struct clause *clause = model && model->kinds == EFFECT_RETURN ? model->clauses->pdata[0] : NULL;
+    *number = clause ? clause->result.low : 0;
+    return clause && range_is_exact(clause->result);
+}
+
 const struct value *lower_expression(struct builder *builder, const struct node *node)
 {
     int64_t number = 0;
-    if (constant_value(node, &number)) {
+    if (constant_value(node, &number) || is_modelled_constant(builder->graph->program, node, &number)) {
         struct value *value = value_new(builder, VALUE_CONSTANT, node, 0);
         value->number = number;
         return value;

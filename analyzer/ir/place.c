@@ -488,9 +488,12 @@ bool place_is_in_stand_in(const struct place *place)
     return false;
 }
 
+bool is_future_handle(const struct type *type)
+{
+    return type->kind == TYPE_POINTER && type_is(NULL, type->target->name, EFFECT_METHODS);
+}
+
 const struct place *whole_future(const struct place *place)
 {
-    bool is_handle = place && place->kind == PLACE_MEMBER && g_str_equal(place->name, "future") &&
-                     place->type->kind == TYPE_POINTER;
-    return is_handle ? place->parent : place;
+    return place && place->kind == PLACE_MEMBER && is_future_handle(place->type) ? place->parent : place;
 }

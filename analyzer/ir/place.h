@@ -77,5 +77,7 @@ const struct place *place_aggregate(const struct place *place);
 /* As users write it, such as job->items[]. */
 char *place_text(const struct place *place, enum language language);
 
-/* In C, the address of a future's `future` member stands for the whole struct. */
+/* In C, a future has a member that points to its methods, and the address of that stands for the whole
+ * struct. */
+bool is_future_handle(const struct type *type);
 const struct place *whole_future(const struct place *place);

@@ -67,6 +67,7 @@ const char *const builtin_models[] = {
 
     /* Windows and GLib */
     "Sleep/1 SleepEx: block unless $1 is 0",
+    "WaitForSingleObject: block if $2 is not 0",
     "g_usleep g_thread_join g_cond_wait: block",
     "EnterCriticalSection AcquireSRWLockExclusive AcquireSRWLockShared g_mutex_lock g_rec_mutex_lock: lock $1",
     "TryEnterCriticalSection g_mutex_trylock g_rec_mutex_trylock: lock $1 if result is 1",
@@ -77,6 +78,7 @@ const char *const builtin_models[] = {
     "mutex::lock recursive_mutex::lock shared_mutex::lock timed_mutex::lock shared_mutex::lock_shared: lock $1",
     "mutex::try_lock recursive_mutex::try_lock shared_mutex::try_lock timed_mutex::try_lock: lock $1 if result is 1",
     "*::unlock *::unlock_shared *::read_unlock *::write_unlock: also unlock $1",
+    "lock_guard::lock_guard/2 unique_lock::unique_lock/2: also unlock $1",
     "move/1 forward/1: weak read $1",
     "std::copy std::copy_n std::copy_if std::reverse_copy: read $1; read $2; write $3",
     "std::accumulate std::count std::count_if std::equal std::all_of std::any_of std::none_of: read $1...",
@@ -101,7 +103,10 @@ const char *const builtin_models[] = {
     "ulTaskNotifyTake: block if $2 is not 0",
     "xTaskNotifyWait: write $3; block if $4 is not 0",
     "xEventGroupWaitBits: block if $5 is not 0",
-    "xSemaphoreTake xQueueSemaphoreTake: lock semaphore $1 if result is 1",
+    "xStreamBufferReceive xMessageBufferReceive: write $2; block if $4 is not 0",
+    "xStreamBufferSend xMessageBufferSend: read $2; block if $4 is not 0",
+    "xSemaphoreTake xQueueSemaphoreTake: lock semaphore $1 if result is 1; block $1 if $2 is not 0",
+    "pdMS_TO_TICKS: weak identity",
     "xSemaphoreTakeRecursive xQueueTakeMutexRecursive: lock $1 if result is 1",
     "xSemaphoreGive xSemaphoreGiveRecursive xQueueGiveMutexRecursive: unlock $1",
     "xQueueGenericSend: read $2; unlock $1",
@@ -109,13 +114,21 @@ const char *const builtin_models[] = {
     "taskEXIT_CRITICAL vPortExitCritical xTaskResumeAll: unlock $1",
 
     /* Zephyr */
-    "k_sleep k_msleep k_usleep k_thread_join k_condvar_wait: block",
+    "k_sleep k_msleep k_usleep: block unless $1 is 0",
+    "k_thread_join: block unless $2 is 0",
+    "k_condvar_wait k_timer_status_sync: block",
+    "K_MSEC K_SECONDS K_MINUTES K_TICKS: identity",
+    "k_sem_take: lock semaphore $1 if result is 0; block $1 if $2 is not 0",
+    "k_sem_give: unlock $1",
+    "k_fifo_get k_lifo_get k_queue_get: block if $2 is not 0",
+    "k_poll: block if $3 is not 0",
+    "k_event_wait k_event_wait_all: block if $4 is not 0",
     "k_busy_wait: block if $1 is 1000..",
     "k_mutex_lock: lock $1 if result is 0",
     "k_spin_lock: lock $1",
     "k_mutex_unlock k_spin_unlock: unlock $1",
-    "k_msgq_get: write $2",
-    "k_msgq_put: read $2",
+    "k_msgq_get: write $2; block if $3 is not 0",
+    "k_msgq_put: read $2; block if $3 is not 0",
     "k_timer_start k_work_submit k_work_schedule: read write link $1",
     "k_timer_stop k_work_cancel k_work_cancel_delayable: read write unlink $1",
     "k_fifo_put k_lifo_put k_queue_append: link $2 in $1",
@@ -127,7 +140,7 @@ const char *const builtin_models[] = {
     "osEventFlagsWait: block if $4 is not 0",
     "osThreadFlagsWait: block if $3 is not 0",
     "osMutexAcquire osMutexWait: lock $1 if result is 0",
-    "osSemaphoreAcquire: lock semaphore $1 if result is 0",
+    "osSemaphoreAcquire: lock semaphore $1 if result is 0; block $1 if $2 is not 0",
     "osMutexRelease osSemaphoreRelease: unlock $1",
 
     /* Arduino and avr-libc. A busy-wait of under a millisecond lets hardware settle. */
@@ -153,6 +166,10 @@ const char *const builtin_models[] = {
     "HAL_UART_Receive HAL_SPI_Receive: write $2",
     "HAL_UART_Transmit_IT HAL_UART_Transmit_DMA HAL_SPI_Transmit_IT HAL_SPI_Transmit_DMA: read link $2",
     "HAL_UART_Receive_IT HAL_UART_Receive_DMA HAL_SPI_Receive_IT HAL_SPI_Receive_DMA: write link $2",
+
+    /* Time limits, for where their headers are absent */
+    "portMAX_DELAY K_FOREVER osWaitForever HAL_MAX_DELAY INFINITE: return if result is 4294967295",
+    "K_NO_WAIT: return if result is 0",
 
     /* The clocks of all these */
     "clock/0 GetTickCount GetTickCount64 g_get_monotonic_time xTaskGetTickCount osKernelGetTickCount: weak clock",
@@ -191,6 +208,8 @@ const char *const builtin_models[] = {
     "nova_rt_task_join_future: also awaits $1",
     "async_wake/1 Context::wake_by_ref Waker::wake_by_ref: also wake",
     "async_executor: also executor",
+    "async_methods: also methods",
+    "async_context Context: also context",
     "async_cancel/2: read unlink drop $2",
     "async_timeout/2: weak wraps; read keep $1 in result",
     "async_select async_select_: weak wraps; read keep $1... in result",
@@ -245,4 +264,6 @@ const char *const builtin_models[] = {
     "Sleep YieldNow ReadFut WriteFut WriteAllFut ChanRecv ChanSend MutexLock: safec leaf",
     NULL,
 };
+
+const char *const scanning_patterns[] = {"*scan*", "*unpack*", "*parse*", NULL};
 /* clang-format on */

@@ -144,6 +144,12 @@ const struct summary *model_find(const struct models *models, const char *owner,
     return plain ? find_in(builtins(), is_safec, owner, plain, arity) : found;
 }
 
+bool type_is(const struct models *models, const char *type_name, effect_set kinds)
+{
+    const struct summary *model = model_find(models, NULL, type_name, ANY_ARITY);
+    return model && (model->kinds & kinds);
+}
+
 effect_set name_effects(const struct models *models, const char *name)
 {
     const struct models *tables[] = {builtins(), models};
@@ -192,5 +198,9 @@ char *model_of_listed_name(const char *key, const char *name)
 
 bool is_named_like_scanf(const char *name)
 {
-    return strstr(name, "scan") || strstr(name, "unpack") || strstr(name, "parse");
+    for (const char *const *pattern = scanning_patterns; *pattern; pattern++) {
+        if (g_pattern_match_simple(*pattern, name))
+            return true;
+    }
+    return false;
 }

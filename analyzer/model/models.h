@@ -7,6 +7,8 @@ struct models;
 
 /* Lines of the form `NAME...: EFFECTS`, ending with NULL. */
 extern const char *const builtin_models[];
+/* The names of functions out of sight whose format says what to fill, not what to print. */
+extern const char *const scanning_patterns[];
 
 /* The built-in models, with these lines over them. `lines` may be NULL. */
 const struct models *models_new(struct arena *arena, const char *const *lines, bool is_safec);
@@ -16,6 +18,8 @@ enum { ANY_ARITY = -1 };
 /* NULL if there is none. `models` is NULL for the built-in ones. `owner` is NULL for what is no method, and
  * empty if its type is unknown. */
 const struct summary *model_find(const struct models *models, const char *owner, const char *name, int arity);
+/* Whether the model of a type, or of what makes one, has one of those effects. `type_name` may be NULL. */
+bool type_is(const struct models *models, const char *type_name, effect_set kinds);
 /* All that any model says of a function, method or type of that name. `models` may be NULL. */
 effect_set name_effects(const struct models *models, const char *name);
 

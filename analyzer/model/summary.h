@@ -81,7 +81,9 @@ typedef uint64_t effect_set;
 #define EFFECT_TAKE EFFECT(56)    /* it takes a task's output, which can be done once */
 #define EFFECT_EXECUTOR \
     EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
-#define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
+#define EFFECT_FUTURE EFFECT(58)  /* a type of future, or a function that only makes one */
+#define EFFECT_METHODS EFFECT(60) /* a type: a member that points to one is the handle of a future */
+#define EFFECT_CONTEXT EFFECT(61) /* a type: what a poll function is given beside its future */
 /* Numbers. */
 #define EFFECT_AT_MOST EFFECT(59) /* the result is no greater than that argument */
 
@@ -120,10 +122,11 @@ struct witness {
 
 struct clause {
     effect_set kinds;
-    const char *object;  /* a path such as `$1.next*` or `@name`; NULL if there is none, or it has no name */
-    const char *holder;  /* a path, `result`, or NULL */
-    bool is_certain;     /* it happens on every path that returns */
-    struct range value;  /* what the object holds on return; for a write, by how much it has grown */
+    const char *object; /* a path such as `$1.next*` or `@name`; NULL if there is none, or it has no name */
+    const char *holder; /* a path, `result`, or NULL */
+    bool is_certain;    /* it happens on every path that returns */
+    struct range value; /* what the object holds on return; by how much a write adds; its position in a use by
+                           the holder */
     struct range result; /* what the call returns where this has happened */
     uint32_t guard;      /* if not 0, this happens only where that argument is within `guard_range` */
     struct range guard_range;

@@ -7,14 +7,14 @@
 
 /* In the order of the effects' bits. */
 static const char *const effect_words[] = {
-    "read",      "write",    "use",      "clobber",    "fill",   "move",     "resumes",     "reread",
-    "early",     "partly",   "keep",     "link",       "unlink", "free",     "lock",        "unlock",
-    "semaphore", "block",    "unwind",   "longjmp",    "throw",  "halt",     "noreturn",    "poll",
-    "run",       "spawn",    "drop",     "reset",      "join",   "cancel",   "suspend",     "finish",
-    "drive",     "return",   "depends",  "setjmp",     "alloca", "va_start", "unevaluated", "identity",
-    "element",   "forget",   "is_ready", "is_pending", "stream", "leaf",     "also",        "weak",
-    "safec",     "wraps",    "clock",    "arm",        "expiry", "wake",     "acquire",     "awaits",
-    "take",      "executor", "future",   "at_most"};
+    "read",      "write",    "use",      "clobber",    "fill",    "move",     "resumes",     "reread",
+    "early",     "partly",   "keep",     "link",       "unlink",  "free",     "lock",        "unlock",
+    "semaphore", "block",    "unwind",   "longjmp",    "throw",   "halt",     "noreturn",    "poll",
+    "run",       "spawn",    "drop",     "reset",      "join",    "cancel",   "suspend",     "finish",
+    "drive",     "return",   "depends",  "setjmp",     "alloca",  "va_start", "unevaluated", "identity",
+    "element",   "forget",   "is_ready", "is_pending", "stream",  "leaf",     "also",        "weak",
+    "safec",     "wraps",    "clock",    "arm",        "expiry",  "wake",     "acquire",     "awaits",
+    "take",      "executor", "future",   "at_most",    "methods", "context"};
 
 static bool take(char ***words, const char *word)
 {

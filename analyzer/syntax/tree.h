@@ -96,15 +96,15 @@ enum node_kind {
     NODE_CONDITIONAL,   /* condition, [then], else */
     NODE_CALL,          /* [callee], arguments...; see below */
     NODE_CAST,          /* operand; `type` */
-    NODE_LIST,          /* elements...: a braced initialiser or a tuple */
-    NODE_DESIGNATED,    /* value; `name`: `.name = value` in a list */
-    NODE_TEMPORARY,     /* list: a compound literal */
-    NODE_NEW,           /* [count]; `name` is the arena's region, or NULL */
-    NODE_VA_ARG,        /* list: the next extra argument */
-    NODE_TRY,           /* operand: SafeC's hidden return */
-    NODE_THROW,         /* [operand] */
-    NODE_OPAQUE,        /* NULL, addresses...: code that was not read, and may write what they point to */
-    NODE_OTHER,         /* evaluates its children, and its value may hold any of them */
+    NODE_LIST, /* elements...: a braced initialiser, a tuple, or the captures of the lambda `function` */
+    NODE_DESIGNATED, /* value; `name`: `.name = value` in a list */
+    NODE_TEMPORARY,  /* list: a compound literal */
+    NODE_NEW,        /* [count], or operands in C++; `name` is the arena's region, or NULL */
+    NODE_VA_ARG,     /* list: the next extra argument */
+    NODE_TRY,        /* operand: SafeC's hidden return */
+    NODE_THROW,      /* [operand] */
+    NODE_OPAQUE,     /* NULL, addresses...: code that was not read, and may write what they point to */
+    NODE_OTHER,      /* evaluates its children, and its value may hold any of them */
 };
 
 enum operation {
@@ -161,6 +161,7 @@ struct node {
     const struct type *type; /* of an expression; never NULL */
     struct variable *variable;
     struct function *function;
+    struct function *constructor; /* of a call that makes a C++ object; its first parameter has no argument */
     int64_t value;
     uint32_t index; /* its place among its parent's children */
 };

@@ -14,7 +14,8 @@ struct function {
     const struct type *result;
     struct variable **parameters; /* a method's `self` comes first */
     uint32_t parameter_count;
-    bool is_method; /* it has `self` */
+    struct function *destructor; /* for a constructor: the one that its class declares, or NULL */
+    bool is_method;              /* it has `self` */
     bool is_variadic;
     bool never_returns;
     bool is_library; /* defined in a system header */

@@ -147,6 +147,16 @@ static const char *title_of(struct reader *reader, const struct function *functi
     return plain;
 }
 
+static struct function *destructor_in(struct reader *reader, CXCursor record)
+{
+    g_autoptr(GArray) members = child_cursors(record);
+    for (guint i = 0; i < members->len; i++) {
+        if (CURSOR_AT(members, i).kind == CXCursor_Destructor)
+            return read_function(reader, CURSOR_AT(members, i));
+    }
+    return NULL;
+}
+
 struct function *read_function(struct reader *reader, CXCursor declaration)
 {
     bool is_lambda = declaration.kind == CXCursor_LambdaExpr;
@@ -180,5 +190,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
         function->title = title_of(reader, function, is_from_macro(location));
     }
     read_parameters(reader, function, cursor);
+    if (cursor.kind == CXCursor_Constructor && !is_foreign(reader, clang_getCursorLocation(cursor)))
+        function->destructor = destructor_in(reader, clang_getCursorSemanticParent(cursor));
     return function;
 }

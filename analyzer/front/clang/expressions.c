@@ -466,6 +466,8 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
         return read_generic(body, cursor);
     case CXCursor_CXXThrowExpr:
         return with_operands(body, NODE_THROW, cursor);
+    case CXCursor_CXXNewExpr:
+        return with_operands(body, NODE_NEW, cursor);
     case CXCursor_CXXDeleteExpr:
         return read_delete(body, cursor);
     case CXCursor_LambdaExpr:

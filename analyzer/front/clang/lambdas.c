@@ -1,6 +1,6 @@
 /*
  * A lambda's body is a function of its own. Where the lambda is made, it copies what it captures by value,
- * and holds the addresses of the variables that it assigns through a reference.
+ * and holds the addresses of the variables that it captures by reference.
  */
 #include "front/clang/reader.h"
 
@@ -12,7 +12,7 @@ struct captures {
     GPtrArray *values;
     GHashTable *listed;    /* the variables that the brackets name, or that are among the values */
     GHashTable *mentioned; /* those that are copied, or that the body has named so far */
-    GPtrArray *assigned;   /* addresses */
+    GPtrArray *addresses;
 };
 
 static bool is_outer_local(const struct captures *captures, const struct variable *variable)
@@ -45,16 +45,14 @@ static void copy_variable(struct captures *captures, CXCursor name)
     g_ptr_array_add(captures->values, variable_node(captures, variable, name));
 }
 
-/* A variable that the body reads first, as in `sum += x`, still needs its old value. */
-static enum CXChildVisitResult note_each_assigned(CXCursor cursor, CXCursor parent, CXClientData data)
+static enum CXChildVisitResult note_each_reference(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                                   CXClientData data)
 {
     struct captures *captures = data;
     struct variable *variable = cursor.kind == CXCursor_DeclRefExpr ? variable_named(captures, cursor) : NULL;
-    if (variable && is_outer_local(captures, variable) && g_hash_table_add(captures->mentioned, variable) &&
-        (clang_getCursorBinaryOperatorKind(parent) == CXBinaryOperator_Assign ||
-         clang_getCursorUnaryOperatorKind(parent) == CXUnaryOperator_AddrOf))
-        g_ptr_array_add(captures->assigned, node_wrap(captures->body->reader->arena, NODE_ADDRESS,
-                                                      variable_node(captures, variable, cursor)));
+    if (variable && is_outer_local(captures, variable) && g_hash_table_add(captures->mentioned, variable))
+        g_ptr_array_add(captures->addresses, node_wrap(captures->body->reader->arena, NODE_ADDRESS,
+                                                       variable_node(captures, variable, cursor)));
     return CXChildVisit_Recurse;
 }
 
@@ -92,8 +90,8 @@ struct node *read_lambda(struct body *body, CXCursor cursor)
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) assigned = g_ptr_array_new();
-    struct captures captures = {body, node->span, values, listed, mentioned, assigned};
+    g_autoptr(GPtrArray) addresses = g_ptr_array_new();
+    struct captures captures = {body, node->span, values, listed, mentioned, addresses};
     g_ptr_array_add(values, NULL);
     for (guint i = 0; i < children->len; i++) {
         CXCursor child = CURSOR_AT(children, i);
@@ -106,14 +104,15 @@ struct node *read_lambda(struct body *body, CXCursor cursor)
         else if (child.kind == CXCursor_CompoundStmt && copies_by_default(reader, cursor))
             clang_visitChildren(child, copy_each_variable, &captures);
         if (child.kind == CXCursor_CompoundStmt)
-            clang_visitChildren(child, note_each_assigned, &captures);
+            clang_visitChildren(child, note_each_reference, &captures);
     }
     node_set_children(reader->arena, node, (struct node **)values->pdata, values->len);
-    if (assigned->len == 0)
+    if (addresses->len == 0)
         return node;
     struct node *closure = node_at(reader, NODE_LIST, cursor);
     closure->type = node->type;
-    g_ptr_array_add(assigned, node);
-    node_set_children(reader->arena, closure, (struct node **)assigned->pdata, assigned->len);
+    closure->function = read_function(reader, cursor);
+    g_ptr_array_add(addresses, node);
+    node_set_children(reader->arena, closure, (struct node **)addresses->pdata, addresses->len);
     return closure;
 }

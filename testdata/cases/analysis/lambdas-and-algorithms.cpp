@@ -41,3 +41,42 @@ PT_THREAD(copied_out(struct pt *pt))
     std::copy(values, values + 1, history);
     PT_END(pt);
 }
+
+PT_THREAD(read_by_lambda(struct pt *pt))
+{
+    int named; // expect: local-across-await
+    int passed; // expect: local-across-await
+    const auto print = [&] { show(named); };
+    PT_BEGIN(pt);
+    named = passed = sample();
+    PT_YIELD(pt);
+    print();
+    std::for_each(history, history + 4, [&passed](int old) { show(old + passed); });
+    PT_END(pt);
+}
+
+PT_THREAD(written_by_lambda_too_early(struct pt *pt))
+{
+    int value; // expect: local-across-await
+    auto measure = [&] { value = sample(); };
+    PT_BEGIN(pt);
+    measure();
+    PT_YIELD(pt);
+    show(value);
+    PT_END(pt);
+}
+
+PT_THREAD(fresh_when_the_lambda_runs(struct pt *pt))
+{
+    int value;
+    struct { int x, y; } point;
+    auto print = [&] { point.x = sample(); show(value + point.x); };
+    PT_BEGIN(pt);
+    for (;;) {
+        value = sample();
+        print();
+        point.y = 0;
+        PT_YIELD(pt);
+    }
+    PT_END(pt);
+}

@@ -1,5 +1,5 @@
 // rules: poll-after-done moved-after-poll spawned-twice
-// A helper that only hands a future on counts as the call that it makes.
+// A helper counts as the poll, run or spawn that it always makes.
 #include "job.h"
 
 POLL(job_poll, job) {
@@ -80,4 +80,36 @@ struct job returned_after_a_step(void) {
     struct job job = job_new();
     step(&job);
     return job; // expect: moved-after-poll
+}
+
+static int run_and_rewind(struct job *job) { int result = run(job); job->state = ASYNC_INIT; return result; }
+static void finish(struct job *job) { while (step(job) == ASYNC_PENDING) emit(0); }
+static void run_both(struct job *first, struct job *second) { run(first); run(second); }
+
+int helper_leaves_it_finished(void) {
+    struct job job;
+    emit(run_afresh(&job));
+    return run(&job); // expect: poll-after-done
+}
+
+int helper_needs_it_fresh(void) {
+    struct job job = job_new();
+    emit(run_and_rewind(&job));
+    emit(run(&job));
+    return run_and_rewind(&job); // expect: poll-after-done
+}
+
+void helper_polls_to_the_end(void) {
+    struct job job = job_new();
+    finish(&job);
+    struct job copy = job;
+    emit(copy.total);
+    finish(&job); // expect: poll-after-done
+}
+
+void helper_runs_two(void) {
+    struct job first = job_new(), second = job_new();
+    run_both(&first, &second);
+    run(&first); // expect: poll-after-done
+    run(&second); // expect: poll-after-done
 }

@@ -1,0 +1,42 @@
+// rules: all
+// Making an object runs its constructor, and later its destructor.
+#include "pt.h"
+
+#include <mutex>
+
+void delay(unsigned time), show(int value);
+
+struct Pause {
+    explicit Pause(unsigned time) { delay(time); }
+};
+
+struct Page {
+    int line = 0;
+    ~Page() { delay(20); }
+};
+
+struct Quick {
+    ~Quick() { show(0); }
+};
+
+static void print_page() { Page page; show(page.line); }
+static std::mutex mutex;
+static Page *kept;
+
+PT_THREAD(makes_objects(struct pt *pt))
+{
+    PT_BEGIN(pt);
+    {
+        Pause none(0);
+        Pause some(10); // expect: blocking-call
+        Quick quick;
+    }
+    print_page(); // expect: blocking-call
+    kept = new Page;
+    mutex.lock();
+    {
+        std::lock_guard<std::mutex> guard(mutex, std::adopt_lock);
+    }
+    PT_YIELD(pt);
+    PT_END(pt);
+}
