@@ -177,6 +177,21 @@ static bool is_kept_in_first_argument(const struct effect *effect, uint32_t inde
                      : call->is_method && call->argument_count > 1;
 }
 
+/* As a timer's argument is, by the call that puts the timer on its list. */
+static bool is_kept_in_linked_object(const struct effect *keeping)
+{
+    const struct step *call = keeping->step;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const struct effect *linking = place_is_part_of(keeping->holder, argument_target(call, i))
+                                           ? first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_LINK)
+                                           : NULL;
+        if (linking && linking->holder && linking->holder->root->storage == STORAGE_GLOBAL &&
+            linking->holder->root != keeping->holder->root)
+            return true;
+    }
+    return false;
+}
+
 static void trace_argument(struct tracer *tracer, GPtrArray *escapes, const struct step *call, uint32_t index)
 {
     if (!trace(tracer, call, call->arguments[index]) || (tracer->filter && !tracer->filter(call)))
@@ -192,6 +207,7 @@ static void trace_argument(struct tracer *tracer, GPtrArray *escapes, const stru
         /* A struct that is stored out of sight is taken to be on a list. Of a buffer that is not assumed. */
         bool is_linked = (effect->kinds & EFFECT_LINK) && effect->clause->is_certain;
         is_linked |= lent && lent->kind == TYPE_RECORD && ((effect->kinds & EFFECT_LINK) || !effect->holder);
+        is_linked |= is_kept_in_linked_object(effect);
         add_escape(tracer, escapes,
                    (struct escape){.step = call,
                                    .holder = effect->holder,
@@ -332,7 +348,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     if (holder && holder->indirections > 0 && find_freeing(step, holder, NULL))
         return true;
     if (escape->is_linked)
-        return unlinks(step, object);
+        return unlinks(step, object) ||
+               (step != escape->step && holder && holder->depth > 0 && unlinks(step, holder));
     return step != escape->step &&
            (call_effects_on(step, holder) & (step->kind == STEP_OPAQUE ? EFFECT_CLOBBER : EFFECT_WRITE));
 }

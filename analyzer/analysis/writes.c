@@ -22,26 +22,6 @@ bool may_change(const struct step *step, const struct place *place)
     return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
 }
 
-const struct step *sole_store(const struct value *load)
-{
-    const struct place *local = load && load->kind == VALUE_LOAD && load->step ? load->place : NULL;
-    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
-        return NULL;
-    const struct step *store = NULL;
-    const GPtrArray *steps = steps_of_root(load->step->graph, local->root);
-    FOR_EACH(const struct step *, step, steps) {
-        bool is_store = step->kind == STEP_STORE && step->place == local;
-        if ((is_store && store) || (step->value && step->value->target == local))
-            return NULL;
-        for (uint32_t i = 0; i < step->argument_count; i++) {
-            if (argument_target(step, i) == local)
-                return NULL;
-        }
-        store = is_store ? step : store;
-    }
-    return store && store->value && store->index < load->step->index ? store : NULL;
-}
-
 void add_inputs(const struct value *value, GPtrArray *inputs)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

@@ -5,8 +5,6 @@
 
 /* Also by moving a pointer that leads to it. A callee out of sight may change any global that it can name. */
 bool may_change(const struct step *step, const struct place *place);
-/* For the load of a local that is assigned once and never lent, that store; else NULL. */
-const struct step *sole_store(const struct value *load);
 /* Adds the loads and calls that a value is worked out from, looking through such locals. */
 void add_inputs(const struct value *value, GPtrArray *inputs);
 /* Whether the step computes that place's new value from its old one. */

@@ -146,6 +146,8 @@ static struct range evaluate_arithmetic(const struct value *value, struct range 
         return evaluate_rest(value, left, constant);
     if (!is_small(left))
         return any_value;
+    if (range_is_exact(left) && constant >= 0 && (is_operation(value, "|") || is_operation(value, "^")))
+        return range_of(is_operation(value, "|") ? left.low | constant : left.low ^ constant);
     if (value->operation == OPERATION_ADD)
         return range_between(left.low + right.low, left.high + right.high);
     if (value->operation == OPERATION_SUBTRACT)
@@ -184,6 +186,12 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
     }
     if (!is_comparison(value))
         return evaluate_arithmetic(value, left, right);
+    /* An unsigned count that is not 0 is greater than 0. */
+    for (uint32_t i = 0; value->operation >= OPERATION_LESS && i < 2; i++) {
+        struct range *side = i == 0 ? &left : &right;
+        if (value->operands[i]->type->is_unsigned && side->has_gap && side->gap == 0)
+            range_narrow(side, range_between(0, INT64_MAX));
+    }
     if (range_is_exact(right))
         return truth_of(left, value->operation, right.low);
     return range_is_exact(left) ? truth_of(right, mirrored(value->operation), left.low) : range_between(0, 1);
@@ -314,6 +322,31 @@ static bool pass_test(struct facts *facts, const struct graph *graph, const stru
     return true;
 }
 
+struct range values_on(const struct edge *edge)
+{
+    if (edge->kind != EDGE_TRUE && edge->kind != EDGE_FALSE)
+        return any_value;
+    struct test test = test_of(edge->from->value);
+    return passing_values(edge->kind == EDGE_TRUE ? test.operation : negated(test.operation), test.constant);
+}
+
+/* An edge that requires a constant must not have had it ruled out. Any other rules out those of its siblings.
+ */
+static bool pass_exclusions(struct facts *facts, const struct edge *edge)
+{
+    const struct place *exclusions = edge->from->exclusions;
+    struct range known = facts_range(facts, exclusions);
+    int64_t excluded = range_is_exact(known) ? known.low : 0;
+    if (range_is_exact(facts_range(facts, place_tested_at(edge->from)))) {
+        facts_set(facts, exclusions, any_value);
+        return !(excluded & edge->constant_bit);
+    }
+    FOR_EACH_EDGE(other, edge->from)
+        excluded |= other == edge ? 0 : other->constant_bit;
+    facts_set(facts, exclusions, excluded ? range_of(excluded) : any_value);
+    return true;
+}
+
 static bool take_condition(struct facts *facts, const struct edge *edge)
 {
     const struct graph *graph = edge->from->graph;
@@ -328,9 +361,7 @@ static bool take_condition(struct facts *facts, const struct edge *edge)
         return range_narrow(&passing, facts_evaluate(&(struct facts){0}, repeated->term)) &&
                pass_test(facts, graph, &repeated->truth, passing);
     }
-    struct test test = test_of(condition);
-    return pass_test(facts, graph, test.place,
-                     passing_values(is_true ? test.operation : negated(test.operation), test.constant));
+    return pass_test(facts, graph, test_of(condition).place, values_on(edge));
 }
 
 static bool take_case(struct facts *facts, const struct edge *edge)
@@ -347,12 +378,19 @@ static bool take_case(struct facts *facts, const struct edge *edge)
     return left_over > 0;
 }
 
+static bool take_branch(struct facts *facts, const struct edge *edge)
+{
+    bool is_two_way = edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE;
+    if (!is_two_way && edge->kind != EDGE_CASE && edge->kind != EDGE_DEFAULT)
+        return true;
+    return !edge->is_impossible && (is_two_way ? take_condition : take_case)(facts, edge) &&
+           (!edge->from->exclusions || pass_exclusions(facts, edge)) &&
+           (!edge->twin || take_branch(facts, edge->twin));
+}
+
 bool facts_apply_edge(struct facts *facts, const struct edge *edge)
 {
-    if (edge->is_impossible ||
-        ((edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && !take_condition(facts, edge)))
-        return false;
-    if ((edge->kind == EDGE_CASE || edge->kind == EDGE_DEFAULT) && !take_case(facts, edge))
+    if (!take_branch(facts, edge))
         return false;
     /* Other code runs during a suspension, and a loop may be waiting for it. */
     bool goes_back = edge->to->index <= edge->from->index && edge->kind != EDGE_LEAVE;

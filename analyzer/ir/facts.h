@@ -33,6 +33,10 @@ struct range passing_values(enum operation comparison, int64_t constant);
 
 /* Fills the graph's `tested`, `steady` and `conditions`. */
 void find_tested_places(struct graph *graph);
+/* Its part for tests of more than one place, or with several constants. In conditions.c. */
+void find_conditions(struct graph *graph);
+/* The values of the tested place that lead along a true or false edge. */
+struct range values_on(const struct edge *edge);
 /* The place whose value a branch compares with a constant, or a return gives; or NULL. */
 const struct place *place_tested_at(const struct step *step);
 

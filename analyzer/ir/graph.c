@@ -134,6 +134,26 @@ const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
     return steps ? steps : &none;
 }
 
+const struct step *sole_store(const struct value *load)
+{
+    const struct place *local = load && load->kind == VALUE_LOAD && load->step ? load->place : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return NULL;
+    const struct step *store = NULL;
+    const GPtrArray *steps = steps_of_root(load->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        bool is_store = step->kind == STEP_STORE && step->place == local;
+        if ((is_store && store) || (step->value && step->value->target == local))
+            return NULL;
+        for (uint32_t i = 0; i < step->argument_count; i++) {
+            if (argument_target(step, i) == local)
+                return NULL;
+        }
+        store = is_store ? step : store;
+    }
+    return store && store->value && store->index < load->step->index ? store : NULL;
+}
+
 const char *quoted_text(struct arena *arena, struct span span)
 {
     g_autofree char *raw = span.source ? words_text(span) : g_strdup("");

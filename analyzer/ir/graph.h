@@ -39,6 +39,9 @@ struct edge {
     const struct node *label;
     struct range values;             /* of a case; or those of a struct condition that lead this way */
     bool is_examined, is_impossible; /* see confirm() */
+    int64_t constant_bit;            /* of the constant that it requires, among its branch's `exclusions` */
+    const struct edge
+        *twin; /* the same way out of a test of what the branch's local was made from, or NULL */
     struct edge *next, *next_incoming;
 };
 
@@ -72,6 +75,8 @@ struct step {
     const struct place *place;
     const struct value *address; /* how `place` is found; NULL where a declaration or a macro names it */
     const struct value *value;
+    const struct place
+        *exclusions;         /* a branch's: it holds a bit for each constant that the tested place is not */
     const struct step *user; /* what takes the value of a load or call, or NULL */
 
     const char *name;
@@ -140,6 +145,8 @@ struct step *step_at(const struct graph *graph, const struct node *node);
 struct step *step_after_loop(const struct graph *graph, const struct node *loop);
 /* The reachable steps that use the variable or what lies behind it, in text order. */
 const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root);
+/* For the load of a local that is assigned once and never lent, that store; else NULL. */
+const struct step *sole_store(const struct value *load);
 
 /* These give NULL where there is no such place. */
 const struct place *target_of_parameter(const struct graph *graph, uint32_t index);

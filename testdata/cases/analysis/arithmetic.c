@@ -108,3 +108,85 @@ int room_shrinks_after_the_clamp(struct job *job) {
     emit(value);
     CLOSE(&job->m);
 }
+
+int answer_is_kept_in_a_local(struct job *job) {
+    int value, other, last;
+    OPEN(&job->m);
+    for (;;) {
+        int level = sample();
+        int is_high = level > 10, copy = level;
+        if (is_high)
+            value = sample();
+        if (level > 20)
+            emit(value);
+        if (level == 3)
+            other = sample();
+        if (copy == 3)
+            emit(other);
+        unsigned count = sample();
+        if (count == 0)
+            continue;
+        for (unsigned i = 0; i < count; i++)
+            last = sample();
+        emit(last);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int kept_answer_goes_stale(struct job *job) {
+    int value; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        int level = sample();
+        int is_high = level > 10;
+        level++;
+        if (is_high)
+            value = sample();
+        if (level > 10)
+            emit(value);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int flags_are_gathered(struct job *job) {
+    int value;
+    int other; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        unsigned found = 0;
+        if (sample()) {
+            value = other = sample();
+            found |= 1;
+        }
+        if (sample())
+            found |= 2;
+        if (found & 1)
+            emit(value);
+        if (found & 2)
+            emit(other);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
+
+int several_commands_have_an_operand(struct job *job) {
+    int operand;
+    int length; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        int command = sample();
+        switch (command) {
+        case 'a': case 'p': length = sample(); /* falls through */
+        case 'x': operand = sample();
+        }
+        if (command == 'a' || command == 'x' || command == 'p')
+            emit(operand);
+        switch (command) {
+        case 'a': case 'q': emit(length);
+        }
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}

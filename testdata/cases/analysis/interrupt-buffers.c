@@ -50,3 +50,25 @@ int done_before_suspending(mark *m) {
     UNTIL(m, bytes_left == 0);
     CLOSE(m);
 }
+
+struct alarm { struct alarm *next; int *argument; };
+static struct alarm *alarms;
+static void set_alarm(struct alarm *alarm, int *argument) {
+    alarm->argument = argument;
+    alarm->next = alarms;
+    alarms = alarm;
+}
+static void cancel_alarm(struct alarm *alarm) { alarms = alarm->next; }
+
+int argument_of_an_alarm(mark *m) {
+    static struct alarm alarm;
+    OPEN(m);
+    int count = 3;
+    set_alarm(&alarm, &count);
+    cancel_alarm(&alarm);
+    PAUSE(m);
+    count = 4;
+    set_alarm(&alarm, &count); // expect: borrow-across-await
+    PAUSE(m);
+    CLOSE(m);
+}
