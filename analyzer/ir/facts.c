@@ -189,7 +189,7 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
     /* An unsigned count that is not 0 is greater than 0. */
     for (uint32_t i = 0; value->operation >= OPERATION_LESS && i < 2; i++) {
         struct range *side = i == 0 ? &left : &right;
-        if (value->operands[i]->type->is_unsigned && side->has_gap && side->gap == 0)
+        if (side->has_gap && side->gap == 0 && value->operands[i]->type->is_unsigned)
             range_narrow(side, range_between(0, INT64_MAX));
     }
     if (range_is_exact(right))
