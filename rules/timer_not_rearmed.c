@@ -220,8 +220,8 @@ const struct rule rule_timer_not_rearmed = {
         "Once the timer has run out, it stays so. Every later lap goes on at once or, where the wait also needs the "
         "timer's event, never.\n\n"
         "A timer is what a model says is one, or a place that is set from a clock and later compared with the same "
-        "clock, also in callees. A clock is a function with such a model, a global that only counts up, or a "
-        "parameter or argumentless function out of sight that gives at least 32 unsigned bits.\n\n"
+        "clock, also in callees. A clock is a function with such a model, as `clock_gettime` and `std::chrono`'s have, a global that only counts up, or a "
+        "parameter or argumentless function of unknown source that gives at least 32 unsigned bits.\n\n"
         "A loop is fine if it or a callee writes the timer in any way, if it also waits for something else, or if "
         "another function of the file may arm the timer.",
     .ignore_when = "Only the first lap is meant to wait, or code in another file arms the timer.",

@@ -1,5 +1,6 @@
 #include "analysis/escape.h"
 
+#include "analysis/handlers.h"
 #include "base/each.h"
 
 typedef struct tracer {
@@ -30,6 +31,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tracer, tracer_clear)
 
 static bool holds_address(struct tracer *tracer, const struct step *step, const struct value *value);
 
+static bool is_kept_in_result(const struct effect *effect)
+{
+    return g_strcmp0(effect->clause->holder, "result") == 0;
+}
+
 static bool found(struct tracer *tracer, const struct value *origin, const struct place *lent)
 {
     tracer->found = (struct escape){.origin = origin, .lent = lent};
@@ -42,8 +48,7 @@ static bool keeps_argument_in(const struct step *call, uint32_t argument, const 
     const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, argument);
     FOR_EACH(const struct effect *, effect, effects) {
         if ((effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) &&
-            (holder ? places_overlap(effect->holder, holder)
-                    : g_strcmp0(effect->clause->holder, "result") == 0))
+            (holder ? places_overlap(effect->holder, holder) : is_kept_in_result(effect)))
             return true;
     }
     return false;
@@ -60,15 +65,6 @@ static bool call_passes_address(struct tracer *tracer, const struct step *call, 
     return false;
 }
 
-static bool may_change(const struct step *step, const struct place *local)
-{
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (places_overlap(argument_target(step, i), local))
-            return true;
-    }
-    return step->kind == STEP_STORE && places_overlap(step->place, local);
-}
-
 static const GPtrArray *changes_of(struct tracer *tracer, const struct place *local)
 {
     GPtrArray *changes = g_hash_table_lookup(tracer->changes, local);
@@ -77,7 +73,7 @@ static const GPtrArray *changes_of(struct tracer *tracer, const struct place *lo
     g_hash_table_insert(tracer->changes, (void *)local, changes = g_ptr_array_new());
     const GPtrArray *steps = steps_of_root(tracer->graph, local->root);
     FOR_EACH(const struct step *, step, steps) {
-        if (may_change(step, local))
+        if (may_overwrite(step, local))
             g_ptr_array_add(changes, (void *)step);
     }
     return changes;
@@ -111,7 +107,7 @@ static bool local_holds_address(struct tracer *tracer, const struct step *start,
             const struct step *step = edge->from;
             if (!g_hash_table_add(seen, edge->from))
                 continue;
-            if (may_change(step, local) && change_stores_address(tracer, step, local))
+            if (may_overwrite(step, local) && change_stores_address(tracer, step, local))
                 return true;
             if (step->kind == STEP_LOAD || step->is_update || !place_is_part_of(local, step->place) ||
                 !step->place->is_exact)
@@ -181,6 +177,21 @@ static bool is_kept_in_first_argument(const struct effect *effect, uint32_t inde
                      : call->is_method && call->argument_count > 1;
 }
 
+/* As a timer's argument is, by the call that puts the timer on its list. */
+static bool is_kept_in_linked_object(const struct effect *keeping)
+{
+    const struct step *call = keeping->step;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const struct effect *linking = place_is_part_of(keeping->holder, argument_target(call, i))
+                                           ? first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_LINK)
+                                           : NULL;
+        if (linking && linking->holder && linking->holder->root->storage == STORAGE_GLOBAL &&
+            linking->holder->root != keeping->holder->root)
+            return true;
+    }
+    return false;
+}
+
 static void trace_argument(struct tracer *tracer, GPtrArray *escapes, const struct step *call, uint32_t index)
 {
     if (!trace(tracer, call, call->arguments[index]) || (tracer->filter && !tracer->filter(call)))
@@ -188,14 +199,15 @@ static void trace_argument(struct tracer *tracer, GPtrArray *escapes, const stru
     const struct type *lent = call->arguments[index]->type->target;
     const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, index);
     FOR_EACH(const struct effect *, effect, effects) {
-        if (!(effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) ||
-            g_strcmp0(effect->clause->holder, "result") == 0 || is_kept_in_first_argument(effect, index) ||
+        if (!(effect->kinds & (EFFECT_KEEP | EFFECT_LINK)) || is_kept_in_result(effect) ||
+            is_kept_in_first_argument(effect, index) ||
             (effect->clause->holder && !effect->holder && !effect->clause->witness &&
              !(effect->kinds & EFFECT_LINK)))
             continue;
         /* A struct that is stored out of sight is taken to be on a list. Of a buffer that is not assumed. */
         bool is_linked = (effect->kinds & EFFECT_LINK) && effect->clause->is_certain;
         is_linked |= lent && lent->kind == TYPE_RECORD && ((effect->kinds & EFFECT_LINK) || !effect->holder);
+        is_linked |= is_kept_in_linked_object(effect);
         add_escape(tracer, escapes,
                    (struct escape){.step = call,
                                    .holder = effect->holder,
@@ -217,7 +229,9 @@ GPtrArray *find_escapes(struct graph *graph, const struct variable *parameter, c
         if (!step->is_reachable)
             continue;
         if ((stores || (step->kind == STEP_RETURN && parameter)) && trace(&tracer, step, step->value))
-            add_escape(&tracer, escapes, (struct escape){.step = step, .holder = place});
+            add_escape(
+                &tracer, escapes,
+                (struct escape){.step = step, .holder = place, .is_linked = stores && starts_transfer(step)});
         for (uint32_t i = 0; step->kind == STEP_CALL && i < step->argument_count; i++)
             trace_argument(&tracer, escapes, step, i);
     }
@@ -296,21 +310,11 @@ void add_copies(const struct escape *escape, const struct step *step, GPtrArray 
             is_copy_of(step->arguments[i], holder) ? argument_effects(step, TOPIC_ESCAPE, i) : NULL;
         for (guint k = 0; effects && k < effects->len; k++) {
             const struct effect *effect = effects->pdata[k];
-            bool is_returned = g_strcmp0(effect->clause->holder, "result") == 0 && step->user;
+            bool is_returned = is_kept_in_result(effect) && step->user;
             add_copy(escape, is_returned ? step->user : step,
                      is_returned ? place_of_result(step) : effect->holder, escapes);
         }
     }
-}
-
-static bool keeps_argument(const struct step *call, uint32_t index)
-{
-    const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, index);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if (effect->kinds & (EFFECT_KEEP | EFFECT_LINK))
-            return true;
-    }
-    return false;
 }
 
 static bool unlinks(const struct step *call, const struct place *object)
@@ -321,56 +325,12 @@ static bool unlinks(const struct step *call, const struct place *object)
         /* What is absent may be the list, or the code that takes things off it. */
         if (call->kind == STEP_OPAQUE || (call->is_absent && !call->model) ||
             (call->callee && function_body(call->callee) && call->callee->has_stand_ins &&
-             !keeps_argument(call, i)))
+             !first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_KEEP | EFFECT_LINK)))
             return true;
-        const GPtrArray *effects = argument_effects(call, TOPIC_ESCAPE, i);
-        FOR_EACH(const struct effect *, effect, effects) {
-            if (effect->kinds & EFFECT_UNLINK)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool asks_hardware(const struct value *test)
-{
-    if (!test)
-        return false;
-    bool asks = test->kind == VALUE_RESULT || (test->kind == VALUE_LOAD && test->type->is_volatile);
-    for (uint32_t i = 0; test->kind == VALUE_OPERATION && i < test->count; i++)
-        asks |= asks_hardware(test->operands[i]);
-    return asks;
-}
-
-static bool is_left_on_answer(const struct loop *loop)
-{
-    FOR_EACH_INCOMING(edge, loop->end) {
-        if (edge->from->kind == STEP_BRANCH && asks_hardware(edge->from->value))
+        if (first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_UNLINK))
             return true;
     }
     return false;
-}
-
-/* `while (busy) ;` waits for an interrupt or a transfer to be done with the object. It may count its laps. */
-static bool is_test_of_spin(const struct step *step)
-{
-    const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
-    if (!loop || loop->suspends)
-        return false;
-    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
-        const struct step *inner = step->graph->steps->pdata[i];
-        bool counts = inner->is_update && inner->place && inner->place->is_in_frame;
-        if (inner->kind == STEP_STORE && !(counts && is_left_on_answer(loop)))
-            return false;
-    }
-    return true;
-}
-
-bool spins(const struct step *step)
-{
-    const struct summary *summary =
-        step->model ? NULL : callee_summary(step, (struct question){.topic = TOPIC_ESCAPE});
-    return summary ? summary->kinds & EFFECT_UNLINK : is_test_of_spin(step);
 }
 
 bool ends_escape(const struct escape *escape, const struct step *step)
@@ -378,8 +338,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     const struct place *holder = escape->holder;
     /* A helper that spins may be done with a buffer, but a struct on a list has to be taken off it. */
     const struct place *object = escape->origin->target;
-    bool is_buffer = object && object->type->kind == TYPE_SCALAR;
-    if (escape->is_linked && !holder && (is_buffer ? spins : is_test_of_spin)(step))
+    bool is_buffer = escape->step->kind == STEP_STORE || (object && object->type->kind == TYPE_SCALAR);
+    if (escape->is_linked && (is_buffer ? spins(step) : !holder && is_test_of_spin(step)))
         return true;
     if (step->kind == STEP_STORE)
         return !step->is_update && place_depends_on(holder, step->place);
@@ -388,7 +348,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     if (holder && holder->indirections > 0 && find_freeing(step, holder, NULL))
         return true;
     if (escape->is_linked)
-        return unlinks(step, object);
+        return unlinks(step, object) ||
+               (step != escape->step && holder && holder->depth > 0 && unlinks(step, holder));
     return step != escape->step &&
            (call_effects_on(step, holder) & (step->kind == STEP_OPAQUE ? EFFECT_CLOBBER : EFFECT_WRITE));
 }

@@ -1,8 +1,10 @@
 /* Works out one topic of a function's summary from its steps. */
+#include "analysis/bounds.h"
 #include "analysis/cancellation.h"
 #include "analysis/escape.h"
 #include "analysis/formulas.h"
 #include "analysis/futures.h"
+#include "analysis/handlers.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
 #include "base/each.h"
@@ -117,7 +119,7 @@ static enum verdict find_bypass(struct path *path, void *data)
     for (guint i = 0; avoided && i < bypass->draft->effects->len; i++) {
         const struct effect *effect = bypass->draft->effects->pdata[i];
         if (effect->step == path->step && effect->kinds == avoided->kinds &&
-            effect->place == avoided->place && effect->clause->is_certain)
+            effect->place == avoided->place && (effect->clause->is_certain || effect == avoided))
             return END_PATH;
     }
     if (path->step != path->step->graph->exit)
@@ -126,14 +128,18 @@ static enum verdict find_bypass(struct path *path, void *data)
 }
 
 /* A function that is given a null pointer may do nothing. */
-static bool is_certain(const struct draft *draft, const struct effect *effect)
+static bool is_unavoidable(const struct draft *draft, const struct effect *effect)
 {
     struct draft given = *draft;
     if (effect->place && effect->place->root->storage == STORAGE_PARAMETER)
         facts_set(&given.on_entry, place_of_variable(draft->graph->places, effect->place->root),
                   range_between(1, INT64_MAX));
-    return effect->clause->is_certain &&
-           !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+    return !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+}
+
+static bool is_certain(const struct draft *draft, const struct effect *effect)
+{
+    return effect->clause->is_certain && is_unavoidable(draft, effect);
 }
 
 static enum verdict find_end_of_same_poll(struct path *path, void *data G_GNUC_UNUSED)
@@ -260,6 +266,64 @@ static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray
     }
 }
 
+struct unwritten {
+    const struct cell *cell;
+    bool is_possible;
+    struct range results;
+};
+
+static enum verdict collect_unwritten_returns(struct path *path, void *data)
+{
+    struct unwritten *unwritten = data;
+    const struct step *step = path->step;
+    const struct access *access = g_hash_table_lookup(unwritten->cell->by_step, step);
+    if (access && (access->kinds & EFFECTS_THAT_REPLACE))
+        return (access->kinds & EFFECT_PARTLY) &&
+                       (range_is_any(access->unwritten_results) || suppose_unwritten(access, path))
+                   ? WALK_ON
+                   : END_PATH;
+    if (step->kind != STEP_RETURN && step != step->graph->exit)
+        return WALK_ON;
+    struct range result = facts_evaluate(&path->facts, step->value);
+    unwritten->results = unwritten->is_possible ? range_hull(unwritten->results, result) : result;
+    unwritten->is_possible = true;
+    return END_PATH;
+}
+
+/* A function with a result may say by it whether it wrote. If it is not known how, it is taken to write. */
+static void note_optional_write(const struct draft *draft, const struct cell *cell, struct clause *clause)
+{
+    const struct type *result = draft->graph->function->result;
+    struct unwritten unwritten = {.cell = cell};
+    struct facts given = {0};
+    facts_set(&given, draft->subject->parent, range_between(1, INT64_MAX));
+    given.pinned = draft->subject->parent;
+    walk_after(draft->graph->entry,
+               (struct walk){.visit = collect_unwritten_returns, .data = &unwritten, .facts = &given});
+    if (unwritten.is_possible &&
+        ((result && result->kind == TYPE_VOID) || !range_is_any(unwritten.results))) {
+        clause->kinds |= EFFECT_PARTLY;
+        clause->result = unwritten.results;
+    }
+}
+
+/* Passes on a holder that all writes of the cell have. */
+static void note_holder(const struct graph *graph, const struct cell *cell, struct clause *clause)
+{
+    const struct access *first = NULL;
+    FOR_EACH(const struct access *, access, cell->accesses) {
+        if (!(access->kinds & EFFECTS_THAT_REPLACE) ||
+            (access->is_to_neighbour && (clause->kinds & EFFECT_USE)))
+            continue;
+        first = first ? first : access;
+        if (access->holder != first->holder ||
+            ((access->kinds & EFFECT_USE) && access->position.low != first->position.low))
+            return;
+    }
+    clause->holder = first ? path_of_place(graph, first->holder) : NULL;
+    clause->value = clause->holder && (clause->kinds & EFFECT_USE) ? first->position : clause->value;
+}
+
 static void summarise_accesses(struct draft *draft)
 {
     struct graph *graph = draft->graph;
@@ -271,7 +335,6 @@ static void summarise_accesses(struct draft *draft)
     bool is_recursive = provisional_answers(graph->program) != provisional;
     g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
     g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
-    g_autoptr(Liveness) untouched = liveness_new(graph, cells, NEEDED_IF_UNTOUCHED);
     g_autoptr(GHashTable) resumed = draft->coroutine ? resumed_accesses(draft) : NULL;
     FOR_EACH(const struct cell *, cell, cells) {
         /* A plain function that only hands the object to a coroutine resumes as that does. */
@@ -286,13 +349,11 @@ static void summarise_accesses(struct draft *draft)
         clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
         clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
-        /* A function with a result has a way to say whether it wrote. */
-        if (clause.kinds == EFFECT_WRITE && !is_recursive && !draft->question.context &&
-            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject &&
-            graph->function->result && graph->function->result->kind == TYPE_VOID &&
-            is_live_before(untouched, cell_at, graph->entry))
-            clause.kinds |= EFFECT_PARTLY;
+        if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive && !draft->question.context &&
+            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
+            note_optional_write(draft, cell, &clause);
         clause.value = clause.is_certain ? change_of(cell) : any_value;
+        note_holder(graph, cell, &clause);
         /* Which extra argument is read and which written cannot be told. */
         if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
             (clause.kinds & EFFECTS_THAT_REPLACE))
@@ -300,6 +361,16 @@ static void summarise_accesses(struct draft *draft)
         if (clause.object && (clause.kinds & (EFFECT_READ | EFFECT_REREAD | EFFECTS_THAT_REPLACE)))
             add(draft, clause);
     }
+}
+
+static void summarise_copy(const struct draft *draft)
+{
+    struct graph *graph = draft->graph;
+    const struct place *parameter = place_of_parameter(
+        graph->places, (uint32_t)g_ascii_strtoull(draft->question.subject + 1, NULL, 10) - 1);
+    g_autoptr(GPtrArray) parts = parameter ? parts_needed(parameter, graph->entry) : g_ptr_array_new();
+    FOR_EACH(const struct place *, part, parts)
+        add(draft, clause_of(EFFECT_READ, path_in_copy(graph, part)));
 }
 
 /* A node that is put on a list has its own link set. */
@@ -440,7 +511,10 @@ static void summarise_calls(struct draft *draft)
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
         struct clause clause = exported(effect);
-        clause.object = NULL;
+        bool takes_semaphore = (effect->kinds & EFFECT_BLOCK) && effect->clause->object;
+        if (takes_semaphore && (!clause.object || !is_blocking(effect)))
+            continue;
+        clause.object = takes_semaphore ? clause.object : NULL;
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
         bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
         clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;
@@ -461,20 +535,38 @@ static void summarise_cancellations(struct draft *draft)
     }
 }
 
-/* A helper counts as the poll, run, spawn or drop that it makes, if it always does and does no more to the
- * future. */
-static bool only_forwards(const struct draft *draft, const struct effect *handling)
+/* A helper that polls until the future is ready runs it. */
+static bool polls_to_end(const struct effect *poll)
 {
+    static const struct transition until_ready[] = {
+        {ANY_STATE, is_found_ready, STOP}, {ANY_STATE, is_returning, FAULT}, {0}};
+    return poll->step->loop && !first_fault(until_ready, (struct tracked){poll->step, poll->place, NULL});
+}
+
+/*
+ * A helper counts as the poll, run, spawn or drop that it always makes. If it may first make the future anew,
+ * the clause also says `reset`; if it may do so afterwards, the clause is not certain.
+ */
+static void add_handling(const struct draft *draft, const struct effect *handling, struct clause clause)
+{
+    const struct step *own = handling->step;
     /* The caller of a poll has to see the result to know whether the future has finished. */
-    if (!handling->place || ((handling->kinds & EFFECT_POLL) && !is_result_returned(handling->step)))
-        return false;
+    if ((handling->kinds & EFFECT_POLL) && !is_result_returned(own))
+        clause.kinds = polls_to_end(handling) ? EFFECT_RUN : 0;
+    clause.is_certain = handling->clause->is_certain;
     FOR_EACH(const struct step *, step, draft->graph->steps) {
-        if (step != handling->step && step->is_reachable &&
-            (handling_of(step, handling->place) || may_remake(step, handling->place) ||
-             find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN)))
-            return false;
+        if (!clause.kinds || step == own || !step->is_reachable)
+            continue;
+        bool is_changed = handling_of(step, handling->place) || may_remake(step, handling->place);
+        bool waits = find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN);
+        if ((is_changed || waits) && step->index < own->index)
+            clause.kinds |= EFFECT_RESET;
+        else if (is_changed || (waits && (clause.kinds & EFFECT_SPAWN)))
+            clause.is_certain = false;
     }
-    return is_certain(draft, handling);
+    bool tells_nothing = !clause.is_certain && (clause.kinds & (EFFECT_RESET | EFFECT_DROP));
+    if (clause.kinds && !tells_nothing && is_unavoidable(draft, handling))
+        add(draft, clause);
 }
 
 static void summarise_futures(struct draft *draft)
@@ -487,8 +579,8 @@ static void summarise_futures(struct draft *draft)
             add(draft, clause_of(EFFECT_JOIN, NULL));
         if ((effect->kinds & EFFECT_AWAITS) && is_result_returned(effect->step) && is_certain(draft, effect))
             add(draft, clause);
-        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object && only_forwards(draft, effect))
-            add(draft, clause);
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object)
+            add_handling(draft, effect, clause);
     }
 }
 
@@ -537,6 +629,21 @@ static void summarise_suspensions(struct draft *draft)
     add(draft, clause);
 }
 
+/* A struct that is set to zeros member by member counts as 0. */
+static bool is_cleared_struct(const struct value *value)
+{
+    const struct place *local =
+        value && value->step && value->type->kind == TYPE_RECORD ? value->place : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return false;
+    const GPtrArray *steps = steps_of_root(value->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (!step->place || (step->kind == STEP_STORE && !is_zeros(step->value)))
+            return false;
+    }
+    return true;
+}
+
 static enum verdict collect_outcomes(struct path *path, void *data)
 {
     struct draft *draft = data;
@@ -550,17 +657,22 @@ static enum verdict collect_outcomes(struct path *path, void *data)
     clause.value = clause.object ? facts_range(&path->facts, path->facts.pinned) : any_value;
     while (path->via && path->step->kind != STEP_RETURN)
         path = (struct path *)path->previous;
-    clause.result = facts_evaluate(&path->facts, path->step->value);
+    const struct value *result = path->step->value;
+    clause.result =
+        is_zeros(result) || is_cleared_struct(result) ? range_of(0) : facts_evaluate(&path->facts, result);
     add(draft, clause);
     return draft->summary->clauses->len > MOST_OUTCOMES ? END_WALK : WALK_ON;
 }
 
 static void summarise_returns(struct draft *draft)
 {
-    if (!walk_from_entry(draft, collect_outcomes, draft))
-        return;
-    draft->summary = summary_new(draft->graph->arena);
-    add(draft, clause_of(EFFECT_RETURN, NULL));
+    if (draft->subject) {
+        if (returns_at_most(draft->graph, draft->subject->root))
+            add(draft, clause_of(EFFECT_AT_MOST, draft->question.subject));
+    } else if (walk_from_entry(draft, collect_outcomes, draft)) {
+        draft->summary = summary_new(draft->graph->arena);
+        add(draft, clause_of(EFFECT_RETURN, NULL));
+    }
 }
 
 static void summarise_time(struct draft *draft)
@@ -584,6 +696,10 @@ struct summary *summarise(struct graph *graph, struct question question)
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};
     draft.coroutine = first_coroutine_of(graph->program, graph->function);
     draft.coroutine = draft.coroutine && draft.coroutine->graph ? draft.coroutine : NULL;
+    if (question.subject && question.subject[0] == '#') {
+        summarise_copy(&draft);
+        return draft.summary;
+    }
     if (question.subject && question.subject[0] == '$')
         draft.subject =
             target_of_parameter(graph, (uint32_t)g_ascii_strtoull(question.subject + 1, NULL, 10) - 1);

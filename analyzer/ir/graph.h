@@ -37,7 +37,11 @@ struct edge {
     enum edge_kind kind;
     struct step *from, *to;
     const struct node *label;
-    struct range values;
+    struct range values;             /* of a case; or those of a struct condition that lead this way */
+    bool is_examined, is_impossible; /* see confirm() */
+    int64_t constant_bit;            /* of the constant that it requires, among its branch's `exclusions` */
+    const struct edge
+        *twin; /* the same way out of a test of what the branch's local was made from, or NULL */
     struct edge *next, *next_incoming;
 };
 
@@ -71,11 +75,14 @@ struct step {
     const struct place *place;
     const struct value *address; /* how `place` is found; NULL where a declaration or a macro names it */
     const struct value *value;
+    const struct place
+        *exclusions;         /* a branch's: it holds a bit for each constant that the tested place is not */
     const struct step *user; /* what takes the value of a load or call, or NULL */
 
     const char *name;
-    struct function *callee;     /* where a declaration was seen */
-    const struct summary *model; /* or NULL */
+    struct function *callee;      /* where a declaration was seen */
+    struct function *constructor; /* that a call with no callee runs, or NULL */
+    const struct summary *model;  /* or NULL */
     const struct type *result;
     const struct value **arguments;
     uint32_t argument_count;
@@ -123,6 +130,7 @@ struct graph {
     GHashTable *steady;     /* those of them that outlast the frame, and that only this function changes */
     GHashTable *conditions; /* a test -> its struct condition */
     GHashTable *steps_by_root;
+    bool is_recurring; /* the summary in hand keeps changing, so its paths are cut short */
 };
 
 /* Call graph_finish once the edges are final. */
@@ -137,13 +145,22 @@ struct step *step_at(const struct graph *graph, const struct node *node);
 struct step *step_after_loop(const struct graph *graph, const struct node *loop);
 /* The reachable steps that use the variable or what lies behind it, in text order. */
 const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root);
+/* For the load of a local that is assigned once and never lent, that store; else NULL. */
+const struct step *sole_store(const struct value *load);
 
 /* These give NULL where there is no such place. */
 const struct place *target_of_parameter(const struct graph *graph, uint32_t index);
 const struct place *argument_target(const struct step *call, uint32_t index);
+/* What the pointer of a call through one points to. */
+const struct place *function_called_by(const struct step *call);
+/* For a lambda, or a local that starts as one: a list of the addresses that it captures, then its copies.
+ * Else NULL. */
+const struct node *closure_of(const struct value *value);
 /* Where the call's result is stored as it is. */
 const struct place *place_of_result(const struct step *call);
 
+/* Whether the step stores to the place, or is given its address. No callee is looked into. */
+bool may_overwrite(const struct step *step, const struct place *place);
 bool step_has_model(const struct step *step, effect_set kinds);
 
 /* Source text on one line, cut short if need be. */
