@@ -38,7 +38,7 @@ const struct rule rule_blocking_call = {
     .summary = "A coroutine makes a call that blocks the thread.",
     .why =
         "Coroutines take turns on one thread, so a sleep or a join stops them all, and a nested `block_on` aborts or "
-        "deadlocks. The rule follows calls through the project's files and through function pointers whose targets "
+        "deadlocks. The rule follows calls through the project's files, constructors, destructors, callbacks and function pointers whose targets "
         "are known, and shows the chain. A busy-wait of under a millisecond is fine, as is a handler that blinks for ever. Add names under `blocking_calls` "
         "or `models` in the config. Taking a lock is left to `lock-across-await`, but a semaphore that the coroutine waits for and never gives back counts here.",
     .ignore_when = "The coroutine has the thread to itself, or the wait is too short to matter.",

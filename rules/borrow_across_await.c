@@ -208,7 +208,7 @@ const struct rule rule_borrow_across_await = {
         "results of calls, and into callees that store it. In SafeC it also follows arena references, since other "
         "code may reset the arena between two polls.\n\n"
         "It reports when the holder is used or awaited after a resume. An object that a callee has linked into a "
-        "list, such as a timer, is reported if it is still there at a suspension. Pointers into the state, to "
+        "list, such as a timer, or a buffer that an interrupt handler works on, is reported if it is still there at a suspension. Pointers into the state, to "
         "statics and to string literals are fine. The context also lasts for only one poll.\n\n"
         "A plain function is reported if it returns while a coroutine or a task still has the address of one of its "
         "locals, or if it returns a future that points into the function's own copy of it.",

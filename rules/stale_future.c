@@ -54,6 +54,7 @@ static void note_faults(GHashTable *causes, const struct transition *protocol, s
 
 struct laps {
     const struct step *poll;
+    GHashTable *finishers;
     int64_t furthest; /* beyond this index, no constant of the function can send the loop back */
 };
 
@@ -68,10 +69,8 @@ static int64_t largest_constant(const struct value *value)
     return largest;
 }
 
-static int64_t furthest_index(const struct step *poll)
+static int64_t furthest_index(const struct step *poll, const GPtrArray *loads)
 {
-    g_autoptr(GPtrArray) loads = g_ptr_array_new();
-    add_loads(poll->address->operands[1], loads);
     int64_t furthest = largest_constant(poll->address->operands[1]);
     FOR_EACH(const struct value *, load, loads) {
         FOR_EACH(const struct step *, step, poll->graph->steps) {
@@ -83,9 +82,13 @@ static int64_t furthest_index(const struct step *poll)
     return furthest;
 }
 
+/* Of any await on the same array. */
 static struct range index_on(const struct path *path, const struct step *poll)
 {
-    return path->step == poll ? facts_evaluate(&path->facts, poll->address->operands[1]) : any_value;
+    const struct step *step = path->step;
+    bool is_on_array = step->kind == STEP_POLL && step->place && step->place->parent == poll->place->parent &&
+                       place_is_indexed(step->place) && step->address->count == 2;
+    return is_on_array ? facts_evaluate(&path->facts, step->address->operands[1]) : any_value;
 }
 
 /* Counts the laps of a loop, to see whether its index comes back to an element. The mark counts the awaits.
@@ -102,11 +105,27 @@ static enum verdict find_element_awaited_twice(struct path *path, void *data)
         return WALK_ON;
     for (const struct path *earlier = path->previous; path->mark > 0 && earlier->mark > 0;
          earlier = earlier->previous) {
-        if (range_is_within(index_on(earlier, laps->poll), index))
-            return confirm(path);
+        if (!range_is_within(index_on(earlier, laps->poll), index))
+            continue;
+        if (confirm(path) == WALK_AGAIN)
+            return WALK_AGAIN;
+        note_cause(laps->finishers, path->step, (struct cause){earlier->step, path->step->place});
+        return END_PATH;
     }
     path->mark++;
     return WALK_ON;
+}
+
+static void find_stale_elements(const struct step *poll, GHashTable *finishers)
+{
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(poll->address->operands[1], loads);
+    struct facts facts = {.counts_laps = true,
+                          .pinned = loads->len > 0 ? ((const struct value *)loads->pdata[0])->place : NULL};
+    walk_after(poll->graph->entry,
+               (struct walk){.visit = find_element_awaited_twice,
+                             .data = &(struct laps){poll, finishers, furthest_index(poll, loads)},
+                             .facts = &facts});
 }
 
 static void find_stale_awaits(const struct program *program, const struct step *poll, GHashTable *finishers)
@@ -123,12 +142,8 @@ static void find_stale_awaits(const struct program *program, const struct step *
         if (child->is_exact)
             note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, child, NULL}, NULL, poll);
         else if (child == poll->place && poll->loop && poll->address->count == 2 &&
-                 child->offset == ANY_OFFSET && child->parent->is_exact &&
-                 walk_after(poll->graph->entry,
-                            (struct walk){.visit = find_element_awaited_twice,
-                                          .data = &(struct laps){poll, furthest_index(poll)},
-                                          .facts = &(struct facts){.counts_laps = true}}))
-            note_cause(finishers, poll, (struct cause){poll, child});
+                 child->offset == ANY_OFFSET && child->parent->is_exact)
+            find_stale_elements(poll, finishers);
     }
 }
 

@@ -5,7 +5,7 @@
 /* False if the value may be anything but null and these functions. */
 static bool add_functions(const struct value *value, GPtrArray *targets)
 {
-    if (value && value->kind == VALUE_FUNCTION && value->function) {
+    if (value && value->function) {
         g_ptr_array_add(targets, value->function);
         return true;
     }

@@ -8,6 +8,7 @@ struct collection {
     const struct place *object;
     GPtrArray *accesses;
     GPtrArray *holders;                /* where the object's address was stored */
+    bool is_with_lambda;               /* one that refers to it has been copied or captured */
     const struct collection *original; /* of which the object is a copy, or NULL */
 };
 
@@ -156,16 +157,20 @@ static bool is_chosen_pointer(const struct collection *collection, const struct 
     return true;
 }
 
+static bool captures(const struct collection *collection, const struct node *closure)
+{
+    for (uint32_t i = 0; closure && i + 1 < closure->count; i++) {
+        if (place_pointed_to(collection->graph->places, closure->children[i]) == collection->object)
+            return has_readable_body(closure->function);
+    }
+    return false;
+}
+
 /* What the lambda's body does to the variable, the call that is given it may do. */
 static void add_captured_accesses(struct collection *collection, const struct step *call,
                                   const struct node *closure)
 {
     const struct place *object = collection->object;
-    bool is_captured = false;
-    for (uint32_t i = 0; i + 1 < closure->count; i++)
-        is_captured |= place_pointed_to(collection->graph->places, closure->children[i]) == object;
-    if (!is_captured)
-        return;
     struct graph *body = graph_of(collection->graph->program, closure->function);
     const struct place *inner = place_of_variable(body->places, object->root);
     const GPtrArray *cells = cells_of(body, inner);
@@ -174,6 +179,10 @@ static void add_captured_accesses(struct collection *collection, const struct st
         effect_set kinds = is_live_before(liveness, cell_at, body->entry) ? EFFECT_READ : 0;
         FOR_EACH(const struct access *, access, cell->accesses)
             kinds |= access->is_to_neighbour ? 0 : access->kinds & EFFECTS_THAT_REPLACE;
+        /* A lambda that is run for each element may tell by a flag that it has no old value to look at. */
+        const struct step *first = ((const struct access *)cell->accesses->pdata[0])->step;
+        for (uint32_t i = 0; (kinds & EFFECTS_THAT_REPLACE) && i < first->index; i++)
+            kinds &= ((const struct step *)body->steps->pdata[i])->kind == STEP_BRANCH ? ~EFFECT_READ : kinds;
         add(collection, call, place_transplant(collection->graph->places, cell->place, inner, object), kinds);
     }
 }
@@ -181,12 +190,14 @@ static void add_captured_accesses(struct collection *collection, const struct st
 static void collect_argument(struct collection *collection, const struct step *step, uint32_t index)
 {
     const struct value *argument = step->arguments[index];
-    const struct node *closure = step->callee ? closure_of(argument) : NULL;
+    const struct node *closure = closure_of(argument);
     bool is_known = belongs(collection, argument->target);
     g_autoptr(GPtrArray) choices = NULL;
-    if (closure && has_readable_body(closure->function)) {
+    if (captures(collection, closure) && step->callee && !step_has_model(step, EFFECT_WRITE)) {
         add_captured_accesses(collection, step, closure);
         is_known = true;
+    } else if (captures(collection, closure)) {
+        collection->is_with_lambda = true;
     }
     if (belongs(collection, argument->target)) {
         add_effects(collection, argument_effects(step, TOPIC_ACCESS, index), argument);
@@ -305,10 +316,26 @@ static void collect_holders(struct collection *collection)
         }
         const GPtrArray *steps = steps_of_root(collection->graph, holder->root);
         FOR_EACH(const struct step *, step, steps) {
+            const struct step *taker = step->kind == STEP_LOAD ? step->user : step;
+            collection->is_with_lambda |= taker && taker->kind == STEP_STORE && taker->place != holder &&
+                                          captures(collection, closure_of(&(struct value){.place = holder}));
             if (may_write_through(step, holder) &&
                 !(step->callee && step->is_method && closure_of(step->arguments[0])))
                 add(collection, step, place_is_indexed(object) ? any_element(collection, object) : object,
                     EFFECT_CLOBBER);
+        }
+    }
+}
+
+/* Any function object may be the copy of that lambda, or call it. */
+static void collect_function_objects(struct collection *collection)
+{
+    FOR_EACH(const struct step *, step, collection->graph->steps) {
+        for (uint32_t i = 0; step->is_reachable && i < step->argument_count; i++) {
+            const struct node *closure = closure_of(step->arguments[i]);
+            if (closure ? !captures(collection, closure)
+                        : i == 0 && step->callee && step->callee->is_call_operator)
+                add(collection, step, collection->object, EFFECT_CLOBBER);
         }
     }
 }
@@ -580,7 +607,7 @@ static GPtrArray *collect_cells(struct graph *graph, const struct place *object,
 {
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     g_autoptr(GPtrArray) holders = g_ptr_array_new();
-    struct collection collection = {graph, object, accesses, holders, original};
+    struct collection collection = {graph, object, accesses, holders, false, original};
     const GPtrArray *steps = steps_of_root(graph, object->root);
     FOR_EACH(const struct step *, step, steps)
         collect_step(&collection, step);
@@ -592,6 +619,8 @@ static GPtrArray *collect_cells(struct graph *graph, const struct place *object,
     if (object == target_of_parameter(graph, graph->function->parameter_count))
         collect_argument_lists(&collection);
     collect_holders(&collection);
+    if (collection.is_with_lambda)
+        collect_function_objects(&collection);
     refine_copies(&collection);
     collect_filling_loops(&collection);
     return split_into_cells(&collection);

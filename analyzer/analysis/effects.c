@@ -40,7 +40,7 @@ static struct step call_of(const struct step *call, struct function *callee)
     direct.name = callee->name;
     direct.callee = callee;
     direct.value = NULL;
-    direct.constructor = NULL;
+    direct.special_member = NULL;
     direct.model = callee->is_checked
                        ? NULL
                        : model_find(call->graph->program->models, callee->owner, callee->name, ANY_ARITY);
@@ -202,9 +202,9 @@ static const struct summary *summary_given(const struct step *call, struct quest
     const struct summary *summary = callee_summary(call, question);
     if (!summary || summary == call->model || summary->clauses->len == 0)
         return summary;
-    /* Of an access, they matter where they may decide between reading and writing. */
+    /* Of an access, they matter where they may decide between reading and writing, or whether it writes. */
     if (question.topic == TOPIC_ACCESS &&
-        (!(summary->kinds & EFFECT_READ) || !(summary->kinds & EFFECT_WRITE) ||
+        (!(summary->kinds & (EFFECT_READ | EFFECT_PARTLY)) || !(summary->kinds & EFFECT_WRITE) ||
          (summary->kinds & EFFECT_RESUMES)))
         return summary;
     if (question.topic == TOPIC_ACCESS && may_hang_on_absent_constant(call, summary))
@@ -256,16 +256,16 @@ static const struct summary *summary_of_lifetime(const struct step *call, struct
                                                  const struct facts *facts)
 {
     const struct value object = {.type = &unknown_type};
-    struct step inner = call_of(call, call->constructor);
+    struct step inner = call_of(call, call->special_member);
     g_autofree const struct value **arguments = inner.arguments =
         g_new(const struct value *, inner.argument_count + 1);
     for (uint32_t i = 0; i <= inner.argument_count; i++)
         arguments[i] = i > 0 && i <= call->argument_count ? call->arguments[i - 1] : &object;
     const struct summary *summary = summary_given(&inner, question, facts);
-    if (tells_of(summary, question.topic) || !call->constructor->destructor ||
+    if (tells_of(summary, question.topic) || !call->special_member->destructor ||
         call->node->parent->kind == NODE_NEW)
         return summary;
-    inner = call_of(call, call->constructor->destructor);
+    inner = call_of(call, call->special_member->destructor);
     return callee_summary(&inner, question);
 }
 
@@ -274,8 +274,8 @@ static const GPtrArray *find_effects(const struct step *step, enum topic topic, 
     struct question question = {.topic = topic};
     const struct summary *summary = summary_given(step, question, facts);
     if ((topic == TOPIC_BLOCK || topic == TOPIC_UNWIND) && !tells_of(summary, topic)) {
-        const struct summary *hidden = step->constructor ? summary_of_lifetime(step, question, facts)
-                                                         : summary_of_callbacks(step, question);
+        const struct summary *hidden = step->special_member ? summary_of_lifetime(step, question, facts)
+                                                            : summary_of_callbacks(step, question);
         summary = hidden && hidden->kinds ? hidden : summary;
     }
     effect_set own = (step->kind == STEP_POLL ? EFFECT_POLL : 0) |

@@ -266,27 +266,30 @@ static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray
     }
 }
 
-struct unwritten {
+/* What a function returns without having written the cell, and having written it. */
+struct write_results {
     const struct cell *cell;
-    bool is_possible;
-    struct range results;
+    bool is_possible[2];
+    struct range results[2];
 };
 
-static enum verdict collect_unwritten_returns(struct path *path, void *data)
+/* The mark says whether the cell has been written. */
+static enum verdict collect_write_results(struct path *path, void *data)
 {
-    struct unwritten *unwritten = data;
+    struct write_results *found = data;
     const struct step *step = path->step;
-    const struct access *access = g_hash_table_lookup(unwritten->cell->by_step, step);
-    if (access && (access->kinds & EFFECTS_THAT_REPLACE))
-        return (access->kinds & EFFECT_PARTLY) &&
-                       (range_is_any(access->unwritten_results) || suppose_unwritten(access, path))
-                   ? WALK_ON
-                   : END_PATH;
+    const struct access *access = g_hash_table_lookup(found->cell->by_step, step);
+    if (access && (access->kinds & EFFECTS_THAT_REPLACE)) {
+        bool may_not_write = (access->kinds & EFFECT_PARTLY) && !path->mark &&
+                             (range_is_any(access->unwritten_results) || suppose_unwritten(access, path));
+        path->mark = !may_not_write;
+    }
     if (step->kind != STEP_RETURN && step != step->graph->exit)
         return WALK_ON;
     struct range result = facts_evaluate(&path->facts, step->value);
-    unwritten->results = unwritten->is_possible ? range_hull(unwritten->results, result) : result;
-    unwritten->is_possible = true;
+    found->results[path->mark] =
+        found->is_possible[path->mark] ? range_hull(found->results[path->mark], result) : result;
+    found->is_possible[path->mark] = true;
     return END_PATH;
 }
 
@@ -294,16 +297,16 @@ static enum verdict collect_unwritten_returns(struct path *path, void *data)
 static void note_optional_write(const struct draft *draft, const struct cell *cell, struct clause *clause)
 {
     const struct type *result = draft->graph->function->result;
-    struct unwritten unwritten = {.cell = cell};
-    struct facts given = {0};
+    struct write_results found = {.cell = cell};
+    struct facts given = draft->on_entry;
     facts_set(&given, draft->subject->parent, range_between(1, INT64_MAX));
-    given.pinned = draft->subject->parent;
     walk_after(draft->graph->entry,
-               (struct walk){.visit = collect_unwritten_returns, .data = &unwritten, .facts = &given});
-    if (unwritten.is_possible &&
-        ((result && result->kind == TYPE_VOID) || !range_is_any(unwritten.results))) {
+               (struct walk){.visit = collect_write_results, .data = &found, .facts = &given});
+    bool tells = !range_is_any(found.results[0]) &&
+                 !(found.is_possible[1] && range_is_within(found.results[1], found.results[0]));
+    if (found.is_possible[0] && (tells || (result && result->kind == TYPE_VOID))) {
         clause->kinds |= EFFECT_PARTLY;
-        clause->result = unwritten.results;
+        clause->result = found.results[0];
     }
 }
 
@@ -349,7 +352,7 @@ static void summarise_accesses(struct draft *draft)
         clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
         clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
-        if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive && !draft->question.context &&
+        if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive &&
             cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
             note_optional_write(draft, cell, &clause);
         clause.value = clause.is_certain ? change_of(cell) : any_value;

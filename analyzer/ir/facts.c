@@ -88,6 +88,11 @@ static bool narrow(struct range *range, enum operation operation, int64_t consta
     return range_narrow(range, passing_values(operation, constant));
 }
 
+void facts_copy(struct facts *to, const struct facts *from)
+{
+    memcpy(to, from, offsetof(struct facts, list) + (from->count * sizeof(struct fact)));
+}
+
 struct range facts_range(const struct facts *facts, const struct place *place)
 {
     for (uint32_t i = 0; i < facts->count; i++) {

@@ -7,15 +7,15 @@ enum { MOST_FACTS = 8 };
 
 struct facts {
     uint32_t count;
+    const struct step *call; /* a call whose `result` is assumed, or NULL */
+    struct range result;
+    const struct place *pinned; /* a place that is followed even where nothing tests it, or NULL */
+    bool counts_laps;           /* a counter keeps its exact value, and is not only known to grow */
     struct fact {
         const struct place *place;
         struct range range;
         bool is_for_callees; /* the function has set a flag that it leaves to other code to turn */
     } list[MOST_FACTS];
-    const struct step *call; /* a call whose `result` is assumed, or NULL */
-    struct range result;
-    const struct place *pinned; /* a place that is followed even where nothing tests it, or NULL */
-    bool counts_laps;           /* a counter keeps its exact value, and is not only known to grow */
 };
 
 /* A quantity that is tested more than once, as `a - b` is by `a < b` and `b <= a`. It is tracked like a
@@ -40,6 +40,8 @@ struct range values_on(const struct edge *edge);
 /* The place whose value a branch compares with a constant, or a return gives; or NULL. */
 const struct place *place_tested_at(const struct step *step);
 
+/* Quicker than an assignment, since most of the list is unused. */
+void facts_copy(struct facts *to, const struct facts *from);
 void facts_set(struct facts *facts, const struct place *place, struct range range);
 struct range facts_range(const struct facts *facts, const struct place *place);
 /* `value` may be NULL. */

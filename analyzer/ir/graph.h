@@ -80,9 +80,9 @@ struct step {
     const struct step *user; /* what takes the value of a load or call, or NULL */
 
     const char *name;
-    struct function *callee;      /* where a declaration was seen */
-    struct function *constructor; /* that a call with no callee runs, or NULL */
-    const struct summary *model;  /* or NULL */
+    struct function *callee;         /* where a declaration was seen */
+    struct function *special_member; /* the constructor or destructor that the call runs, or NULL */
+    const struct summary *model;     /* or NULL */
     const struct type *result;
     const struct value **arguments;
     uint32_t argument_count;

@@ -126,7 +126,7 @@ static const struct value *emit_call(struct builder *builder, const struct node 
     struct step *step = emit_for(builder, node->kind == NODE_OPAQUE ? STEP_OPAQUE : STEP_CALL, node);
     step->name = call.name;
     step->callee = call.callee;
-    step->constructor = node->constructor;
+    step->special_member = node->special_member;
     step->model = call.model;
     step->value = consume(step, call.value);
     step->arguments = call.arguments;

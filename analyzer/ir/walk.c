@@ -8,6 +8,7 @@ enum { MOST_VARIANTS = 12, LONGEST_LEAD_IN = 48 };
 struct walker {
     struct walk walk;
     GPtrArray *paths;
+    struct path *spare;   /* room for the next, or NULL */
     GHashTable *arrivals; /* step -> the latest path there */
 };
 
@@ -45,33 +46,46 @@ static bool is_news(struct path *path)
     return true;
 }
 
+/* Paths that differed before a load or a label still differ after it, unless it is where ways meet. */
+static bool may_meet_others(const struct path *path)
+{
+    const struct step *from = path->previous->step;
+    const struct edge *incoming = path->step->incoming;
+    return !incoming || incoming->next_incoming || (from->kind != STEP_LOAD && from->kind != STEP_NOTHING) ||
+           path->mark != path->previous->mark_on_arrival;
+}
+
 static void take_edges(struct walker *walker, const struct path *path, const struct facts *facts)
 {
     FOR_EACH_EDGE(edge, path->step) {
-        struct path next = {.step = edge->to,
-                            .via = edge,
-                            .previous = path,
-                            .facts = *facts,
-                            .mark = path->mark,
-                            .has_resumed = path->has_resumed || edge->kind == EDGE_RESUME,
-                            .mark_on_arrival = path->mark,
-                            .next_at_step = g_hash_table_lookup(walker->arrivals, edge->to)};
-        if (!facts_apply_edge(&next.facts, edge) || !is_news(&next))
+        struct path *next = walker->spare = walker->spare ? walker->spare : g_new(struct path, 1);
+        next->step = edge->to;
+        next->via = edge;
+        next->previous = path;
+        next->mark = next->mark_on_arrival = path->mark;
+        next->has_resumed = path->has_resumed || edge->kind == EDGE_RESUME;
+        facts_copy(&next->facts, facts);
+        if (!facts_apply_edge(&next->facts, edge))
             continue;
-        struct path *kept = g_memdup2(&next, sizeof next);
-        g_hash_table_insert(walker->arrivals, edge->to, kept);
-        g_ptr_array_add(walker->paths, kept);
+        if (may_meet_others(next)) {
+            next->next_at_step = g_hash_table_lookup(walker->arrivals, edge->to);
+            if (!is_news(next))
+                continue;
+            g_hash_table_insert(walker->arrivals, edge->to, next);
+        }
+        g_ptr_array_add(walker->paths, g_steal_pointer(&walker->spare));
     }
 }
 
-static void extend(struct walker *walker, const struct path *path, const struct facts *before)
+static void extend(struct walker *walker, const struct path *path)
 {
-    struct facts after = *before;
+    struct facts after;
+    facts_copy(&after, &path->facts);
     facts_apply_step(&after, path->step);
     bool has_outcomes = false;
     for (guint i = 0; walker->walk.outcome && path->step->kind == STEP_CALL; i++) {
         struct facts outcome = after;
-        if (!walker->walk.outcome(path->step, before, i, &outcome))
+        if (!walker->walk.outcome(path->step, &path->facts, i, &outcome))
             break;
         has_outcomes = true;
         take_edges(walker, path, &outcome);
@@ -120,21 +134,22 @@ static enum verdict walk_once(struct walk walk, const struct step *start)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
-    struct walker walker = {walk, paths, arrivals};
+    struct walker walker = {walk, paths, NULL, arrivals};
     struct path first = {.step = start, .mark = walk.mark};
     first.facts = walk.facts ? *walk.facts : facts_before(start);
-    extend(&walker, &first, &first.facts);
-    FOR_EACH(struct path *, path, paths) {
-        struct facts on_arrival = path->facts;
-        enum verdict verdict = walk.visit(path, walk.data);
-        if (verdict == END_WALK || verdict == WALK_AGAIN)
-            return verdict;
-        struct facts changed = path->facts;
-        path->facts = on_arrival;
+    extend(&walker, &first);
+    enum verdict verdict = END_PATH;
+    for (guint i = 0; i < paths->len && verdict != END_WALK && verdict != WALK_AGAIN; i++) {
+        struct path *path = paths->pdata[i];
+        struct facts on_arrival;
+        facts_copy(&on_arrival, &path->facts);
+        verdict = walk.visit(path, walk.data);
         if (verdict == WALK_ON)
-            extend(&walker, path, &changed);
+            extend(&walker, path);
+        facts_copy(&path->facts, &on_arrival);
     }
-    return END_PATH;
+    g_free(walker.spare);
+    return verdict;
 }
 
 bool walk_after(const struct step *start, struct walk walk)

@@ -7,12 +7,12 @@ struct path {
     const struct step *step;
     const struct edge *via;
     const struct path *previous;
-    struct facts facts; /* before the step */
-    int64_t mark;       /* the visitor's own; paths with different marks are kept apart */
+    int64_t mark; /* the visitor's own; paths with different marks are kept apart */
     bool has_resumed;
 
     int64_t mark_on_arrival;
     const struct path *next_at_step;
+    struct facts facts; /* before the step */
 };
 
 enum verdict { WALK_ON, END_PATH, END_WALK, WALK_AGAIN };

@@ -83,6 +83,7 @@ const char *const builtin_models[] = {
     "std::copy std::copy_n std::copy_if std::reverse_copy: read $1; read $2; write $3",
     "std::accumulate std::count std::count_if std::equal std::all_of std::any_of std::none_of: read $1...",
     "std::sort std::stable_sort std::reverse std::rotate: read write $1; read $2...",
+    "std::for_each std::find_if std::transform std::generate std::remove_if: also read $last",
     "swap/2: weak read write move $1...",
     "vector::operator[] array::operator[] deque::operator[] basic_string::operator[]: element",
     "vector::at array::at deque::at basic_string::at: element",

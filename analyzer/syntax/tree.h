@@ -161,7 +161,7 @@ struct node {
     const struct type *type; /* of an expression; never NULL */
     struct variable *variable;
     struct function *function;
-    struct function *constructor; /* of a call that makes a C++ object; its first parameter has no argument */
+    struct function *special_member; /* the constructor that a call runs, or the destructor for `delete` */
     int64_t value;
     uint32_t index; /* its place among its parent's children */
 };

@@ -16,6 +16,7 @@ struct function {
     uint32_t parameter_count;
     struct function *destructor; /* for a constructor: the one that its class declares, or NULL */
     bool is_method;              /* it has `self` */
+    bool is_call_operator;
     bool is_variadic;
     bool never_returns;
     bool is_library; /* defined in a system header */

@@ -159,7 +159,7 @@ struct node *read_call(struct body *body, CXCursor cursor)
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     bool is_operator = is_operator_call(call->function, first, clang_Cursor_getArgument(cursor, 0));
     if (declaration.kind == CXCursor_Constructor) {
-        call->constructor = g_steal_pointer(&call->function);
+        call->special_member = g_steal_pointer(&call->function);
         g_ptr_array_add(parts, NULL);
     } else if (is_operator || !clang_isExpression(first.kind)) {
         g_ptr_array_add(parts, NULL);

@@ -147,8 +147,10 @@ static const char *title_of(struct reader *reader, const struct function *functi
     return plain;
 }
 
-static struct function *destructor_in(struct reader *reader, CXCursor record)
+struct function *destructor_in(struct reader *reader, CXCursor record)
 {
+    if (!is_record_kind(record.kind) || is_foreign(reader, clang_getCursorLocation(record)))
+        return NULL;
     g_autoptr(GArray) members = child_cursors(record);
     for (guint i = 0; i < members->len; i++) {
         if (CURSOR_AT(members, i).kind == CXCursor_Destructor)
@@ -174,6 +176,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
     function->owner = is_lambda ? NULL : owner_of(reader, cursor);
     function->title = function->name;
     function->is_method = function->owner && !clang_CXXMethod_isStatic(cursor);
+    function->is_call_operator = g_str_equal(function->name, "operator()");
     function->result = read_type(reader, clang_getCursorResultType(cursor));
     function->is_variadic = clang_Cursor_isVariadic(cursor);
     function->is_static = is_lambda || clang_getCursorLinkage(cursor) != CXLinkage_External;
@@ -190,7 +193,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
         function->title = title_of(reader, function, is_from_macro(location));
     }
     read_parameters(reader, function, cursor);
-    if (cursor.kind == CXCursor_Constructor && !is_foreign(reader, clang_getCursorLocation(cursor)))
+    if (cursor.kind == CXCursor_Constructor)
         function->destructor = destructor_in(reader, clang_getCursorSemanticParent(cursor));
     return function;
 }

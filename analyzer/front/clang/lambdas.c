@@ -107,8 +107,6 @@ struct node *read_lambda(struct body *body, CXCursor cursor)
             clang_visitChildren(child, note_each_reference, &captures);
     }
     node_set_children(reader->arena, node, (struct node **)values->pdata, values->len);
-    if (addresses->len == 0)
-        return node;
     struct node *closure = node_at(reader, NODE_LIST, cursor);
     closure->type = node->type;
     closure->function = read_function(reader, cursor);

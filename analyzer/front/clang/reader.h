@@ -82,6 +82,8 @@ struct record *read_record(struct unit *unit, const char *name);
 struct variable *read_variable(struct reader *reader, CXCursor declaration);
 bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions);
 struct function *read_function(struct reader *reader, CXCursor declaration);
+/* The one that a class of the project declares, or NULL. */
+struct function *destructor_in(struct reader *reader, CXCursor record);
 bool is_function_kind(enum CXCursorKind kind);
 
 /* statements.c */

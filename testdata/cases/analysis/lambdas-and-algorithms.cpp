@@ -3,6 +3,8 @@
 #include "pt.h"
 
 #include <algorithm>
+#include <functional>
+#include <unistd.h>
 
 int sample();
 void show(int value);
@@ -78,5 +80,41 @@ PT_THREAD(fresh_when_the_lambda_runs(struct pt *pt))
         point.y = 0;
         PT_YIELD(pt);
     }
+    PT_END(pt);
+}
+
+PT_THREAD(lambda_is_handed_on(struct pt *pt))
+{
+    int wrapped, nested, copied, best;
+    std::function<void()> wrapper = [&] { wrapped = sample(); };
+    auto inner = [&] { nested = sample(); };
+    auto outer = [&] { inner(); };
+    auto original = [&] { copied = sample(); };
+    auto copy = original;
+    PT_BEGIN(pt);
+    for (;;) {
+        wrapper();
+        outer();
+        copy();
+        {
+            bool is_first = true;
+            std::for_each(history, history + 4, [&](int old) {
+                if (is_first || old > best)
+                    best = old;
+                is_first = false;
+            });
+        }
+        show(wrapped + nested + copied + best);
+        wrapped = nested = copied = 0;
+        PT_YIELD(pt);
+    }
+    PT_END(pt);
+}
+
+PT_THREAD(lambda_blocks(struct pt *pt))
+{
+    PT_BEGIN(pt);
+    PT_YIELD(pt);
+    std::for_each(history, history + 4, [](int old) { usleep(old); }); // expect: blocking-call
     PT_END(pt);
 }

@@ -33,6 +33,7 @@ PT_THREAD(makes_objects(struct pt *pt))
     }
     print_page(); // expect: blocking-call
     kept = new Page;
+    delete kept; // expect: blocking-call
     mutex.lock();
     {
         std::lock_guard<std::mutex> guard(mutex, std::adopt_lock);

@@ -90,3 +90,27 @@ int used_only_on_success(struct job *job) {
     }
     CLOSE(&job->m);
 }
+
+static void pick(int kind, int *value) {
+    if (kind == 1)
+        *value = sample();
+}
+
+static int pick_or_not(int kind, int *value) {
+    if (kind > 0)
+        *value = sample();
+    return 0;
+}
+
+int constant_decides(struct job *job, int kind) {
+    int picked, untold;
+    OPEN(&job->m);
+    for (;;) {
+        pick(1, &picked);
+        emit(picked);
+        if (pick_or_not(kind, &untold) == 0)
+            emit(untold);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}
