@@ -32,17 +32,30 @@ static bool add_stored(struct graph *graph, const struct variable *variable, GPt
     return true;
 }
 
+static bool is_constant_table(const struct variable *variable)
+{
+    const struct type *type = variable->type;
+    while (type->kind == TYPE_ARRAY && !type->is_const)
+        type = type->target;
+    return type->is_const;
+}
+
+const struct variable *shared_table_of(const struct step *call)
+{
+    const struct place *function = function_called_by(call);
+    const struct variable *root = function && function->indirections == 1 ? function->root : NULL;
+    return root && root->storage == STORAGE_GLOBAL && !root->file && is_constant_table(root) ? root : NULL;
+}
+
 /* Only a variable that is const, or static and not handed out, has no values from other units. */
 static bool add_values_of_global(struct program *program, const struct place *pointer, GPtrArray *targets)
 {
     const struct variable *variable = pointer->root;
-    const struct type *type = variable->type;
-    while (type->kind == TYPE_ARRAY && !type->is_const)
-        type = type->target;
-    if (!variable->add_initial_functions || (!type->is_const && !variable->file) ||
+    bool is_fixed = is_constant_table(variable);
+    if (!variable->add_initial_functions || (!is_fixed && !variable->file) ||
         !variable->add_initial_functions(variable, pointer->name, targets))
         return false;
-    for (guint i = 0; !type->is_const && i < program->unit->functions->len; i++) {
+    for (guint i = 0; !is_fixed && i < program->unit->functions->len; i++) {
         struct function *function = program->unit->functions->pdata[i];
         if (function->is_damaged || (node_mentions(function_body(function), variable) &&
                                      !add_stored(graph_of(program, function), variable, targets)))

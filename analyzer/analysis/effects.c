@@ -59,10 +59,10 @@ static struct step call_back(const struct step *call, const struct value *functi
 }
 
 /* A table of handlers blocks if one of them does, since each is there to be called. */
-static const struct summary *summary_through_pointer(const struct step *call, struct question question)
+static const struct summary *summary_of_targets(const struct step *call, const GPtrArray *targets,
+                                                struct question question)
 {
     struct program *program = call->graph->program;
-    g_autoptr(GPtrArray) targets = call_targets(call);
     const struct summary *all = NULL;
     FOR_EACH(struct function *, target, targets) {
         struct step direct = call_of(call, target);
@@ -76,6 +76,27 @@ static const struct summary *summary_through_pointer(const struct step *call, st
         }
     }
     return all;
+}
+
+const struct summary *table_summary(struct program *program, const struct variable *table, const char *member,
+                                    struct question question)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    struct graph nowhere = {.arena = program->arena, .program = program};
+    return table->add_initial_functions(table, member, targets)
+               ? summary_of_targets(&(struct step){.kind = STEP_CALL, .graph = &nowhere}, targets, question)
+               : NULL;
+}
+
+static const struct summary *summary_through_pointer(const struct step *call, struct question question)
+{
+    g_autoptr(GPtrArray) targets = call_targets(call);
+    const struct variable *table = targets->len == 0 ? shared_table_of(call) : NULL;
+    if (!table)
+        return summary_of_targets(call, targets, question);
+    struct step through_table = *call;
+    through_table.name = table->name;
+    return linked_summary(&through_table, question);
 }
 
 static bool model_answers(const struct step *call, struct question question)

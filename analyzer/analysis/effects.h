@@ -37,6 +37,10 @@ const struct effect *find_freeing(const struct step *call, const struct place *p
 
 /* By a model, a body in the unit or one in another file. NULL if the callee is out of sight. */
 const struct summary *callee_summary(const struct step *call, struct question question);
+/* For a constant table that the unit defines: what a call through that member, or any element for NULL, does.
+ */
+const struct summary *table_summary(struct program *program, const struct variable *table, const char *member,
+                                    struct question question);
 /* For a question about a call with these facts; NULL if they tell nothing. */
 const char *context_of_call(const struct step *call, const struct facts *facts);
 
@@ -49,6 +53,8 @@ struct clause assumed_clause(const struct step *call, enum topic topic, uint32_t
 bool is_const_argument(const struct step *call, uint32_t argument);
 /* The functions that a call through a pointer may reach; empty unless all are known. In call_targets.c. */
 GPtrArray *call_targets(const struct step *call);
+/* The constant global that such a call takes its pointer from, if another file may define it; else NULL. */
+const struct variable *shared_table_of(const struct step *call);
 /* Whether a try block around it stops a throw, or a setjmp before it in the same poll a longjmp. In
  * summarise.c. */
 bool is_contained(const struct effect *unwinding);

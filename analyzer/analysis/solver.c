@@ -19,7 +19,8 @@ struct answer {
     bool is_final, is_queued;
 };
 
-struct solver {
+struct worklist {
+    struct solver solver;
     struct linker *linker;
     GPtrArray *queue, *unsettled;
     struct answer *current;
@@ -27,11 +28,25 @@ struct solver {
     guint provisional_answers;
 };
 
+static struct worklist *worklist_of(const struct program *program)
+{
+    return (struct worklist *)program->solver;
+}
+
+static GPtrArray *find_definers(struct program *program, const char *name)
+{
+    struct linker *linker = worklist_of(program)->linker;
+    return linker ? linker->read_definers(linker, program, name) : NULL;
+}
+
 struct solver *solver_new(struct arena *arena, struct linker *linker)
 {
-    struct solver *solver = ARENA_NEW(arena, struct solver);
-    *solver = (struct solver){.linker = linker, .queue = arena_list(arena), .unsettled = arena_list(arena)};
-    return solver;
+    struct worklist *worklist = ARENA_NEW(arena, struct worklist);
+    *worklist = (struct worklist){.solver = {find_definers},
+                                  .linker = linker,
+                                  .queue = arena_list(arena),
+                                  .unsettled = arena_list(arena)};
+    return &worklist->solver;
 }
 
 char *question_text(struct question question)
@@ -40,51 +55,51 @@ char *question_text(struct question question)
                            question.context ? question.context : "");
 }
 
-static void enqueue(struct solver *solver, struct answer *answer)
+static void enqueue(struct worklist *worklist, struct answer *answer)
 {
     if (!answer->is_queued)
-        g_ptr_array_add(solver->queue, answer);
+        g_ptr_array_add(worklist->queue, answer);
     answer->is_queued = true;
 }
 
-static void evaluate(struct solver *solver, struct answer *answer)
+static void evaluate(struct worklist *worklist, struct answer *answer)
 {
-    struct answer *outer = solver->current;
-    guint provisional_before = solver->provisional_answers;
-    solver->current = answer;
-    solver->depth++;
+    struct answer *outer = worklist->current;
+    guint provisional_before = worklist->provisional_answers;
+    worklist->current = answer;
+    worklist->depth++;
     bool was_recurring = answer->graph->is_recurring;
     answer->graph->is_recurring = answer->changes > EXACT_CHANGES;
     const struct summary *summary = summarise(answer->graph, answer->question);
     answer->graph->is_recurring = was_recurring;
-    solver->depth--;
-    solver->current = outer;
-    answer->is_final = solver->provisional_answers == provisional_before;
+    worklist->depth--;
+    worklist->current = outer;
+    answer->is_final = worklist->provisional_answers == provisional_before;
     if (summaries_equal(summary, answer->summary) || answer->swings == MOST_SWINGS)
         return;
     answer->changes++;
     answer->swings += summary->clauses->len <= answer->summary->clauses->len;
     answer->summary = summary;
     for (guint i = 0; answer->readers && i < answer->readers->len; i++)
-        enqueue(solver, answer->readers->pdata[i]);
+        enqueue(worklist, answer->readers->pdata[i]);
     answer->readers = NULL;
 }
 
-static void settle(struct solver *solver)
+static void settle(struct worklist *worklist)
 {
-    while (solver->queue->len > 0) {
-        struct answer *answer = g_ptr_array_steal_index(solver->queue, solver->queue->len - 1);
+    while (worklist->queue->len > 0) {
+        struct answer *answer = g_ptr_array_steal_index(worklist->queue, worklist->queue->len - 1);
         answer->is_queued = false;
-        evaluate(solver, answer);
+        evaluate(worklist, answer);
     }
-    FOR_EACH(struct answer *, answer, solver->unsettled)
+    FOR_EACH(struct answer *, answer, worklist->unsettled)
         answer->is_final = true;
-    g_ptr_array_set_size(solver->unsettled, 0);
+    g_ptr_array_set_size(worklist->unsettled, 0);
 }
 
 static struct answer *answer_to(struct program *program, struct function *function, struct question question)
 {
-    struct solver *solver = program->solver;
+    struct worklist *worklist = worklist_of(program);
     g_autofree char *text = question_text(question);
     g_autofree char *key = g_strdup_printf("%p %s", (void *)function, text);
     struct answer *answer = g_hash_table_lookup(program->answers, key);
@@ -93,19 +108,19 @@ static struct answer *answer_to(struct program *program, struct function *functi
     /* A question about a place's value has no answer without its context. */
     bool has_constants = question.context && question.context[0] == '#';
     unsigned recursions = 0;
-    for (const struct answer *asker = solver->current; has_constants && asker; asker = asker->asker)
+    for (const struct answer *asker = worklist->current; has_constants && asker; asker = asker->asker)
         recursions += asker->graph->function == function;
     if (recursions > EXACT_RECURSIONS)
         return answer_to(program, function, (struct question){question.topic, question.subject, NULL});
     answer = ARENA_NEW(program->arena, struct answer);
-    answer->asker = solver->current;
+    answer->asker = worklist->current;
     answer->graph = graph_of(program, function);
     answer->question = (struct question){question.topic, arena_string(program->arena, question.subject),
                                          arena_string(program->arena, question.context)};
     answer->summary = summary_new(program->arena);
     g_hash_table_insert(program->answers, (void *)arena_string(program->arena, key), answer);
-    g_ptr_array_add(solver->unsettled, answer);
-    (solver->depth < DEEPEST_NESTING ? evaluate : enqueue)(solver, answer);
+    g_ptr_array_add(worklist->unsettled, answer);
+    (worklist->depth < DEEPEST_NESTING ? evaluate : enqueue)(worklist, answer);
     return answer;
 }
 
@@ -113,25 +128,25 @@ const struct summary *summary_of(struct program *program, struct function *funct
 {
     if (!program->solver)
         program->solver = solver_new(program->arena, NULL);
-    struct solver *solver = program->solver;
+    struct worklist *worklist = worklist_of(program);
     struct answer *answer = answer_to(program, function, question);
-    if (!solver->current) {
-        settle(solver);
+    if (!worklist->current) {
+        settle(worklist);
     } else if (!answer->is_final) {
-        solver->provisional_answers++;
+        worklist->provisional_answers++;
         answer->readers = answer->readers ? answer->readers : arena_list(program->arena);
-        g_ptr_array_add(answer->readers, solver->current);
+        g_ptr_array_add(answer->readers, worklist->current);
     }
     return answer->summary;
 }
 
 const struct summary *linked_summary(const struct step *call, struct question question)
 {
-    struct solver *solver = call->graph->program->solver;
-    return solver && solver->linker ? solver->linker->find(solver->linker, call, question) : NULL;
+    struct worklist *worklist = worklist_of(call->graph->program);
+    return worklist && worklist->linker ? worklist->linker->find(worklist->linker, call, question) : NULL;
 }
 
 guint provisional_answers(const struct program *program)
 {
-    return program->solver ? program->solver->provisional_answers : 0;
+    return program->solver ? worklist_of(program)->provisional_answers : 0;
 }

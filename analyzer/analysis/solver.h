@@ -16,8 +16,11 @@ struct question {
 
 /* The way to functions that other files define. */
 struct linker {
-    /* What all definitions of the callee have in common. NULL if the project has none that can be read. */
+    /* What all definitions of the callee have in common. NULL if the project has none that can be read. A
+     * call with both a name and a pointer goes through the constant table of that name. */
     const struct summary *(*find)(struct linker *linker, const struct step *call, struct question question);
+    /* Reads the files that may define the function, and gives their programs. */
+    GPtrArray *(*read_definers)(struct linker *linker, struct program *caller, const char *name);
 };
 
 /* One solver serves all the programs that a linker joins. `linker` may be NULL. */

@@ -225,6 +225,8 @@ static struct range change_of(const struct cell *cell)
     return range_of(only->value->operation == OPERATION_ADD ? amount : -amount);
 }
 
+#define EFFECTS_IN_CONTEXT (EFFECT_READ | EFFECT_WRITE | EFFECT_PARTLY)
+
 struct reach {
     const struct place *subject;
     GHashTable *kinds; /* a step that can run -> whether it may then read or write the subject */
@@ -242,9 +244,9 @@ static enum verdict collect_reach(struct path *path, void *data)
         is_given_subject = true;
         const GPtrArray *effects = argument_effects_given(step, TOPIC_ACCESS, i, &path->facts);
         FOR_EACH(const struct effect *, effect, effects)
-            kinds |= effect->kinds & (EFFECT_READ | EFFECT_WRITE);
+            kinds |= effect->kinds & EFFECTS_IN_CONTEXT;
     }
-    kinds = is_given_subject ? kinds : EFFECT_READ | EFFECT_WRITE;
+    kinds = is_given_subject ? kinds : EFFECTS_IN_CONTEXT;
     kinds |= GPOINTER_TO_UINT(g_hash_table_lookup(reach->kinds, step));
     g_hash_table_insert(reach->kinds, (void *)step, GUINT_TO_POINTER(kinds));
     return WALK_ON;
@@ -259,7 +261,8 @@ static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray
         FOR_EACH(struct access *, access, cell->accesses) {
             void *kinds = NULL;
             if (g_hash_table_lookup_extended(reached, access->site, NULL, &kinds))
-                access->kinds &= GPOINTER_TO_UINT(kinds) | ~(EFFECT_READ | EFFECT_WRITE);
+                access->kinds &=
+                    GPOINTER_TO_UINT(kinds) | ~EFFECTS_IN_CONTEXT | (access->cursor ? EFFECT_PARTLY : 0);
             else
                 access->kinds = 0;
         }

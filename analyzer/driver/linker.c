@@ -1,7 +1,8 @@
 #include "driver/linker.h"
 
-#include "analysis/solver.h"
+#include "analysis/effects.h"
 #include "base/each.h"
+#include "front/clang/initialisers.h"
 #include "lex/words.h"
 #include "project/call_names.h"
 #include "project/path_hints.h"
@@ -14,6 +15,10 @@
 enum { MOST_BOARDS = 4, MOST_DEFINITIONS = 16 };
 enum { MOST_FILES_STORED = 64 };
 
+#define HARMS \
+    (EFFECT_READ | EFFECT_KEEP | EFFECT_FREE | EFFECT_LOCK | EFFECT_BLOCK | EFFECT_UNWIND | EFFECT_THROW | \
+     EFFECT_SUSPEND)
+
 /* What a file says of a callee. */
 struct reply {
     bool is_defined;
@@ -24,6 +29,7 @@ struct inquiry {
     const char *name, *owner;
     uint32_t argument_count;
     struct question question;
+    const char *member; /* if the name is a table's: the member that is called, or empty for an element */
 };
 
 struct linked_file {
@@ -97,6 +103,10 @@ static void add_reply(struct arena *arena, struct reply *all, struct reply one)
 static struct reply reply_of_program(struct program *program, const struct inquiry *inquiry)
 {
     struct reply reply = {0};
+    const struct variable *table = inquiry->member ? c_read_global(program->unit, inquiry->name) : NULL;
+    if (table && !table->file)
+        return (struct reply){true, table_summary(program, table, *inquiry->member ? inquiry->member : NULL,
+                                                  inquiry->question)};
     FOR_EACH(struct function *, function, program->unit->functions) {
         if (may_be_callee(function, inquiry))
             add_reply(program->arena, &reply,
@@ -107,13 +117,33 @@ static struct reply reply_of_program(struct program *program, const struct inqui
     return reply;
 }
 
+static void read_file(struct project_linker *linker, struct linked_file *file)
+{
+    if (file->program)
+        return;
+    file->program = program_new(loader_load(linker->loader, &file->request), linker->models);
+    file->program->solver = linker->solver;
+    g_hash_table_insert(linker->by_program, file->program, file);
+}
+
+static struct linked_file *consult(struct project_linker *linker, struct program *caller, const char *path)
+{
+    struct linked_file *asking = g_hash_table_lookup(linker->by_program, caller);
+    struct linked_file *file = file_at(linker, path);
+    file->is_called_directly |= !asking;
+    if (asking)
+        g_hash_table_add(asking->consulted, file);
+    return file;
+}
+
 static struct reply reply_of_file(struct project_linker *linker, struct linked_file *file,
                                   const struct inquiry *inquiry)
 {
     struct arena *arena = linker->arena;
     g_autofree char *question = question_text(inquiry->question);
-    g_autofree char *key = g_strdup_printf("%s::%s/%u %s", inquiry->owner ? inquiry->owner : "",
-                                           inquiry->name, inquiry->argument_count, question);
+    g_autofree char *key =
+        g_strdup_printf("%s::%s.%s/%u %s", inquiry->owner ? inquiry->owner : "", inquiry->name,
+                        inquiry->member ? inquiry->member : "", inquiry->argument_count, question);
     GVariant *stored = g_hash_table_lookup(file->stored, key);
     if (stored) {
         gboolean is_defined = false;
@@ -121,39 +151,27 @@ static struct reply reply_of_file(struct project_linker *linker, struct linked_f
         g_variant_get(stored, "(@aybm@" PACKED_SUMMARY_TYPE ")", NULL, &is_defined, &packed);
         return (struct reply){is_defined, packed ? summary_unpack(arena, packed) : NULL};
     }
-    if (!file->program) {
-        file->program = program_new(loader_load(linker->loader, &file->request), linker->models);
-        file->program->solver = linker->solver;
-        g_hash_table_insert(linker->by_program, file->program, file);
-    }
+    read_file(linker, file);
     if (!g_hash_table_contains(file->inquiries, key)) {
         struct inquiry *kept = ARENA_NEW(arena, struct inquiry);
         *kept = (struct inquiry){arena_string(arena, inquiry->name),
                                  arena_string(arena, inquiry->owner),
                                  inquiry->argument_count,
                                  {inquiry->question.topic, arena_string(arena, inquiry->question.subject),
-                                  arena_string(arena, inquiry->question.context)}};
+                                  arena_string(arena, inquiry->question.context)},
+                                 arena_string(arena, inquiry->member)};
         g_hash_table_insert(file->inquiries, (void *)arena_string(arena, key), kept);
     }
     return reply_of_program(file->program, inquiry);
-}
-
-/* How many folders two paths share. */
-static guint nearness(const char *a, const char *b)
-{
-    guint folders = 0;
-    for (; *a && *a == *b; a++, b++)
-        folders += *a == '/';
-    return folders;
 }
 
 static void keep_nearest(GPtrArray *paths, const char *caller)
 {
     guint nearest = 0;
     FOR_EACH(const char *, path, paths)
-        nearest = MAX(nearest, nearness(path, caller));
+        nearest = MAX(nearest, shared_folders(path, caller));
     for (guint i = paths->len; i-- > 0;) {
-        if (nearness(paths->pdata[i], caller) < nearest)
+        if (shared_folders(paths->pdata[i], caller) < nearest)
             g_ptr_array_remove_index(paths, i);
     }
 }
@@ -240,20 +258,36 @@ static const struct summary *find_callee(struct linker *base, const struct step 
         reply = nothing;
         g_ptr_array_remove_index(paths, i);
     }
-    struct inquiry inquiry = {call->name, owner, call->argument_count, question};
-    struct linked_file *asking = g_hash_table_lookup(linker->by_program, caller);
+    const struct place *pointer = call->value ? function_called_by(call)->parent : NULL;
+    const char *member = pointer && pointer->name ? pointer->name : "";
+    struct inquiry inquiry = {call->name, owner, call->argument_count, question, pointer ? member : NULL};
     for (guint i = 0;
          i < paths->len && !(reply.is_defined && (!reply.summary || (needs_all && !reply.summary->kinds)));
          i++) {
-        if (paths->len > MOST_DEFINITIONS)
+        /* Of very many, the rest are read only while all so far agree on some harm. */
+        if (i > 0 && paths->len > MOST_DEFINITIONS && reply.summary && !(reply.summary->kinds & HARMS))
             return NULL;
-        struct linked_file *file = file_at(linker, paths->pdata[i]);
-        file->is_called_directly |= !asking;
-        if (asking)
-            g_hash_table_add(asking->consulted, file);
-        add_reply(linker->arena, &reply, reply_of_file(linker, file, &inquiry));
+        add_reply(linker->arena, &reply,
+                  reply_of_file(linker, consult(linker, caller, paths->pdata[i]), &inquiry));
     }
     return reply.summary;
+}
+
+static GPtrArray *read_definers(struct linker *base, struct program *caller, const char *name)
+{
+    struct project_linker *linker = (struct project_linker *)base;
+    struct projects *projects = loader_projects(linker->loader, caller->unit, linker->request);
+    g_autoptr(GPtrArray) paths = ask_index(projects, caller->unit->path, ASK_FUNCTION_DEFINERS, name);
+    keep_nearest(paths, caller->unit->path);
+    GPtrArray *programs = g_ptr_array_new();
+    for (guint i = 0; paths->len <= MOST_BOARDS && i < paths->len; i++) {
+        if (g_str_equal(paths->pdata[i], caller->unit->path))
+            continue;
+        struct linked_file *file = consult(linker, caller, paths->pdata[i]);
+        read_file(linker, file);
+        g_ptr_array_add(programs, file->program);
+    }
+    return programs;
 }
 
 struct project_linker *project_linker_new(struct loader *loader, const struct load_request *request,
@@ -261,7 +295,7 @@ struct project_linker *project_linker_new(struct loader *loader, const struct lo
 {
     struct arena *arena = arena_new();
     struct project_linker *linker = ARENA_NEW(arena, struct project_linker);
-    *linker = (struct project_linker){{find_callee},
+    *linker = (struct project_linker){{find_callee, read_definers},
                                       arena,
                                       loader,
                                       request,

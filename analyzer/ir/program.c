@@ -37,7 +37,7 @@ struct places *places_of(struct program *program, struct function *function)
         return lowered->places;
     /* Its shape lies in the slots of its state, which it may reach through accessors. */
     if (has_poll_signature(function))
-        inline_accessors(program->unit->arena, function);
+        inline_accessors(program, function);
     lowered->places = places_new(program->arena, function, program->models);
     return lowered->places;
 }
@@ -65,6 +65,21 @@ bool has_readable_body(struct function *function)
 struct function *visible_callee(const struct node *call)
 {
     return call->kind == NODE_CALL && has_readable_body(call->function) ? call->function : NULL;
+}
+
+struct function *function_elsewhere(struct program *program, const char *name, struct program **owner)
+{
+    g_autoptr(GPtrArray) others = program->solver ? program->solver->find_definers(program, name) : NULL;
+    struct program *other = others && others->len == 1 ? others->pdata[0] : NULL;
+    for (guint i = 0; other && i < other->unit->functions->len; i++) {
+        struct function *function = other->unit->functions->pdata[i];
+        if (function->is_static || !g_str_equal(function->name, name) || !has_readable_body(function))
+            continue;
+        if (owner)
+            *owner = other;
+        return function;
+    }
+    return NULL;
 }
 
 struct function *find_method(const struct program *program, const char *record, const char *name)

@@ -3,12 +3,19 @@
 
 #include "ir/graph.h"
 
+/* What lowering knows of analysis/solver.h. */
+struct solver {
+    /* The programs of the other files that may define a function, for where no summary can stand for its
+     * code. */
+    GPtrArray *(*find_definers)(struct program *program, const char *name);
+};
+
 typedef struct program {
     struct arena *arena;
     struct unit *unit;
     const struct models *models;
     GHashTable *lowered;   /* function -> struct lowered */
-    struct solver *solver; /* see analysis/solver.h */
+    struct solver *solver; /* may be NULL */
     GHashTable *answers;   /* the solver's own */
     bool has_looked_for_futures, has_futures;
 } Program;
@@ -34,6 +41,8 @@ bool is_entry_point(const struct function *function);
 bool has_readable_body(struct function *function);
 /* The function that a call names, if its whole body can be read; else NULL. */
 struct function *visible_callee(const struct node *call);
+/* The one definition that the project's other files have, if it can be read. `owner` may be NULL. */
+struct function *function_elsewhere(struct program *program, const char *name, struct program **owner);
 /* A method of a record, or the C function RECORD_name; NULL if there is none with a body. */
 struct function *find_method(const struct program *program, const char *record, const char *name);
 /* The model of what a call names, or NULL. */

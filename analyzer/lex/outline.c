@@ -142,18 +142,48 @@ static void add_scoped_names(struct outlining *outlining, struct span scope, str
                outlining->names);
 }
 
+/* A constant table that other files can call through is listed like a function that names its entries. */
+static void outline_table(struct outlining *outlining, const struct passage *passage)
+{
+    bool is_const = false;
+    guint name = passage->body - 2;
+    for (guint i = 0; i < passage->body; i++) {
+        if (passage_word_is(passage, i, "static"))
+            return;
+        is_const |= passage_word_is(passage, i, "const");
+        name = passage_byte(passage, i) == '[' ? MIN(name, i - 1) : name;
+    }
+    if (!is_const || name >= passage->body)
+        return;
+    for (guint i = passage->body; i < passage->count; i++) {
+        name_key entry = word_is_name(passage->words[i]) && passage_byte(passage, i - 1) != '.'
+                             ? key_of_word(passage->words[i])
+                             : 0;
+        if (entry)
+            g_array_append_val(outlining->names, entry);
+    }
+    if (outlining->names->len > 0)
+        add_record(outlining, (struct outline_record){key_of_word(passage->words[name]), RECORD_CODE, 0, 0},
+                   outlining->names);
+}
+
 static void outline_passage(const struct passage *passage, void *data)
 {
     struct outlining *outlining = data;
     struct span name = passage->body < passage->count ? passage_name(passage) : (struct span){0};
+    if (passage->body < passage->count && passage_byte(passage, passage->body - 1) == '=')
+        outline_table(outlining, passage);
     if (!name.source) {
         add_uses(passage, 0, passage->count, outlining->top_names);
         outlining->top_traits |= traits_of_code(passage, NULL);
         return;
     }
     bool is_static = false;
-    for (guint i = 0; i < passage->body; i++)
+    for (guint i = 0; i < passage->body; i++) {
         is_static |= passage_word_is(passage, i, "static");
+        if (passage_byte(passage, i) == '~' && passage->words[i].end == name.begin)
+            name.begin = passage->words[i].begin;
+    }
     enum record_kind kind = is_static ? RECORD_STATIC_CODE : RECORD_CODE;
     if (passage_is_method(passage, name))
         kind = RECORD_METHOD;

@@ -86,6 +86,46 @@ static bool is_designated(const struct source *source, const struct query *query
     return false;
 }
 
+static bool is_made_in(const struct query *query, struct function *function)
+{
+    const struct node *body = function_body(function);
+    FOR_EACH_NODE(node, body) {
+        if (makes_member(query, node))
+            return true;
+    }
+    return function->is_damaged;
+}
+
+/* A prototype that names the record shows that another file has the same struct. */
+static bool is_made_elsewhere(struct program *program, const struct source *source, const struct query *query)
+{
+    struct span rest = text_from(source, 0);
+    struct span name = {0};
+    bool names_record = false;
+    for (struct span word, before = {0}; next_word(&rest, &word); before = word) {
+        names_record |= word_is(word, query->record);
+        name = !name.source && word_is(word, "(") ? before : name;
+        if (word_is(word, ";") && word_is(before, ")") && name.source && names_record &&
+            !is_in_function(query->unit, word)) {
+            g_autofree char *text = span_text(name);
+            struct program *other = NULL;
+            struct function *maker = function_elsewhere(program, text, &other);
+            struct query there = *query;
+            there.program = other;
+            there.unit = maker ? other->unit : NULL;
+            if (maker && is_made_in(&there, maker))
+                return true;
+        }
+        /* A macro that defines a function ends with its bracket. */
+        if (word_is(word, ";") || word_is(word, "}") ||
+            (word_is(word, ")") && word_is_name(peek_word(rest)))) {
+            name = (struct span){0};
+            names_record = false;
+        }
+    }
+    return false;
+}
+
 bool may_be_made(struct program *program, const char *record, const struct place *member,
                  const struct function *except)
 {
@@ -102,13 +142,9 @@ bool may_be_made(struct program *program, const char *record, const struct place
         0,       unit->language == LANGUAGE_SAFEC && find_method(program, field->type->name, "poll")};
     g_ptr_array_find(definition->fields, field, &query.position);
     FOR_EACH(struct function *, function, unit->functions) {
-        const struct node *body = function == except ? NULL : function_body(function);
-        if (function->is_damaged)
+        if (function == except ? function->is_damaged : is_made_in(&query, function))
             return true;
-        FOR_EACH_NODE(node, body) {
-            if (makes_member(&query, node))
-                return true;
-        }
     }
-    return is_designated(definition->span.source, &query);
+    return is_designated(definition->span.source, &query) ||
+           (!unit->has_whole_package && is_made_elsewhere(program, definition->span.source, &query));
 }

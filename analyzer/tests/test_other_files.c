@@ -8,6 +8,12 @@
                   "int run(int *at) {\nint n; BEGIN(at);\n" before "\nYIELD(at);\n" after "\nEND(at);\n}\n"
 #define SLEEPS(name) "void usleep(int);\nvoid " name "(void) { usleep(1); }\n"
 #define IDLES(name) "void " name "(void) {}\n"
+#define DRIVER \
+    "struct driver { void (*start)(int *), (*stop)(int *), (*reset)(int *); }; extern const struct driver driver; "
+#define DRIVER_TABLE \
+    DRIVER \
+        "void usleep(int);\nstatic void add(int *p) { ++*p; }\nstatic void rest(int *p) { usleep(1); }\n" \
+        "static void clear(int *p) { *p = 0; }\nconst struct driver driver = {add, .reset = clear, .stop = rest};\n"
 #define BLOCKED "a.c:9:blocking-call"
 
 static const struct {
@@ -31,6 +37,22 @@ static const struct {
      ""},
     {CALLER("static int own; child(&own);", ""),
      THREAD_MACROS "int child(int *at) { BEGIN(at); YIELD(at); END(at); }\n", "a.c:9:child-not-awaited"},
+    {DRIVER CALLER("driver.stop(0);", ""), DRIVER_TABLE, BLOCKED},
+    {DRIVER CALLER("n = 1;", "driver.start(&n);"), DRIVER_TABLE, "a.c:8:local-across-await"},
+    {DRIVER CALLER("n = 1;", "driver.reset(&n);"), DRIVER_TABLE, ""},
+    {"extern void (*const commands[])(void); " CALLER("commands[*at]();", ""),
+     "static " SLEEPS("rest") "void (*const commands[])(void) = {rest};\n", BLOCKED},
+    {"void retry(void (*)(void)), usleep(int); static void rest(void) { usleep(1); } " CALLER("retry(rest);",
+                                                                                              ""),
+     "void retry(void (*action)(void)) { action(); }\n", BLOCKED},
+    {"enum { POLL_PENDING, POLL_READY }; long long get(void *, int); void put(void *, int, long long);\n"
+     "long long run(void *state, void *context) {\nlong long n;\n"
+     "if (get(state, 0) == 0) { n = get(state, 2); put(state, 0, 1); return POLL_PENDING; }\n"
+     "put(state, 1, n); return POLL_READY; }\n",
+     "static long long *slot(void *state, int i) { return (long long *)state + i; }\n"
+     "long long get(void *state, int i) { return *slot(state, i); }\n"
+     "void put(void *state, int i, long long value) { *slot(state, i) = value; }\n",
+     "a.c:3:local-across-await"},
 };
 
 START_TEST(a_method_is_sought_only_among_those_of_its_class)
@@ -47,6 +69,33 @@ START_TEST(a_method_is_sought_only_among_those_of_its_class)
     g_auto(Outcome) run = RUN_COROLINT("--format", "gcc", "a.cpp");
     ASSERT_CONTAINS(run.out, "'Lamp::step' calls 'usleep'");
     ASSERT_CONTAINS(run.out, "rest' calls 'usleep'");
+}
+END_TEST
+
+START_TEST(a_constructor_and_a_destructor_are_followed)
+{
+    scratch_write("a.cpp", "struct Lamp { Lamp(); }; struct Page { ~Page(); };\n" THREAD_MACROS
+                           "int run(int *at) { BEGIN(at); { Lamp lamp; Page page; } YIELD(at); END(at); }\n");
+    scratch_write("b.cpp",
+                  "struct Lamp { Lamp(); }; struct Page { ~Page(); };\nextern \"C\" void usleep(int);\n"
+                  "Lamp::Lamp() { usleep(9000); }\nPage::~Page() { usleep(9000); }\n");
+    g_auto(Outcome) run = RUN_COROLINT("--format", "gcc", "a.cpp");
+    ASSERT_CONTAINS(run.out, "'Lamp::Lamp' calls 'usleep'");
+    ASSERT_CONTAINS(run.out, "'Page::~Page' calls 'usleep'");
+}
+END_TEST
+
+START_TEST(no_count_of_definitions_hides_what_all_of_them_do)
+{
+    enum { BOARDS = 20 };
+    start_with("a.c", CALLER("step();", ""));
+    for (int i = 0; i < BOARDS; i++) {
+        g_autofree char *path = g_strdup_printf("board%d/step.c", i);
+        scratch_write(path, SLEEPS("step"));
+    }
+    EXPECT_FINDINGS(1, BLOCKED, "a.c");
+    scratch_write("board7/step.c", IDLES("step"));
+    EXPECT_FINDINGS(0, "", "a.c");
 }
 END_TEST
 
@@ -128,6 +177,8 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("other files");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_test(tests, a_constructor_and_a_destructor_are_followed);
+    tcase_add_test(tests, no_count_of_definitions_hides_what_all_of_them_do);
     tcase_add_test(tests, a_method_is_sought_only_among_those_of_its_class);
     tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));
     tcase_add_test(tests, a_finding_shows_its_calls_through_files_that_call_each_other);

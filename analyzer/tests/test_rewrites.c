@@ -186,7 +186,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, names_do_not_matter, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, comments_do_not_matter, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_helper_hides_nothing, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, another_file_hides_nothing, RANDOM_PROGRAMS, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, another_file_hides_nothing, 0, SUBJECT_COUNT);
     Suite *suite = suite_create("rewrites");
     suite_add_tcase(suite, tests);
     return suite;

@@ -1,5 +1,8 @@
 /* The functions that a global's initialiser names, which are where calls through it lead. */
+#include "front/clang/initialisers.h"
+
 #include "front/clang/reader.h"
+#include "front/clang/top_level.h"
 
 struct search {
     struct reader *reader;
@@ -52,4 +55,27 @@ bool add_initial_functions(const struct variable *variable, const char *member, 
     else
         clang_visitChildren(definition, add_function_named, &search);
     return variable->file || !clang_Cursor_isNull(definition);
+}
+
+struct lookup {
+    struct reader *reader;
+    const char *name;
+    struct variable *found;
+};
+
+static enum CXChildVisitResult find_global(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    struct lookup *lookup = data;
+    if (cursor.kind == CXCursor_VarDecl && clang_isCursorDefinition(cursor) &&
+        g_str_equal(keep_string(lookup->reader, clang_getCursorSpelling(cursor)), lookup->name))
+        lookup->found = read_variable(lookup->reader, cursor);
+    return lookup->found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+struct variable *c_read_global(struct unit *unit, const char *name)
+{
+    struct lookup lookup = {unit->origin, name, NULL};
+    if (unit->language != LANGUAGE_SAFEC && lookup.reader)
+        visit_declarations(lookup.reader->parsed, find_global, &lookup);
+    return lookup.found;
 }
