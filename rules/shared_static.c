@@ -27,21 +27,36 @@ static bool is_meant_for_one_run(const struct coroutine *coroutine, const struct
     return false;
 }
 
+static const struct lost_value *value_carried_by(const struct coroutine *coroutine,
+                                                 const struct variable *variable)
+{
+    const struct lost_value *value = find_lost_value(coroutine, variable);
+    return value && value->write && is_meant_for_one_run(coroutine, value) && !takes_turns(value->write)
+               ? value
+               : NULL;
+}
+
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     if (!coroutine->state || coroutine->state->root->storage != STORAGE_PARAMETER)
         return;
-    g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
-    const struct witness *instance = NULL;
-    FOR_EACH(const struct variable *, variable, variables) {
+    g_autoptr(GPtrArray) statics = variables_of(coroutine->function);
+    for (guint i = statics->len; i-- > 0;) {
+        const struct variable *variable = statics->pdata[i];
         if (variable->storage != STORAGE_STATIC_LOCAL || variable->type->is_const)
+            g_ptr_array_remove_index(statics, i);
+    }
+    /* Both what a static carries and who else calls the coroutine take other files to be read. */
+    const struct witness *instance = statics->len > 0 ? concurrent_instance(lint->program, coroutine) : NULL;
+    if (statics->len == 0 || (!instance && !is_polled_from_outside(lint->program, coroutine)))
+        return;
+    FOR_EACH(const struct variable *, variable, statics) {
+        const struct lost_value *value = value_carried_by(coroutine, variable);
+        if (!value)
             continue;
-        instance = instance ? instance : concurrent_instance(lint->program, coroutine);
+        instance = instance ? instance : concurrent_instance_elsewhere(lint->program, coroutine);
         if (!instance)
             return;
-        const struct lost_value *value = find_lost_value(coroutine, variable);
-        if (!value || !value->write || !is_meant_for_one_run(coroutine, value) || takes_turns(value->write))
-            continue;
         struct finding *finding = lint_report(
             lint, variable->span, variable->from_macro ? first_word(lint, variable->span) : variable->name,
             "carries a value over a suspension, but all instances share it");
@@ -62,7 +77,7 @@ const struct rule rule_shared_static = {
     .why =
         "`static` keeps a value over a suspension, but there is one variable for all instances. While one is "
         "suspended, another overwrites it.\n\n"
-        "The file must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
+        "Its file, or one that calls it, must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
         "one is spawned while another runs, or two tasks await it that never finish, or that one loop polls. A static that is read before it is written, as a total is, "
         "is taken to be shared on purpose. So is one that the instances take turns at under a lock.",
     .ignore_when =

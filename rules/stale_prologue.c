@@ -62,14 +62,22 @@ static GPtrArray *sources_of(const struct step *store)
     return places;
 }
 
-/* Saving the local back leaves the two in step. */
-static bool changes_source(const struct step *step, const struct place *source, const struct place *local)
+/* Such a local holds the value for one poll, and the source only between polls. */
+static bool is_saved_back(const struct graph *graph, const struct place *local, const struct place *source)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->kind == STEP_STORE && step->place == source && step->value && step->value->place == local)
+            return true;
+    }
+    return false;
+}
+
+static bool changes_source(const struct step *step, const struct place *source)
 {
     if (step->is_in_prologue || !step->is_reachable || source->is_in_frame || !source->is_exact)
         return false;
     if (step->kind == STEP_STORE)
-        return (place_is_part_of(source, step->place) || place_is_part_of(step->place, source)) &&
-               !(step->value && step->value->place == local);
+        return place_is_part_of(source, step->place) || place_is_part_of(step->place, source);
     return step->kind == STEP_CALL && (call_effects_on(step, source) & EFFECT_WRITE);
 }
 
@@ -78,9 +86,11 @@ static void check_local(struct lint *lint, const struct coroutine *coroutine, co
     const struct place *local = store->place;
     g_autoptr(GPtrArray) sources = sources_of(store);
     FOR_EACH(const struct place *, source, sources) {
+        if (source == coroutine->state || is_saved_back(coroutine->graph, local, source))
+            continue;
         FOR_EACH(const struct step *, step, coroutine->graph->steps) {
             const struct step *test =
-                source != coroutine->state && changes_source(step, source, local)
+                changes_source(step, source)
                     ? first_fault(fresh_until_next_poll, (struct tracked){step, local, NULL})
                     : NULL;
             if (!test)

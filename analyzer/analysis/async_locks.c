@@ -271,16 +271,27 @@ static bool is_finishing(const struct tracked *tracked, const struct path *path)
     return true;
 }
 
-/* A loop that never gives a permit back collects several, or takes them for signals. */
+static bool is_released_later_in_lap(const struct tracked *tracked, const struct step *jump)
+{
+    const struct loop *loop = loop_of(tracked->start);
+    FOR_EACH(const struct step *, step, jump->graph->steps) {
+        if (loop && step->index > jump->index && step->is_reachable && is_in_loop(step, loop) &&
+            release_of(tracked->cause)(step, tracked->object))
+            return true;
+    }
+    return false;
+}
+
+/* A lap that runs to its end with a permit may collect several, or pass it on. One that is cut short does
+ * not. */
 static bool is_taken_again(const struct tracked *tracked, const struct path *path)
 {
     const struct step *start = tracked->start;
     if (path->step != start || !(tracked->cause->kinds & EFFECT_SEMAPHORE))
         return path->step == start && (range_is_any(tracked->cause->clause->result) || start->user);
-    const struct loop *loop = loop_of(start);
-    FOR_EACH(const struct step *, step, start->graph->steps) {
-        if (loop && step->is_reachable && is_in_loop(step, loop) &&
-            release_of(tracked->cause)(step, tracked->object))
+    for (; path; path = path->previous) {
+        const struct step *step = path->step;
+        if (step->kind == STEP_JUMP && !step->is_from_macro && is_released_later_in_lap(tracked, step))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* What a C++ lambda does to the things that it captures by reference is not followed. */
+/* What a C++ lambda does to the objects that it reaches through its captures is not followed. */
 #pragma once
 
 #include "ir/graph.h"

@@ -248,6 +248,74 @@ const struct witness *concurrent_instance(struct program *program, const struct 
     return witness_of(find_concurrent_run(program, census));
 }
 
+/* The functions that other files can call to poll it: function -> the path of the state. */
+static GHashTable *public_pollers(struct program *program, const struct coroutine *coroutine)
+{
+    g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL);
+    struct census census = {coroutine->function, path_of_place(coroutine->graph, coroutine->state), NULL,
+                            states};
+    GHashTable *pollers = g_hash_table_new(NULL, NULL);
+    FOR_EACH(struct function *, function, program->unit->functions) {
+        /* A header's functions are in their callers' units, and a SafeC unit holds its whole package. */
+        if (!census.state || function->is_static || !function->is_checked || !is_searched(function) ||
+            program->unit->language == LANGUAGE_SAFEC || !function->span.source ||
+            !g_str_equal(function->span.source->path, program->unit->path))
+            continue;
+        const char *state =
+            function == census.function ? census.state : state_run_in(&census, program, function);
+        if (state && state[0] == '$')
+            g_hash_table_insert(pollers, function, (void *)state);
+    }
+    return pollers;
+}
+
+bool is_polled_from_outside(struct program *program, const struct coroutine *coroutine)
+{
+    g_autoptr(GHashTable) pollers = public_pollers(program, coroutine);
+    return g_hash_table_size(pollers) > 0;
+}
+
+const struct witness *concurrent_instance_elsewhere(struct program *program,
+                                                    const struct coroutine *coroutine)
+{
+    g_autoptr(GHashTable) pollers = public_pollers(program, coroutine);
+    FOR_EACH(const struct function *, function, program->unit->functions) {
+        const char *state = g_hash_table_lookup(pollers, function);
+        const struct summary *summary =
+            state ? summary_by_callers(program, function, (struct question){TOPIC_INSTANCES, state, NULL})
+                  : NULL;
+        if (summary)
+            return ((const struct clause *)summary->clauses->pdata[0])->witness;
+    }
+    return NULL;
+}
+
+/* As the unit declares it; NULL if the unit has a function of its own by that name. */
+static const struct function *declared_callee(struct program *program, const char *owner, const char *name)
+{
+    FOR_EACH(struct function *, caller, program->unit->functions) {
+        const struct node *body = caller->is_library ? NULL : function_body(caller);
+        FOR_EACH_NODE(node, body) {
+            const struct function *callee = node->kind == NODE_CALL ? node->function : NULL;
+            if (callee && g_str_equal(callee->name, name) && g_strcmp0(callee->owner, owner) == 0)
+                return callee->is_static || has_readable_body(node->function) ? NULL : callee;
+        }
+    }
+    return NULL;
+}
+
+const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
+                                          const char *state)
+{
+    struct summary *summary = summary_new(program->arena);
+    struct census census = {.function = declared_callee(program, owner, name), .state = state};
+    struct clause clause = clause_of(EFFECT_SPAWN, NULL);
+    clause.witness = census.function ? witness_of(find_concurrent_run(program, census)) : NULL;
+    if (clause.witness)
+        summary_add(program->arena, summary, clause);
+    return summary;
+}
+
 bool has_thread_to_itself(struct program *program, const struct coroutine *coroutine)
 {
     if (coroutine->suspensions->len > 0 || coroutine->mechanism == MECHANISM_ASYNC)

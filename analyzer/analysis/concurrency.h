@@ -1,4 +1,4 @@
-/* What the unit's code proves about the coroutines that run beside one. */
+/* What the project's code proves about the coroutines that run beside one. */
 #pragma once
 
 #include "analysis/effects.h"
@@ -6,6 +6,15 @@
 
 /* A call that runs the coroutine on one state while it is under way on another, or NULL. */
 const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine);
+/* The same in the other files that call it, or a function that polls it. This has those files read. */
+const struct witness *concurrent_instance_elsewhere(struct program *program,
+                                                    const struct coroutine *coroutine);
+/* Whether other files could call it in that way. */
+bool is_polled_from_outside(struct program *program, const struct coroutine *coroutine);
+/* TOPIC_INSTANCES: a spawn with such a call for its witness, or nothing. `state` is a path. `owner` may be
+ * NULL. */
+const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
+                                          const char *state);
 /* Whether its coroutine comes to the step with a lock that keeps other instances away. */
 bool takes_turns(const struct step *step);
 /* Whether it never suspends, and is the only coroutine that some thread's main function hands to a scheduler.

@@ -76,6 +76,9 @@ static bool gives_away(const struct step *step, const struct place *task)
         /* An `async_future *` is judged at the call that passes it, where its struct is known. */
         if (is_pointee(target) && target->depth == 1 && target->root->storage == STORAGE_PARAMETER)
             continue;
+        /* A lambda takes the address of a pointer. */
+        if (target->depth == 0 && target->type->kind == TYPE_POINTER)
+            target = place_target(step->graph->places, target, 0);
         const struct type *element = target->type;
         while (element->kind == TYPE_ARRAY)
             element = element->target;

@@ -146,6 +146,13 @@ const struct summary *linked_summary(const struct step *call, struct question qu
     return worklist && worklist->linker ? worklist->linker->find(worklist->linker, call, question) : NULL;
 }
 
+const struct summary *summary_by_callers(struct program *program, const struct function *function,
+                                         struct question question)
+{
+    struct linker *linker = program->solver ? worklist_of(program)->linker : NULL;
+    return linker ? linker->ask_callers(linker, program, function, question) : NULL;
+}
+
 guint provisional_answers(const struct program *program)
 {
     return program->solver ? worklist_of(program)->provisional_answers : 0;

@@ -21,6 +21,9 @@ struct linker {
     const struct summary *(*find)(struct linker *linker, const struct step *call, struct question question);
     /* Reads the files that may define the function, and gives their programs. */
     GPtrArray *(*read_definers)(struct linker *linker, struct program *caller, const char *name);
+    /* The first answer that is not empty, of the other files that call the function; or NULL. */
+    const struct summary *(*ask_callers)(struct linker *linker, struct program *program,
+                                         const struct function *function, struct question question);
 };
 
 /* One solver serves all the programs that a linker joins. `linker` may be NULL. */
@@ -30,6 +33,8 @@ struct solver *solver_new(struct arena *arena, struct linker *linker);
 const struct summary *summary_of(struct program *program, struct function *function,
                                  struct question question);
 const struct summary *linked_summary(const struct step *call, struct question question);
+const struct summary *summary_by_callers(struct program *program, const struct function *function,
+                                         struct question question);
 
 /* It grows with each use of an answer that may yet change. What is worked out between two equal counts is
  * final. */

@@ -1,5 +1,6 @@
 #include "driver/linker.h"
 
+#include "analysis/concurrency.h"
 #include "analysis/effects.h"
 #include "base/each.h"
 #include "front/clang/initialisers.h"
@@ -102,6 +103,9 @@ static void add_reply(struct arena *arena, struct reply *all, struct reply one)
 
 static struct reply reply_of_program(struct program *program, const struct inquiry *inquiry)
 {
+    if (inquiry->question.topic == TOPIC_INSTANCES)
+        return (struct reply){
+            true, summarise_instances(program, inquiry->owner, inquiry->name, inquiry->question.subject)};
     struct reply reply = {0};
     const struct variable *table = inquiry->member ? c_read_global(program->unit, inquiry->name) : NULL;
     if (table && !table->file)
@@ -290,12 +294,39 @@ static GPtrArray *read_definers(struct linker *base, struct program *caller, con
     return programs;
 }
 
+static const struct summary *ask_callers(struct linker *base, struct program *program,
+                                         const struct function *function, struct question question)
+{
+    struct project_linker *linker = (struct project_linker *)base;
+    struct unit *unit = program->unit;
+    struct projects *projects = loader_projects(linker->loader, unit, linker->request);
+    g_autofree char *name = scoped_name(function->owner, function->name);
+    g_autoptr(GPtrArray) definers = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, name);
+    g_autoptr(GPtrArray) callers = ask_index(projects, unit->path, ASK_CALLERS, function->name);
+    g_autofree char *class = function->owner ? g_strndup(name, strcspn(name, ":")) : NULL;
+    struct inquiry inquiry = {function->name, function->owner, function->parameter_count, question, NULL};
+    FOR_EACH(const char *, path, callers) {
+        /* Of several definitions, a caller means the nearest. */
+        bool may_mean_another = false;
+        FOR_EACH(const char *, definer, definers)
+            may_mean_another |= !g_str_equal(definer, unit->path) && !is_header_path(definer) &&
+                                shared_folders(definer, path) >= shared_folders(unit->path, path);
+        if (may_mean_another || g_str_equal(path, unit->path) ||
+            (class && !file_names(linker, unit, path, class)))
+            continue;
+        struct reply reply = reply_of_file(linker, consult(linker, program, path), &inquiry);
+        if (reply.summary && reply.summary->clauses->len > 0)
+            return reply.summary;
+    }
+    return NULL;
+}
+
 struct project_linker *project_linker_new(struct loader *loader, const struct load_request *request,
                                           const char *const *models, struct summary_store *store)
 {
     struct arena *arena = arena_new();
     struct project_linker *linker = ARENA_NEW(arena, struct project_linker);
-    *linker = (struct project_linker){{find_callee, read_definers},
+    *linker = (struct project_linker){{find_callee, read_definers, ask_callers},
                                       arena,
                                       loader,
                                       request,

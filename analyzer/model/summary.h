@@ -108,7 +108,8 @@ enum topic {
     TOPIC_SUSPEND,
     TOPIC_DRIVE,
     TOPIC_RETURN,
-    TOPIC_TIME, /* what the result is worked out from, and what is set to the time or a constant */
+    TOPIC_TIME,      /* what the result is worked out from, and what is set to the time or a constant */
+    TOPIC_INSTANCES, /* what a file that calls a coroutine shows of it; see analysis/concurrency.h */
     TOPIC_COUNT,
 };
 

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/sort.h"
 #include "project/call_names.h"
+#include "project/callers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -151,6 +152,8 @@ static GPtrArray *answer_of(const struct project_entry *entry, enum index_questi
                   index_definers(entry->index, subject, 1U << RECORD_CODE | 1U << RECORD_POSSIBLE_NAME));
     else if (question == ASK_DEFINERS_THAT_REACH)
         add_paths(answer, definers_that_reach(entry->call_names, subject));
+    else if (question == ASK_CALLERS)
+        add_paths(answer, files_that_call(entry->index, subject));
     else if (question == ASK_MACRO_DEFINERS)
         add_paths(answer, index_definers(entry->index, subject, 1U << RECORD_MACRO));
     else if (question == ASK_INCLUDERS)

@@ -187,3 +187,18 @@ int serves_the_radio(struct thread *t) {
     }
     END(t);
 }
+
+struct permits slots;
+
+int passes_its_permit_on(struct thread *t) {
+    BEGIN(t);
+    for (;;) {
+        TAKE(t, &slots);
+        if (sense()) {
+            GIVE(&slots);
+            continue;
+        }
+        emit(1);
+    }
+    END(t);
+}

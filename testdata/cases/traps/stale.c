@@ -42,3 +42,14 @@ int old_against_new(struct job *job) {
     UNTIL(&job->t, job->level == before);
     END(&job->t);
 }
+
+int taken_and_saved_back(struct job *job) {
+    int level = job->level;
+    BEGIN(&job->t);
+    job->level = 0;
+    while (level > sense()) {
+        job->level = level;
+        YIELD(&job->t);
+    }
+    END(&job->t);
+}
