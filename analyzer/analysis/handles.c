@@ -180,7 +180,7 @@ static bool may_abort(const struct step *step, const struct place *task)
 
 static bool may_be_aborted(struct program *program, const struct place *task)
 {
-    return find_in_unit(program, may_abort, task);
+    return !is_private_to_unit(program, task) || find_in_unit(program, may_abort, task);
 }
 
 static bool may_store_to(const struct step *step, const struct place *place)

@@ -37,8 +37,7 @@ static bool is_private_type(struct unit *unit, const struct type *type)
            !g_str_has_suffix(unit->path, ".h");
 }
 
-/* Whether other files can reach it only if this one hands it to them. */
-static bool is_private(const struct program *program, const struct place *task)
+bool is_private_to_unit(const struct program *program, const struct place *task)
 {
     if (task->indirections == 0)
         return task->is_in_frame || task->root->file || is_private_type(program->unit, task->type);
@@ -64,7 +63,7 @@ static bool gives_away(const struct step *step, const struct place *task)
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     if (step->kind == STEP_RETURN ||
         (step->kind == STEP_STORE &&
-         !(step->place && (step->place->is_in_frame || is_private(program, step->place)))))
+         !(step->place && (step->place->is_in_frame || is_private_to_unit(program, step->place)))))
         add_targets(step->value, targets);
     bool is_followed = has_readable_body(step->callee) && step->callee->is_checked;
     for (uint32_t i = 0; !step->model && i < step->argument_count; i++) {
@@ -118,14 +117,14 @@ static bool may_be_spawned(struct program *program, const struct place *task, co
 
 bool is_never_spawned(struct program *program, const struct place *task)
 {
-    return is_private(program, task) && !find_in_unit(program, gives_away, task) &&
+    return is_private_to_unit(program, task) && !find_in_unit(program, gives_away, task) &&
            !may_be_spawned(program, task, NULL);
 }
 
 static enum deadlock_kind judge_task(struct program *program, const struct place *task,
                                      const struct step *wait)
 {
-    if (!task || !is_private(program, task) || find_in_unit(program, gives_away, task))
+    if (!task || !is_private_to_unit(program, task) || find_in_unit(program, gives_away, task))
         return NO_DEADLOCK;
     if (!may_be_spawned(program, task, wait))
         return JOINS_UNSPAWNED;

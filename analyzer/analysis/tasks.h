@@ -26,6 +26,8 @@ const struct coroutine *coroutine_in(const struct step *at, const struct place *
 
 /* What both kinds of join ask. In joins.c. */
 step_test starts_task;
+/* Whether other files can reach it only if this one hands it to them. */
+bool is_private_to_unit(const struct program *program, const struct place *task);
 bool is_never_spawned(struct program *program, const struct place *task);
 /* `facts` may be NULL. */
 bool cannot_finish_without(const struct step *wait, const struct facts *facts);

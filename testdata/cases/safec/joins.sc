@@ -141,3 +141,12 @@ void from_plain_code() {
     struct JoinHandle<int> handle = rt.spawn(&ticker); defer drop(handle);
     rt.block_on(&handle); // expect: join-deadlock
 }
+
+struct AsyncTask<struct Tick, int> known_to_other_files;
+
+void may_be_aborted_elsewhere() {
+    struct Runtime rt = Runtime::new(); defer drop(rt);
+    known_to_other_files = AsyncTask::new(tick());
+    struct JoinHandle<int> handle = rt.spawn(&known_to_other_files); defer drop(handle);
+    rt.block_on(&handle);
+}

@@ -139,7 +139,7 @@ int stale_through_a_pointer(struct job *job) {
 
 int assigned_later(struct job *job) {
     int is_done;
-    is_done = job->is_done; // not the declaration
+    is_done = job->is_done;
     TASK_BEGIN();
     WAIT(is_done);
     TASK_END();
@@ -211,5 +211,41 @@ int spins_on_a_helper(struct job *job) {
     TASK_BEGIN();
     PAUSE();
     while (!is_done(job)) {} // expect: loop-without-await
+    TASK_END();
+}
+
+static void count_entries(struct job *job) {
+    job->level = 0;
+    for (int i = 0; i < 4; i++)
+        job->level += job->table[i];
+}
+
+int recounted_by_every_poll(struct job *job) {
+    count_entries(job);
+    TASK_BEGIN();
+    WAIT(job->level > 0);
+    TASK_END();
+}
+
+static void save(struct job *job) { job->length = job->lap; }
+
+int restored_by_every_poll(struct job *job) {
+    job->lap = job->length;
+    TASK_BEGIN();
+    while (job->lap < 9) {
+        job->lap++;
+        save(job);
+        PAUSE();
+    }
+    TASK_END();
+}
+
+static volatile int status;
+static int is_ready(void) { return status; }
+
+int spins_on_hardware(struct job *job) {
+    TASK_BEGIN();
+    while (!is_ready()) {}
+    PAUSE();
     TASK_END();
 }
