@@ -19,7 +19,7 @@ static bool is_only_tested(const struct step *load)
     return load->user && load->user->kind == STEP_BRANCH && load->place->type->kind != TYPE_RECORD;
 }
 
-static bool uses_holder(const struct place *holder, const struct step *step)
+static bool uses_holder(const struct step *step, const struct place *holder)
 {
     if (step->kind == STEP_CALL) {
         effect_set kinds = call_effects_on(step, holder);
@@ -69,7 +69,7 @@ static enum verdict find_use(struct path *path, void *data)
     /* A child that walks along the buffer writes the pointer, and still needs it. */
     bool is_still_needed = step->wait && (call_effects_on(step, holder) & EFFECT_REREAD);
     if (holder && path->has_resumed && step != escape->step &&
-        (uses_holder(holder, step) || polls_future_of(holder, path))) {
+        (uses_holder(step, holder) || polls_future_of(holder, path))) {
         search->suspension = first_suspension(path);
         search->use = step;
         return confirm(path);
@@ -124,11 +124,6 @@ static struct finding *report(struct lint *lint, const struct escape *escape, co
     return finding;
 }
 
-static bool reads(const struct step *step, const struct place *holder)
-{
-    return uses_holder(holder, step);
-}
-
 static bool is_let_go(const struct tracked *tracked, const struct path *path)
 {
     return path->step->kind == STEP_STORE && place_depends_on(tracked->object, path->step->place);
@@ -139,7 +134,7 @@ static bool is_left_for_others(const struct escape *escape, struct search *searc
 {
     static const struct transition until_suspension[] = {
         {ANY_STATE, is_let_go, STOP}, {ANY_STATE, is_suspended, FAULT}, {0}};
-    if (escape->step->is_in_prologue || find_in_graph(escape->step->graph, reads, escape->holder))
+    if (escape->step->is_in_prologue || find_in_graph(escape->step->graph, uses_holder, escape->holder))
         return false;
     search->suspension = first_fault(until_suspension, (struct tracked){escape->step, escape->holder, NULL});
     return search->suspension;

@@ -35,8 +35,5 @@ GPtrArray *cells_of(struct graph *graph, const struct place *object);
 effect_set cell_effects(const struct cell *cell, const struct step *step);
 /* The parts of a struct that may be read from the step on. */
 GPtrArray *parts_needed(const struct place *object, const struct step *from);
-/* For a visitor at a call that may not write: supposes that it has not. False unless the caller tests or
- * returns the result. */
-bool suppose_unwritten(const struct access *call, struct path *path);
 /* The whole variable as one cell that any call may read: a bound on its cells that needs no summary. */
 struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable);

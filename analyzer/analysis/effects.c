@@ -26,6 +26,11 @@ const struct effect *first_with(const GPtrArray *effects, effect_set kinds)
     return NULL;
 }
 
+bool is_kept_in_result(const struct effect *effect)
+{
+    return g_strcmp0(effect->clause->holder, "result") == 0;
+}
+
 /* The insides of a C++ library say less than its declarations: a container reads itself even to be emptied.
  */
 static bool is_followed(const struct program *program, struct function *function)
@@ -40,6 +45,7 @@ static struct step call_of(const struct step *call, struct function *callee)
     direct.name = callee->name;
     direct.callee = callee;
     direct.value = NULL;
+    direct.is_virtual = false;
     direct.special_member = NULL;
     direct.model = callee->is_checked
                        ? NULL
@@ -58,7 +64,8 @@ static struct step call_back(const struct step *call, const struct value *functi
                          .result = &unknown_type};
 }
 
-/* A table of handlers blocks if one of them does, since each is there to be called. */
+/* A table of handlers blocks if one of them does, since each is there to be called. Overrides must all do so.
+ */
 static const struct summary *summary_of_targets(const struct step *call, const GPtrArray *targets,
                                                 struct question question)
 {
@@ -67,7 +74,7 @@ static const struct summary *summary_of_targets(const struct step *call, const G
     FOR_EACH(struct function *, target, targets) {
         struct step direct = call_of(call, target);
         const struct summary *summary = callee_summary(&direct, question);
-        if (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND) {
+        if (call->is_virtual || (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND)) {
             if (!summary)
                 return NULL;
             all = all ? summaries_meet(program->arena, all, summary) : summary;
@@ -99,6 +106,15 @@ static const struct summary *summary_through_pointer(const struct step *call, st
     return linked_summary(&through_table, question);
 }
 
+/* A method that ignores an argument is a default, and an override out of sight may use it. */
+static const struct summary *summary_of_overriders(const struct step *call, struct question question)
+{
+    const struct summary *summary = summary_of_targets(call, call->callee->overriders, question);
+    bool is_about_argument = question.topic == TOPIC_ACCESS && question.subject &&
+                             question.subject[0] == '$' && !path_starts_at(call, question.subject, 0);
+    return summary && is_about_argument && !summary->kinds ? NULL : summary;
+}
+
 static bool model_answers(const struct step *call, struct question question)
 {
     if (!step_has_model(call, EFFECT_ALSO))
@@ -120,6 +136,8 @@ const struct summary *callee_summary(const struct step *call, struct question qu
     bool has_model = model_answers(call, question);
     if (has_model && !step_has_model(call, EFFECT_WEAK))
         return call->model;
+    if (!has_model && call->is_virtual)
+        return summary_of_overriders(call, question);
     if (!has_model && is_followed(program, call->callee))
         return summary_of(program, call->callee, question);
     bool is_elsewhere =

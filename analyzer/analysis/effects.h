@@ -28,6 +28,7 @@ const GPtrArray *accesses_if_given(const struct step *call, uint32_t argument, c
 /* The first effect with one of those kinds, or NULL. */
 const struct effect *first_with(const GPtrArray *effects, effect_set kinds);
 const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds);
+bool is_kept_in_result(const struct effect *effect);
 /* The accesses of a call to anything that overlaps `place`, together. */
 effect_set call_effects_on(const struct step *call, const struct place *place);
 /* By how much a call is known to change the place. */

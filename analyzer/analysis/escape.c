@@ -31,11 +31,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tracer, tracer_clear)
 
 static bool holds_address(struct tracer *tracer, const struct step *step, const struct value *value);
 
-static bool is_kept_in_result(const struct effect *effect)
-{
-    return g_strcmp0(effect->clause->holder, "result") == 0;
-}
-
 static bool found(struct tracer *tracer, const struct value *origin, const struct place *lent)
 {
     tracer->found = (struct escape){.origin = origin, .lent = lent};

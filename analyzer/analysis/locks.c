@@ -30,11 +30,9 @@ static bool releases(const struct tracked *tracked, const struct step *step)
     /* A cleanup handler, called through a pointer; or code that was not read. */
     if (step->argument_count > 0 && !step->name && places_overlap(argument_target(step, 0), tracked->object))
         return true;
-    /* What has no declaration may be a macro that does the same. */
-    for (uint32_t i = 0; step->is_absent && !step->model && i < step->argument_count; i++) {
-        if (places_overlap(argument_target(step, i), tracked->object))
-            return true;
-    }
+    /* What has no declaration may be a macro that does the same, and a guard that adopts the lock will. */
+    if (((step->is_absent && !step->model) || step->special_member) && may_overwrite(step, tracked->object))
+        return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
         if ((effect->kinds & EFFECT_UNLOCK) &&

@@ -2,6 +2,7 @@
 
 #include "analysis/intent.h"
 #include "analysis/liveness.h"
+#include "analysis/optional_writes.h"
 #include "base/each.h"
 #include "shapes/bookkeeping.h"
 
@@ -185,65 +186,6 @@ static bool find_plain_read(struct search *search, const struct path *path)
     return true;
 }
 
-static bool shares_argument(const struct step *a, const struct step *b)
-{
-    for (uint32_t i = 0; i < a->argument_count; i++) {
-        if (may_overwrite(b, argument_target(a, i)))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the value may tell what the call did: by its result, by what it was given, or by memory that lasts.
- */
-static bool may_tell_of(const struct step *call, const struct path *path, const struct value *value)
-{
-    if (!value || value->step == call)
-        return value;
-    const struct step *asking = value->kind == VALUE_RESULT ? value->step : NULL;
-    for (uint32_t i = 0; asking && i < asking->argument_count; i++) {
-        if (may_tell_of(call, path, asking->arguments[i]))
-            return true;
-    }
-    if (asking)
-        return shares_argument(asking, call) ||
-               (asking->argument_count == 0 &&
-                callee_summary(asking, (struct question){.topic = TOPIC_DRIVE}));
-    const struct place *place = value->kind == VALUE_LOAD ? value->place : NULL;
-    for (uint32_t i = 0; !place && i < value->count; i++) {
-        if (may_tell_of(call, path, value->operands[i]))
-            return true;
-    }
-    for (uint32_t i = 0; place && i < call->argument_count; i++) {
-        if (call->arguments[i]->place == place)
-            return true;
-    }
-    if (!place || !place->is_in_frame)
-        return place;
-    for (path = path->previous; path; path = path->previous) {
-        const struct step *step = path->step;
-        if (may_overwrite(step, place))
-            return step->kind == STEP_STORE ? may_tell_of(call, path, step->value)
-                                            : shares_argument(step, call);
-    }
-    return false;
-}
-
-/* Whether a test that the facts do not decide may be of whether the last callee has written. */
-static bool may_ask_whether_written(const struct search *search, const struct path *path)
-{
-    const struct step *test = path->step;
-    unsigned ways = 0;
-    FOR_EACH_EDGE(edge, test) {
-        struct facts facts = path->facts;
-        ways += facts_apply_edge(&facts, edge);
-    }
-    const struct path *call = path;
-    while (!(cell_effects(search->cell, call->step) & EFFECT_PARTLY))
-        call = call->previous;
-    return ways > 1 && may_tell_of(call->step, path, test->value);
-}
-
 /* A result that says that nothing was written, and is ignored, matters only if the body has set a default. */
 static bool may_leave_unwritten(const struct search *search, const struct access *call, struct path *path)
 {
@@ -300,7 +242,7 @@ static enum verdict follow_value(struct path *path, void *data)
     if (path->has_resumed && search->budget > 0 && --search->budget == 0 && find_plain_read(search, path))
         return END_WALK;
     if ((path->mark & MARK_MAYBE_WRITTEN) && step->kind == STEP_BRANCH &&
-        may_ask_whether_written(search, path))
+        may_ask_whether_written(search->cell, path))
         return END_PATH;
     update_marks(search, path);
     if (path->has_resumed && access && needs_value(search, path, access)) {

@@ -6,6 +6,7 @@
 #include "analysis/handlers.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
+#include "analysis/optional_writes.h"
 #include "analysis/timers.h"
 #include "base/each.h"
 
@@ -269,50 +270,6 @@ static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray
     }
 }
 
-/* What a function returns without having written the cell, and having written it. */
-struct write_results {
-    const struct cell *cell;
-    bool is_possible[2];
-    struct range results[2];
-};
-
-/* The mark says whether the cell has been written. */
-static enum verdict collect_write_results(struct path *path, void *data)
-{
-    struct write_results *found = data;
-    const struct step *step = path->step;
-    const struct access *access = g_hash_table_lookup(found->cell->by_step, step);
-    if (access && (access->kinds & EFFECTS_THAT_REPLACE)) {
-        bool may_not_write = (access->kinds & EFFECT_PARTLY) && !path->mark &&
-                             (range_is_any(access->unwritten_results) || suppose_unwritten(access, path));
-        path->mark = !may_not_write;
-    }
-    if (step->kind != STEP_RETURN && step != step->graph->exit)
-        return WALK_ON;
-    struct range result = facts_evaluate(&path->facts, step->value);
-    found->results[path->mark] =
-        found->is_possible[path->mark] ? range_hull(found->results[path->mark], result) : result;
-    found->is_possible[path->mark] = true;
-    return END_PATH;
-}
-
-/* A function with a result may say by it whether it wrote. If it is not known how, it is taken to write. */
-static void note_optional_write(const struct draft *draft, const struct cell *cell, struct clause *clause)
-{
-    const struct type *result = draft->graph->function->result;
-    struct write_results found = {.cell = cell};
-    struct facts given = draft->on_entry;
-    facts_set(&given, draft->subject->parent, range_between(1, INT64_MAX));
-    walk_after(draft->graph->entry,
-               (struct walk){.visit = collect_write_results, .data = &found, .facts = &given});
-    bool tells = !range_is_any(found.results[0]) &&
-                 !(found.is_possible[1] && range_is_within(found.results[1], found.results[0]));
-    if (found.is_possible[0] && (tells || (result && result->kind == TYPE_VOID))) {
-        clause->kinds |= EFFECT_PARTLY;
-        clause->result = found.results[0];
-    }
-}
-
 /* Passes on a holder that all writes of the cell have. */
 static void note_holder(const struct graph *graph, const struct cell *cell, struct clause *clause)
 {
@@ -357,7 +314,7 @@ static void summarise_accesses(struct draft *draft)
         clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
         if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive &&
             cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
-            note_optional_write(draft, cell, &clause);
+            note_optional_write(graph, draft->on_entry, cell, &clause);
         clause.value = clause.is_certain ? change_of(cell) : any_value;
         note_holder(graph, cell, &clause);
         /* Which extra argument is read and which written cannot be told. */
@@ -478,14 +435,9 @@ static void summarise_locks(struct draft *draft)
     }
 }
 
-static bool saves_context(const struct step *step)
-{
-    return step_has_model(step, EFFECT_SETJMP);
-}
-
 static enum verdict find_jump_in_later_poll(struct path *path, void *jump)
 {
-    if (saves_context(path->step))
+    if (step_has_model(path->step, EFFECT_SETJMP))
         return END_PATH;
     return path->step == jump && path->has_resumed ? END_WALK : WALK_ON;
 }
@@ -495,7 +447,7 @@ bool is_contained(const struct effect *unwinding)
     const struct step *step = unwinding->step;
     for (guint i = 0; (unwinding->kinds & EFFECT_LONGJMP) && i < step->index; i++) {
         const struct step *saving = step->graph->steps->pdata[i];
-        if (saves_context(saving) &&
+        if (step_has_model(saving, EFFECT_SETJMP) &&
             (saving->is_in_prologue ||
              !walk_after(saving, (struct walk){.visit = find_jump_in_later_poll, .data = (void *)step})))
             return true;

@@ -2,9 +2,10 @@
  */
 #include "base/each.h"
 #include "ir/facts.h"
+#include "ir/program.h"
 #include "ir/sum.h"
 
-enum { MOST_EXCLUSIONS = 62 };
+enum { MOST_EXCLUSIONS = 62, DEEPEST_QUERY = 4 };
 
 /* A branch on `sum operation 0`. */
 struct comparison {
@@ -16,7 +17,9 @@ struct comparison {
 
 static guint value_hash(const struct value *value)
 {
-    guint hash = value ? g_direct_hash(value->place) + (guint)value->number : 0;
+    guint hash = value ? g_direct_hash(value->kind == VALUE_RESULT ? (const void *)value : value->place) +
+                             (guint)value->number
+                       : 0;
     for (uint32_t i = 0; value && i < value->count; i++)
         hash = (hash * 31) + value_hash(value->operands[i]);
     return hash;
@@ -61,6 +64,54 @@ static void join_condition(struct graph *graph, const struct comparison *compari
     g_hash_table_insert(graph->conditions, (void *)comparison->branch->value, first->condition);
 }
 
+static bool is_query(const struct program *program, const struct node *call, unsigned depth);
+
+static bool only_asks(const struct program *program, const struct node *code, unsigned depth)
+{
+    FOR_EACH_NODE(node, code) {
+        if (node->kind == NODE_ASSIGN || node->kind == NODE_OPAQUE || node->type->is_volatile ||
+            (node->kind == NODE_CALL && !is_query(program, node, depth + 1)))
+            return false;
+    }
+    return true;
+}
+
+/* A call that only reads, such as that of strcmp or of a getter. */
+static bool is_query(const struct program *program, const struct node *call, unsigned depth)
+{
+    const struct summary *model = model_of_call(program, call);
+    if (model)
+        return model->kinds == EFFECT_READ;
+    const struct node *body =
+        depth < DEEPEST_QUERY && visible_callee(call) ? function_body(call->function) : NULL;
+    return body && body->count == 1 && body->children[0]->kind == NODE_RETURN &&
+           only_asks(program, body, depth);
+}
+
+static bool same_call(const struct step *a, const struct step *b)
+{
+    bool is_same = a->name && a->callee == b->callee && g_strcmp0(a->name, b->name) == 0 &&
+                   a->argument_count == b->argument_count;
+    for (uint32_t i = 0; is_same && i < a->argument_count; i++)
+        is_same = same_value(a->arguments[i], b->arguments[i]);
+    return is_same;
+}
+
+/* The first of the tested results that asks the same, which may be this one. */
+static const struct value *first_asking(GPtrArray *results, const struct value *result)
+{
+    FOR_EACH(const struct value *, first, results) {
+        if (!same_call(first->step, result->step))
+            continue;
+        struct step *call = (struct step *)result->step;
+        call->is_query = ((struct step *)first->step)->is_query =
+            is_query(call->graph->program, call->node, 0);
+        return call->is_query ? first : result;
+    }
+    g_ptr_array_add(results, (void *)result);
+    return result;
+}
+
 /* False if evaluating it twice need not give the same result. */
 static bool add_operands(struct condition *condition, const struct value *value)
 {
@@ -80,7 +131,25 @@ static bool add_operands(struct condition *condition, const struct value *value)
     return true;
 }
 
-static void note_condition(struct graph *graph, const struct step *branch, GHashTable *firsts)
+/* A query is taken to give the same answer until what it is given changes, or the poll ends. */
+static bool add_inputs_of(struct condition *condition, const struct value *test)
+{
+    const struct value *left = is_comparison(test) ? test->operands[0] : test;
+    if (left->kind != VALUE_RESULT)
+        return add_operands(condition, test);
+    condition->truth.is_in_frame = false;
+    bool is_steady = left == test || add_operands(condition, test->operands[1]);
+    for (uint32_t i = 0; is_steady && i < left->step->argument_count; i++) {
+        const struct place *target = argument_target(left->step, i);
+        is_steady = add_operands(condition, left->step->arguments[i]);
+        if (target)
+            g_ptr_array_add(condition->operands, (void *)place_aggregate(target));
+    }
+    return is_steady;
+}
+
+static void note_condition(struct graph *graph, const struct step *branch, GHashTable *firsts,
+                           GPtrArray *results)
 {
     const struct value *test = branch->value;
     /* The start of a loop's counter shows that the loop runs at least once. */
@@ -93,11 +162,9 @@ static void note_condition(struct graph *graph, const struct step *branch, GHash
     /* The value of `n--` is worked out from what n holds afterwards. */
     if (left->operation == OPERATION_ADD && left->count == 2 && left->operands[0]->assigned)
         g_hash_table_add(graph->tested, (void *)left->operands[0]->place);
-    if (left->kind == VALUE_RESULT)
-        return;
     struct comparison comparison = {
         branch, {0}, is_comparison(test) ? test->operation : OPERATION_NOT_EQUAL, NULL};
-    add_side(&comparison.sum, left, 1);
+    add_side(&comparison.sum, left->kind == VALUE_RESULT ? first_asking(results, left) : left, 1);
     if (left != test)
         add_side(&comparison.sum, test->operands[1], UINT64_MAX);
     struct comparison *first = g_hash_table_lookup(firsts, &comparison);
@@ -113,8 +180,8 @@ static void note_condition(struct graph *graph, const struct step *branch, GHash
                                first->sum.count == 1 && term->factor == 1 ? term->value : NULL,
                                arena_list(graph->arena)};
     }
-    if (first->sum.count > 0 && add_operands(first->condition, test) &&
-        add_operands(first->condition, first->branch->value)) {
+    if (first->sum.count > 0 && add_inputs_of(first->condition, test) &&
+        add_inputs_of(first->condition, first->branch->value)) {
         join_condition(graph, first, first);
         join_condition(graph, &comparison, first);
         g_hash_table_add(graph->tested, &first->condition->truth);
@@ -231,6 +298,7 @@ void find_conditions(struct graph *graph)
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(comparison_hash, same_quantity, g_free, NULL);
     g_autoptr(GHashTable) by_place =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_autoptr(GPtrArray) branches = g_ptr_array_new();
     FOR_EACH(struct step *, step, graph->steps) {
         if (step->kind == STEP_BRANCH && step->value && step->edges)
@@ -248,7 +316,7 @@ void find_conditions(struct graph *graph)
         if (place)
             g_ptr_array_add(g_hash_table_lookup(by_place, place), branch);
         else if (is_two_way(branch))
-            note_condition(graph, branch, firsts);
+            note_condition(graph, branch, firsts, results);
     }
     GHashTableIter places;
     g_hash_table_iter_init(&places, by_place);

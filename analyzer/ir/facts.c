@@ -118,7 +118,7 @@ void facts_set(struct facts *facts, const struct place *place, struct range rang
         return;
     if (facts->count == MOST_FACTS)
         forget(facts, facts->list[0].place == facts->pinned);
-    facts->list[facts->count++] = (struct fact){place, range, false};
+    facts->list[facts->count++] = (struct fact){.place = place, .range = range};
 }
 
 static struct range truth_of(struct range left, enum operation operation, int64_t constant)
@@ -298,11 +298,12 @@ static bool is_followed(const struct facts *facts, const struct graph *graph, co
 void facts_apply_step(struct facts *facts, const struct step *step)
 {
     for (uint32_t i = facts->count; step->kind == STEP_CALL && i-- > 0;) {
+        facts->list[i].has_passed_call = true;
         if (facts->list[i].is_for_callees)
             forget(facts, i);
     }
     for (uint32_t i = 0; facts->count > 0 && i < step->argument_count; i++)
-        forget_changed(facts, step->arguments[i]->target);
+        forget_changed(facts, step->is_query ? NULL : step->arguments[i]->target);
     if (step->kind != STEP_STORE && step->kind != STEP_DECLARE && step->kind != STEP_POLL)
         return;
     bool is_wanted = is_followed(facts, step->graph, step->place) && step->place->is_exact &&
@@ -393,17 +394,38 @@ static bool take_branch(struct facts *facts, const struct edge *edge)
            (!edge->twin || take_branch(facts, edge->twin));
 }
 
+static bool is_wait_test(const struct step *step)
+{
+    if (step->kind != STEP_BRANCH || step->wait || !step->loop || !step->loop->suspends)
+        return step->kind == STEP_BRANCH && step->wait;
+    FOR_EACH_EDGE(edge, step) {
+        if (edge->to == step->loop->end)
+            return true;
+    }
+    return false;
+}
+
+static bool is_left_to_others(const struct facts *facts, const struct graph *graph, const struct place *place)
+{
+    return !place->is_in_frame && place != facts->pinned && !g_hash_table_contains(graph->steady, place);
+}
+
 bool facts_apply_edge(struct facts *facts, const struct edge *edge)
 {
+    const struct graph *graph = edge->from->graph;
+    for (uint32_t i = facts->count > 0 && is_wait_test(edge->from) ? facts->count : 0; i-- > 0;) {
+        const struct place *place = facts->list[i].place;
+        if (facts->list[i].has_passed_call && is_left_to_others(facts, graph, place) &&
+            (!place->root || place == place_tested_at(edge->from)))
+            forget(facts, i);
+    }
     if (!take_branch(facts, edge))
         return false;
     /* Other code runs during a suspension, and a loop may be waiting for it. */
     bool goes_back = edge->to->index <= edge->from->index && edge->kind != EDGE_LEAVE;
     for (uint32_t i = facts->count; goes_back && i-- > 0;) {
         const struct place *place = facts->list[i].place;
-        if (place->is_in_frame
-                ? edge->kind == EDGE_RESUME
-                : place != facts->pinned && !g_hash_table_contains(edge->from->graph->steady, place))
+        if (place->is_in_frame ? edge->kind == EDGE_RESUME : is_left_to_others(facts, graph, place))
             forget(facts, i);
     }
     return true;

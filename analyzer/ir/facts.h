@@ -14,7 +14,8 @@ struct facts {
     struct fact {
         const struct place *place;
         struct range range;
-        bool is_for_callees; /* the function has set a flag that it leaves to other code to turn */
+        bool is_for_callees;  /* the function has set a flag that it leaves to other code to turn */
+        bool has_passed_call; /* which may have started what the coroutine then waits for */
     } list[MOST_FACTS];
 };
 

@@ -87,8 +87,9 @@ struct step {
     const struct value **arguments;
     uint32_t argument_count;
     uint64_t const_arguments; /* a bit for each that points to const, by its own type or the parameter's */
-    bool is_method;
+    bool is_method, is_virtual;
     bool is_statement;  /* a call or store whose result is dropped without a cast to void */
+    bool is_query;      /* a call that only reads, and whose result is tested more than once */
     bool never_returns; /* a call that has turned out so */
 
     bool is_declaration;

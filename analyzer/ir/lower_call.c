@@ -134,6 +134,7 @@ static const struct value *emit_call(struct builder *builder, const struct node 
     step->const_arguments = call.const_arguments;
     step->result = node->type;
     step->is_method = (node->flags & FLAG_METHOD) != 0;
+    step->is_virtual = (node->flags & FLAG_VIRTUAL) != 0;
     step->is_statement = statement_of(node) == node;
     for (uint32_t i = 0; i < step->argument_count; i++) {
         if (!consume(step, step->arguments[i]))

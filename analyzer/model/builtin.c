@@ -78,7 +78,6 @@ const char *const builtin_models[] = {
     "mutex::lock recursive_mutex::lock shared_mutex::lock timed_mutex::lock shared_mutex::lock_shared: lock $1",
     "mutex::try_lock recursive_mutex::try_lock shared_mutex::try_lock timed_mutex::try_lock: lock $1 if result is 1",
     "*::unlock *::unlock_shared *::read_unlock *::write_unlock: also unlock $1",
-    "lock_guard::lock_guard/2 unique_lock::unique_lock/2: also unlock $1",
     "move/1 forward/1: weak read $1",
     "std::copy std::copy_n std::copy_if std::reverse_copy: read $1; read $2; write $3",
     "std::accumulate std::count std::count_if std::equal std::all_of std::any_of std::none_of: read $1...",

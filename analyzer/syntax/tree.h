@@ -138,6 +138,7 @@ enum node_flag {
     FLAG_ARENA_MARK = 1 << 8,   /* a call such as arena_reset<R>(), whose `owner` is R */
     FLAG_STAND_IN = 1 << 9,     /* a call of what has no declaration, or one that failed */
     FLAG_MAY_JUMP = 1 << 10,    /* a statement that may be an absent macro, so a loop may end in it */
+    FLAG_VIRTUAL = 1 << 11,     /* a call that may run one of its function's `overriders` */
 };
 
 /*

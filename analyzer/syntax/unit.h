@@ -15,7 +15,9 @@ struct function {
     struct variable **parameters; /* a method's `self` comes first */
     uint32_t parameter_count;
     struct function *destructor; /* for a constructor: the one that its class declares, or NULL */
-    bool is_method;              /* it has `self` */
+    GPtrArray *
+        overriders; /* for a virtual method that is called: itself unless it is pure, and those in the unit */
+    bool is_method; /* it has `self` */
     bool is_call_operator;
     bool is_variadic;
     bool never_returns;

@@ -180,6 +180,11 @@ struct node *read_call(struct body *body, CXCursor cursor)
         return read_marker(reader, call, cursor);
     if (reader->unit->language != LANGUAGE_CXX)
         return call;
+    const struct node *receiver = call->flags & FLAG_METHOD ? call_argument(call, 0) : NULL;
+    bool is_of_known_type =
+        receiver && receiver->kind == NODE_ADDRESS && receiver->children[0]->kind != NODE_DEREFERENCE;
+    if (receiver && !is_of_known_type && call->function && clang_Cursor_isDynamicCall(cursor))
+        note_overriders(body, call, declaration);
     call = as_plain_operation(reader, call, declaration);
     /* A macro may number its points with a constexpr function. */
     bool may_be_number =

@@ -118,15 +118,19 @@ static enum CXChildVisitResult list_method(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Continue;
 }
 
-GArray *viable_methods(struct body *body, const char *name, int argument_count)
+static const GPtrArray *methods_named(struct reader *reader, const char *name)
 {
-    struct reader *reader = body->reader;
     if (!reader->methods) {
         reader->methods = arena_table(reader->arena, g_str_hash, g_str_equal);
         clang_visitChildren(clang_getTranslationUnitCursor(reader->parsed), list_method, reader);
     }
+    return g_hash_table_lookup(reader->methods, name);
+}
+
+GArray *viable_methods(struct body *body, const char *name, int argument_count)
+{
     GArray *functions = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-    const GPtrArray *methods = g_hash_table_lookup(reader->methods, name);
+    const GPtrArray *methods = methods_named(body->reader, name);
     CXCursor own_class =
         clang_getCursorSemanticParent(((const struct definition *)body->function->origin)->cursor);
     for (guint i = 0; methods && i < methods->len; i++) {
@@ -137,4 +141,35 @@ GArray *viable_methods(struct body *body, const char *name, int argument_count)
             add_if_viable(functions, method, argument_count);
     }
     return functions;
+}
+
+static bool overrides(CXCursor method, CXCursor base)
+{
+    CXCursor *overridden = NULL;
+    unsigned count = 0;
+    clang_getOverriddenCursors(method, &overridden, &count);
+    bool is_found = false;
+    for (unsigned i = 0; !is_found && i < count; i++)
+        is_found = clang_equalCursors(clang_getCanonicalCursor(overridden[i]), base) ||
+                   overrides(overridden[i], base);
+    clang_disposeOverriddenCursors(overridden);
+    return is_found;
+}
+
+void note_overriders(struct body *body, struct node *call, CXCursor method)
+{
+    struct reader *reader = body->reader;
+    struct function *function = call->function;
+    call->flags |= FLAG_VIRTUAL;
+    if (function->overriders)
+        return;
+    function->overriders = arena_list(reader->arena);
+    if (!clang_CXXMethod_isPureVirtual(method))
+        g_ptr_array_add(function->overriders, function);
+    const GPtrArray *methods = methods_named(reader, function->name);
+    for (guint i = 0; methods && i < methods->len; i++) {
+        CXCursor other = *(const CXCursor *)methods->pdata[i];
+        if (!clang_CXXMethod_isPureVirtual(other) && overrides(other, clang_getCanonicalCursor(method)))
+            g_ptr_array_add(function->overriders, read_function(reader, other));
+    }
 }

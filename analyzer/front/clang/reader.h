@@ -143,6 +143,8 @@ CXCursor overload_set(CXCursor name);
 GArray *viable_overloads(CXCursor set, int argument_count);
 /* The methods of that name in any class of the project, one of which an open type may turn out to be. */
 GArray *viable_methods(struct body *body, const char *name, int argument_count);
+/* Marks the call as one that may run an override of the method. */
+void note_overriders(struct body *body, struct node *call, CXCursor method);
 /* With an overload in scope, clang makes a call of an operator on an open type. Gives its sign, or NULL. */
 const char *open_operator(struct reader *reader, CXCursor call);
 

@@ -190,3 +190,29 @@ int several_commands_have_an_operand(struct job *job) {
     }
     CLOSE(&job->m);
 }
+
+int strcmp(const char *, const char *);
+void receive(char *line);
+static int mode;
+static int is_verbose(void) { return mode > 3; }
+
+int same_question_twice(struct job *job, char *line) {
+    int value, detail;
+    int changed; // expect: local-across-await
+    OPEN(&job->m);
+    for (;;) {
+        if (strcmp(line, "get") == 0)
+            value = changed = sample();
+        if (is_verbose())
+            detail = sample();
+        if (!strcmp(line, "get"))
+            emit(value);
+        if (is_verbose())
+            emit(detail);
+        receive(line);
+        if (strcmp(line, "get") == 0)
+            emit(changed);
+        PAUSE(&job->m);
+    }
+    CLOSE(&job->m);
+}

@@ -85,3 +85,21 @@ int pointer_moves_on(mark *m) {
     emit(*current);
     CLOSE(m);
 }
+
+struct writer { int *target; };
+static void writer_init(struct writer *writer, int *target) { writer->target = target; }
+static void put(struct writer *writer, int value) { *writer->target = value; }
+
+int written_through_its_keeper(mark *m) {
+    int value;
+    struct writer writer;
+    writer_init(&writer, &value);
+    OPEN(m);
+    for (;;) {
+        put(&writer, sample());
+        emit(value);
+        value = 0;
+        PAUSE(m);
+    }
+    CLOSE(m);
+}

@@ -19,6 +19,12 @@ struct Quick {
     ~Quick() { show(0); }
 };
 
+struct Release {
+    std::mutex &held;
+    explicit Release(std::mutex &mutex) : held(mutex) {}
+    ~Release() { held.unlock(); }
+};
+
 static void print_page() { Page page; show(page.line); }
 static std::mutex mutex;
 static Page *kept;
@@ -37,6 +43,11 @@ PT_THREAD(makes_objects(struct pt *pt))
     mutex.lock();
     {
         std::lock_guard<std::mutex> guard(mutex, std::adopt_lock);
+    }
+    PT_YIELD(pt);
+    mutex.lock();
+    {
+        Release release(mutex);
     }
     PT_YIELD(pt);
     PT_END(pt);
