@@ -95,24 +95,35 @@ const struct summary *table_summary(struct program *program, const struct variab
                : NULL;
 }
 
+/* A method or a driver that ignores an argument is a placeholder, and the one that runs may use it. */
+static const struct summary *unless_placeholder(const struct step *call, struct question question,
+                                                const struct summary *summary)
+{
+    bool is_about_argument = question.topic == TOPIC_ACCESS && question.subject &&
+                             question.subject[0] == '$' &&
+                             !(call->is_method && path_starts_at(call, question.subject, 0));
+    return summary && is_about_argument && !summary->kinds ? NULL : summary;
+}
+
+/* Another build may choose another driver, so its results and the globals that it leaves alone tell nothing.
+ */
+static bool is_asked_of_drivers(struct question question)
+{
+    return question.subject ? question.subject[0] == '$' && question.topic != TOPIC_RETURN
+                            : question.topic == TOPIC_BLOCK || question.topic == TOPIC_UNWIND ||
+                                  question.topic == TOPIC_LOCK;
+}
+
 static const struct summary *summary_through_pointer(const struct step *call, struct question question)
 {
     g_autoptr(GPtrArray) targets = call_targets(call);
-    const struct variable *table = targets->len == 0 ? shared_table_of(call) : NULL;
+    const struct variable *table =
+        targets->len == 0 && is_asked_of_drivers(question) ? shared_table_of(call) : NULL;
     if (!table)
         return summary_of_targets(call, targets, question);
     struct step through_table = *call;
     through_table.name = table->name;
-    return linked_summary(&through_table, question);
-}
-
-/* A method that ignores an argument is a default, and an override out of sight may use it. */
-static const struct summary *summary_of_overriders(const struct step *call, struct question question)
-{
-    const struct summary *summary = summary_of_targets(call, call->callee->overriders, question);
-    bool is_about_argument = question.topic == TOPIC_ACCESS && question.subject &&
-                             question.subject[0] == '$' && !path_starts_at(call, question.subject, 0);
-    return summary && is_about_argument && !summary->kinds ? NULL : summary;
+    return unless_placeholder(call, question, linked_summary(&through_table, question));
 }
 
 static bool model_answers(const struct step *call, struct question question)
@@ -137,7 +148,8 @@ const struct summary *callee_summary(const struct step *call, struct question qu
     if (has_model && !step_has_model(call, EFFECT_WEAK))
         return call->model;
     if (!has_model && call->is_virtual)
-        return summary_of_overriders(call, question);
+        return unless_placeholder(call, question,
+                                  summary_of_targets(call, call->callee->overriders, question));
     if (!has_model && is_followed(program, call->callee))
         return summary_of(program, call->callee, question);
     bool is_elsewhere =

@@ -155,3 +155,34 @@ bool branches_alike(const struct cell *cell, const struct path *suspension, int6
         suspension->step,
         (struct walk){.visit = find_difference, .data = &comparison, .facts = &suspension->facts});
 }
+
+struct resumption {
+    const struct place *state, *flag;
+    int64_t value;
+};
+
+/* Anything but tests and the suspension's own steps is progress. */
+static enum verdict find_progress(struct path *path, void *data)
+{
+    const struct resumption *resumption = data;
+    const struct step *step = path->step;
+    if (!path->has_resumed || step->point)
+        return END_PATH;
+    facts_set(&path->facts, resumption->flag, range_of(resumption->value));
+    bool is_idle = step->kind == STEP_NOTHING || step->kind == STEP_LOAD || step->kind == STEP_BRANCH ||
+                   (step->kind == STEP_STORE && step->place == resumption->state);
+    return is_idle && step != step->graph->exit ? WALK_ON : END_WALK;
+}
+
+static bool goes_on_with(const struct prologue *prologue, const struct step *suspension, int64_t value)
+{
+    struct resumption resumption = {prologue->coroutine->state, prologue->cell->place, value};
+    return walk_after(
+        suspension, (struct walk){.visit = find_progress, .data = &resumption, .facts = &(struct facts){0}});
+}
+
+bool is_yield_flag(const struct prologue *prologue, const struct step *suspension, int64_t stored,
+                   int64_t initial)
+{
+    return !goes_on_with(prologue, suspension, stored) && goes_on_with(prologue, suspension, initial);
+}

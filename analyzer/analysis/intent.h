@@ -14,3 +14,7 @@ bool is_prepared_for_jump(const struct prologue *prologue, const struct step *ju
  * and `initial` takes the same branches as every value that the path allows.
  */
 bool branches_alike(const struct cell *cell, const struct path *suspension, int64_t initial);
+/* Whether the stored value, were it kept, would make the coroutine suspend again for ever, and `initial` lets
+ * it go on. */
+bool is_yield_flag(const struct prologue *prologue, const struct step *suspension, int64_t stored,
+                   int64_t initial);

@@ -151,10 +151,12 @@ static bool survives(const struct search *search, const struct path *path)
     int64_t initial = 0;
     if (initial_constant(search->prologue, &initial)) {
         /* A constant that the body chose was meant to be there, even if no test tells the difference. */
+        int64_t stored = 0;
         bool is_status =
-            search->write->site->kind != STEP_STORE || !is_constant(search->write->site->value, NULL);
+            search->write->site->kind != STEP_STORE || !is_constant(search->write->site->value, &stored);
         if (range_is_within(facts_range(&path->facts, search->cell->place), range_of(initial)) ||
-            (is_status && branches_alike(search->cell, path, initial)))
+            (is_status ? branches_alike(search->cell, path, initial)
+                       : is_yield_flag(search->prologue, path->step, stored, initial)))
             return true;
     }
     return is_rebuilt(search->prologue, path) || may_be_reset_to_like_status(search, path);

@@ -12,8 +12,8 @@
     "struct driver { void (*start)(int *), (*stop)(int *), (*reset)(int *); }; extern const struct driver driver; "
 #define DRIVER_TABLE \
     DRIVER \
-        "void usleep(int);\nstatic void add(int *p) { ++*p; }\nstatic void rest(int *p) { usleep(1); }\n" \
-        "static void clear(int *p) { *p = 0; }\nconst struct driver driver = {add, .reset = clear, .stop = rest};\n"
+    "void usleep(int);\nstatic void add(int *p) { ++*p; }\nstatic void rest(int *p) { usleep(1); }\n" \
+    "static void clear(int *p) { *p = 0; }\nconst struct driver driver = {add, .reset = clear, .stop = rest};\n"
 #define BLOCKED "a.c:9:blocking-call"
 
 static const struct {
@@ -39,6 +39,8 @@ static const struct {
      THREAD_MACROS "int child(int *at) { BEGIN(at); YIELD(at); END(at); }\n", "a.c:9:child-not-awaited"},
     {DRIVER CALLER("driver.stop(0);", ""), DRIVER_TABLE, BLOCKED},
     {DRIVER CALLER("n = 1;", "driver.start(&n);"), DRIVER_TABLE, "a.c:8:local-across-await"},
+    {DRIVER CALLER("", "driver.reset(&n); *at = n;"),
+     DRIVER "static void nothing(int *p) {}\nconst struct driver driver = {.reset = nothing};\n", ""},
     {DRIVER CALLER("n = 1;", "driver.reset(&n);"), DRIVER_TABLE, ""},
     {"extern void (*const commands[])(void); " CALLER("commands[*at]();", ""),
      "static " SLEEPS("rest") "void (*const commands[])(void) = {rest};\n", BLOCKED},
