@@ -176,7 +176,7 @@ static bool is_kept_in_first_argument(const struct effect *effect, uint32_t inde
 static bool is_kept_in_linked_object(const struct effect *keeping)
 {
     const struct step *call = keeping->step;
-    for (uint32_t i = 0; i < call->argument_count; i++) {
+    for (uint32_t i = 0; keeping->holder && i < call->argument_count; i++) {
         const struct effect *linking = place_is_part_of(keeping->holder, argument_target(call, i))
                                            ? first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_LINK)
                                            : NULL;

@@ -216,7 +216,7 @@ static bool stays_null_on(const struct proof *proof, const struct edge *edge)
     bool is_source = false;
     FOR_EACH(const struct place *, source, proof->prologue->sources)
         is_source |= source != guard && place_depends_on(source, guard);
-    if (!is_source || guard->type->kind != TYPE_POINTER || cell->type->kind != TYPE_POINTER)
+    if (!guard || !is_source || guard->type->kind != TYPE_POINTER || cell->type->kind != TYPE_POINTER)
         return false;
     g_autoptr(GPtrArray) locals = g_ptr_array_new();
     g_ptr_array_add(locals, (void *)cell);
@@ -325,7 +325,7 @@ static bool stays_zero(const struct prologue *prologue, const struct access *wri
 {
     const struct step *start = prologue->writes->len == 1 ? prologue->writes->pdata[0] : NULL;
     const struct place *base = write->kinds & EFFECT_USE ? NULL : write->holder;
-    if (!start || !place_is_part_of(base, start->place) || !gives_zeros(start))
+    if (!start || !base || !place_is_part_of(base, start->place) || !gives_zeros(start))
         return false;
     const GPtrArray *steps = steps_of_root(start->graph, base->root);
     FOR_EACH(const struct step *, step, steps) {
