@@ -2,12 +2,12 @@
 #include "analysis/bounds.h"
 #include "analysis/cancellation.h"
 #include "analysis/escape.h"
+#include "analysis/formulas.h"
 #include "analysis/futures.h"
 #include "analysis/handlers.h"
 #include "analysis/liveness.h"
 #include "analysis/locks.h"
 #include "analysis/optional_writes.h"
-#include "analysis/timers.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -636,7 +636,7 @@ static void summarise_returns(struct draft *draft)
 static void summarise_time(struct draft *draft)
 {
     if (!draft->coroutine)
-        summarise_timers(draft->graph, draft->summary);
+        summarise_formulas(draft->graph, draft->summary);
 }
 
 struct summary *summarise(struct graph *graph, struct question question)

@@ -28,7 +28,7 @@ const char *const builtin_models[] = {
     "strlcpy sprintf snprintf vsprintf vsnprintf asprintf sprintf_P snprintf_P strftime fread: write $1; read $2...",
     "printf fprintf dprintf vprintf vfprintf printf_P printk syslog vsyslog puts fputs fwrite fclose: read $1...",
     "strlen strnlen strcmp strncmp strcasecmp strncasecmp memcmp strdup strndup atoi atol atof: read $1...",
-    "scanf vscanf stat/2 fstat lstat clock_gettime localtime_r gmtime_r waitpid readlink: read $1; write $2...",
+    "scanf vscanf stat/2 fstat lstat localtime_r gmtime_r waitpid readlink: read $1; write $2...",
     "sscanf fscanf vsscanf vfscanf: read $1; read $2; write $3...",
     "strtol strtoul strtoll strtoull strtod strtof: read $1; write $2; keep $1 in $2",
     "itoa/3 ltoa/3 utoa/3 ultoa/3: write $2; keep $2 in result",
@@ -45,7 +45,7 @@ const char *const builtin_models[] = {
     /* POSIX */
     "time/1: weak write $1; clock",
     "pipe/1: weak write $1",
-    "gethostname gettimeofday sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
+    "gethostname sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
     "pthread_create: write $1; read $2; use $4",
     "read/3 pread recv/4: weak write $2",
     "recvfrom: write $2; write $5; read $6",
@@ -174,7 +174,31 @@ const char *const builtin_models[] = {
     /* The clocks of all these */
     "clock/0 GetTickCount GetTickCount64 g_get_monotonic_time xTaskGetTickCount osKernelGetTickCount: weak clock",
     "k_uptime_get k_uptime_get_32 millis/0 micros/0 time_us_32 time_us_64 esp_timer_get_time HAL_GetTick: weak clock",
-    "clock_time/0 clock_seconds/0: weak clock",
+    "clock_time/0 clock_seconds/0 timeGetTime get_absolute_time k_cycle_get_32 k_uptime_ticks: weak clock",
+    "steady_clock::now system_clock::now high_resolution_clock::now: also clock",
+    "clock_gettime: write $2; clock arm $2 in @clock_gettime",
+    "gettimeofday: write $1; read $2; clock arm $1 in @gettimeofday",
+    "timespec_get: write $1; clock arm $1 in @timespec_get",
+    "QueryPerformanceCounter: write $1; clock arm $1 in @QueryPerformanceCounter",
+    "async_mono_ms time_now time_wall_ns time_mono_ns time_cpu_ns: safec weak clock",
+
+    /* Arithmetic on times */
+    "operator+/2 operator*/2 operator//2 delayed_by_ms delayed_by_us: weak also term $1; term $2",
+    "operator-/2 difftime time_diff/2: weak also term $1; term $2 = -1",
+    "absolute_time_diff_us time_elapsed_ns/2: weak also term $1 = -1; term $2",
+    "operator>/2 operator>=/2: weak also term $1 if result is 1; term $2 = -1 if result is 1",
+    "operator</2 operator<=/2: weak also term $1 = -1 if result is 1; term $2 if result is 1",
+    "duration_cast time_point_cast duration::duration duration::count: also term $1",
+    "time_point::time_point time_point::time_since_epoch to_ms_since_boot to_us_since_boot: also term $1",
+    "operator\"\"h operator\"\"min operator\"\"s operator\"\"ms operator\"\"us operator\"\"ns: weak also term",
+    "make_timeout_time_ms make_timeout_time_us: weak clock term in @get_absolute_time; term $1",
+    "time_reached: weak clock term in @get_absolute_time if result is 1; term $1 = -1 if result is 1",
+
+    /* modm and xpcc */
+    "GenericTimeout::restart: also write arm $1",
+    "GenericTimeout::isExpired: also expiry $1 if result is not 0",
+    "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",
+    "Timeout::isExpired ShortTimeout::isExpired PreciseTimeout::isExpired: weak read $1; expiry $1 if result is not 0",
 
     /* Contiki */
     "timer_set/2 stimer_set: write arm $1",
@@ -256,6 +280,11 @@ const char *const builtin_models[] = {
     "AsyncMutex::try_lock: safec also acquire $1 if result is 1",
     "AsyncSemaphore::try_acquire: safec also acquire semaphore $1 if result is 1",
     "AsyncSemaphore::release: safec also unlock $1",
+    "CancelToken::is_cancelled: safec also term $1 = 0",
+    "JoinHandle: safec also awaits",
+    "JoinHandle::abort: safec also join; cancel $1",
+    "join_handle_for_: safec also awaits $1",
+    "AsyncTask::new: safec also term $1",
     "LocalExecutor Runtime Runtime::init Runtime::close_ *::live_count *::has_ready: safec also executor",
     "Sleep::new Sleep::until YieldNow::new: safec also future",
     "SemAcquire Notified Cancelled OneshotRecv AcceptFut ConnectFut Timeout Cancellable: safec also future",

@@ -86,6 +86,9 @@ typedef uint64_t effect_set;
 #define EFFECT_CONTEXT EFFECT(61) /* a type: what a poll function is given beside its future */
 /* Numbers. */
 #define EFFECT_AT_MOST EFFECT(59) /* the result is no greater than that argument */
+/* The result is worked out from the object, or from a reading of the holder, with the sign `value`. With a
+ * `result`, that is what the call gives if the sum is large enough. With EFFECT_USE, it may change unseen. */
+#define EFFECT_TERM EFFECT(62)
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)
@@ -105,7 +108,8 @@ enum topic {
     TOPIC_SUSPEND,
     TOPIC_DRIVE,
     TOPIC_RETURN,
-    TOPIC_TIME,
+    TOPIC_TIME,      /* what the result is worked out from, and what is set to the time or a constant */
+    TOPIC_INSTANCES, /* what a file that calls a coroutine shows of it; see analysis/concurrency.h */
     TOPIC_COUNT,
 };
 
