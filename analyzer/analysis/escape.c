@@ -31,11 +31,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tracer, tracer_clear)
 
 static bool holds_address(struct tracer *tracer, const struct step *step, const struct value *value);
 
-static bool is_kept_in_result(const struct effect *effect)
-{
-    return g_strcmp0(effect->clause->holder, "result") == 0;
-}
-
 static bool found(struct tracer *tracer, const struct value *origin, const struct place *lent)
 {
     tracer->found = (struct escape){.origin = origin, .lent = lent};
@@ -181,7 +176,7 @@ static bool is_kept_in_first_argument(const struct effect *effect, uint32_t inde
 static bool is_kept_in_linked_object(const struct effect *keeping)
 {
     const struct step *call = keeping->step;
-    for (uint32_t i = 0; i < call->argument_count; i++) {
+    for (uint32_t i = 0; keeping->holder && i < call->argument_count; i++) {
         const struct effect *linking = place_is_part_of(keeping->holder, argument_target(call, i))
                                            ? first_with(argument_effects(call, TOPIC_ESCAPE, i), EFFECT_LINK)
                                            : NULL;

@@ -2,6 +2,7 @@
 
 #include "analysis/intent.h"
 #include "analysis/liveness.h"
+#include "analysis/optional_writes.h"
 #include "base/each.h"
 #include "shapes/bookkeeping.h"
 
@@ -150,10 +151,12 @@ static bool survives(const struct search *search, const struct path *path)
     int64_t initial = 0;
     if (initial_constant(search->prologue, &initial)) {
         /* A constant that the body chose was meant to be there, even if no test tells the difference. */
+        int64_t stored = 0;
         bool is_status =
-            search->write->site->kind != STEP_STORE || !is_constant(search->write->site->value, NULL);
+            search->write->site->kind != STEP_STORE || !is_constant(search->write->site->value, &stored);
         if (range_is_within(facts_range(&path->facts, search->cell->place), range_of(initial)) ||
-            (is_status && branches_alike(search->cell, path, initial)))
+            (is_status ? branches_alike(search->cell, path, initial)
+                       : is_yield_flag(search->prologue, path->step, stored, initial)))
             return true;
     }
     return is_rebuilt(search->prologue, path) || may_be_reset_to_like_status(search, path);
@@ -183,65 +186,6 @@ static bool find_plain_read(struct search *search, const struct path *path)
     search->found.suspension = first_suspension(path);
     search->found.read = next;
     return true;
-}
-
-static bool shares_argument(const struct step *a, const struct step *b)
-{
-    for (uint32_t i = 0; i < a->argument_count; i++) {
-        if (may_overwrite(b, argument_target(a, i)))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the value may tell what the call did: by its result, by what it was given, or by memory that lasts.
- */
-static bool may_tell_of(const struct step *call, const struct path *path, const struct value *value)
-{
-    if (!value || value->step == call)
-        return value;
-    const struct step *asking = value->kind == VALUE_RESULT ? value->step : NULL;
-    for (uint32_t i = 0; asking && i < asking->argument_count; i++) {
-        if (may_tell_of(call, path, asking->arguments[i]))
-            return true;
-    }
-    if (asking)
-        return shares_argument(asking, call) ||
-               (asking->argument_count == 0 &&
-                callee_summary(asking, (struct question){.topic = TOPIC_DRIVE}));
-    const struct place *place = value->kind == VALUE_LOAD ? value->place : NULL;
-    for (uint32_t i = 0; !place && i < value->count; i++) {
-        if (may_tell_of(call, path, value->operands[i]))
-            return true;
-    }
-    for (uint32_t i = 0; place && i < call->argument_count; i++) {
-        if (call->arguments[i]->place == place)
-            return true;
-    }
-    if (!place || !place->is_in_frame)
-        return place;
-    for (path = path->previous; path; path = path->previous) {
-        const struct step *step = path->step;
-        if (may_overwrite(step, place))
-            return step->kind == STEP_STORE ? may_tell_of(call, path, step->value)
-                                            : shares_argument(step, call);
-    }
-    return false;
-}
-
-/* Whether a test that the facts do not decide may be of whether the last callee has written. */
-static bool may_ask_whether_written(const struct search *search, const struct path *path)
-{
-    const struct step *test = path->step;
-    unsigned ways = 0;
-    FOR_EACH_EDGE(edge, test) {
-        struct facts facts = path->facts;
-        ways += facts_apply_edge(&facts, edge);
-    }
-    const struct path *call = path;
-    while (!(cell_effects(search->cell, call->step) & EFFECT_PARTLY))
-        call = call->previous;
-    return ways > 1 && may_tell_of(call->step, path, test->value);
 }
 
 /* A result that says that nothing was written, and is ignored, matters only if the body has set a default. */
@@ -300,7 +244,7 @@ static enum verdict follow_value(struct path *path, void *data)
     if (path->has_resumed && search->budget > 0 && --search->budget == 0 && find_plain_read(search, path))
         return END_WALK;
     if ((path->mark & MARK_MAYBE_WRITTEN) && step->kind == STEP_BRANCH &&
-        may_ask_whether_written(search, path))
+        may_ask_whether_written(search->cell, path))
         return END_PATH;
     update_marks(search, path);
     if (path->has_resumed && access && needs_value(search, path, access)) {
