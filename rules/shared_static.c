@@ -1,5 +1,6 @@
 /* A static that holds one instance's value while another instance runs. */
 #include "analysis/concurrency.h"
+#include "analysis/formulas.h"
 #include "analysis/liveness.h"
 #include "rules/examples.h"
 #include "rules/losses.h"
@@ -27,10 +28,56 @@ static bool is_meant_for_one_run(const struct coroutine *coroutine, const struct
     return false;
 }
 
+static bool is_stored_to(const struct graph *graph, const struct place *place)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->kind == STEP_STORE && places_overlap(step->place, place))
+            return true;
+    }
+    return false;
+}
+
+/* An index that the coroutine never moves says which instance it is: an argument, a member or a task's
+ * number. */
+static bool is_indexed_by_instance(const struct graph *graph, const struct value *address)
+{
+    struct formula indices = formula_of(graph, NULL);
+    add_to_formula(&indices, address);
+    FOR_EACH_TERM(term, indices)
+    {
+        if (!term->place || !is_stored_to(graph, term->place))
+            return true;
+    }
+    return false;
+}
+
+static bool has_slot_for_each_instance(const struct coroutine *coroutine, const struct variable *variable)
+{
+    bool is_indexed = false;
+    const GPtrArray *steps = steps_of_root(coroutine->graph, variable);
+    FOR_EACH(const struct step *, step, steps) {
+        /* A pointer to the slot may stand for it from then on. */
+        for (uint32_t i = 0; i < step->argument_count + 2; i++) {
+            const struct value *address = i == 0   ? step->address
+                                          : i == 1 ? step->value
+                                                   : step->arguments[i - 2];
+            if (!address || address->kind != VALUE_ADDRESS || !address->target ||
+                address->target->root != variable || address->target->indirections > 0 ||
+                !node_mentions(address->node, variable))
+                continue;
+            if (!is_indexed_by_instance(coroutine->graph, address))
+                return false;
+            is_indexed = true;
+        }
+    }
+    return is_indexed;
+}
+
 static const struct lost_value *value_carried_by(const struct coroutine *coroutine,
                                                  const struct variable *variable)
 {
-    const struct lost_value *value = find_lost_value(coroutine, variable);
+    const struct lost_value *value =
+        has_slot_for_each_instance(coroutine, variable) ? NULL : find_lost_value(coroutine, variable);
     return value && value->write && is_meant_for_one_run(coroutine, value) && !takes_turns(value->write)
                ? value
                : NULL;
@@ -79,7 +126,7 @@ const struct rule rule_shared_static = {
         "suspended, another overwrites it.\n\n"
         "Its file, or one that calls it, must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
         "one is spawned while another runs, or two tasks await it that never finish, or that one loop polls. A static that is read before it is written, as a total is, "
-        "is taken to be shared on purpose. So is one that the instances take turns at under a lock.",
+        "is taken to be shared on purpose. So is one that the instances take turns at under a lock, and an array with a slot for each.",
     .ignore_when =
         "The instances share the value on purpose, or something out of sight makes them take turns.",
     .example = {LANGUAGE_C,

@@ -1,172 +1,10 @@
 #include "analysis/async_locks.h"
 
 #include "analysis/cancellation.h"
-#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/waits.h"
-#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
-
-static bool counts(const struct step *step, enum operation direction)
-{
-    return step->kind == STEP_STORE && step->is_update && step->value->operation == direction &&
-           step->place && !step->place->is_in_frame;
-}
-
-/* A semaphore's macro waits on a count, and then takes one from it. One that also adds to it reads a buffer.
- */
-static bool takes_permit(const struct step *step)
-{
-    int64_t amount = 0;
-    if (!step->wait || step->wait->is_by_hand || !step->is_statement || !counts(step, OPERATION_SUBTRACT) ||
-        !is_constant(step->value->operands[1], &amount) || amount != 1)
-        return false;
-    bool is_tested = false;
-    const GPtrArray *steps = steps_of_root(step->graph, step->place->root);
-    FOR_EACH(const struct step *, other, steps) {
-        if (other == step || other->wait != step->wait || other->place != step->place)
-            continue;
-        if (other->kind == STEP_STORE)
-            return false;
-        is_tested |= other->user && other->user->kind == STEP_BRANCH;
-    }
-    return is_tested;
-}
-
-/* The wait that the step comes straight after, if it is the first store since. */
-static bool find_wait_before(const struct step *step, struct wait *wait)
-{
-    const struct edge *edge = step->incoming;
-    while (edge && !edge->next_incoming &&
-           (edge->from->kind == STEP_NOTHING || edge->from->kind == STEP_LOAD))
-        edge = edge->from->incoming;
-    return edge && !edge->next_incoming && find_wait(edge->from, wait) && wait->is_needed &&
-           wait->going_on == edge;
-}
-
-/* It waits for a flag to be clear, and then sets it. Only a static shows all the code that may clear it. */
-static bool takes_flag(const struct step *step)
-{
-    int64_t number = 0;
-    struct wait wait;
-    if (step->kind != STEP_STORE || !step->place || step->place->indirections > 0 ||
-        !step->place->root->file || !is_constant(step->value, &number) || number == 0 ||
-        !find_wait_before(step, &wait) || place_tested_at(wait.test) != step->place)
-        return false;
-    struct facts set = {0};
-    facts_set(&set, step->place, range_of(number));
-    return !facts_apply_edge(&set, wait.going_on);
-}
-
-/* A thread's lock serves as an async one if the coroutine only tries it, and suspends until that succeeds. */
-static const struct effect *awaited_attempt(const struct step *call)
-{
-    struct wait wait;
-    const struct effect *attempt =
-        call->user && find_wait(call->user, &wait) ? find_effect(call, TOPIC_LOCK, EFFECT_LOCK) : NULL;
-    return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
-}
-
-const struct effect *acquisition_at(const struct step *step)
-{
-    if (step->kind == STEP_CALL) {
-        const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
-        return asking ? asking : awaited_attempt(step);
-    }
-    if (!takes_permit(step) && !takes_flag(step))
-        return NULL;
-    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
-    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
-    *clause = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
-    *effect = (struct effect){.kinds = clause->kinds, .step = step, .place = step->place, .clause = clause};
-    return effect;
-}
-
-static bool is_same_count(const struct place *place, const struct place *count)
-{
-    return place && g_strcmp0(place->name, count->name) == 0 && may_be_same_object(place, count) &&
-           (place->kind == PLACE_MEMBER || place->kind == count->kind);
-}
-
-/* Whether a plain function that is given a semaphore, or that names it, writes its count. */
-static bool callee_writes(const struct step *call, const struct place *count)
-{
-    g_autoptr(GPtrArray) effects = g_ptr_array_new();
-    for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
-         i++) {
-        const struct place *given = argument_target(call, i);
-        for (const struct place *whole = count->parent; given && given->type->name && whole;
-             whole = whole->parent) {
-            if (g_strcmp0(given->type->name, whole->type->name) == 0)
-                g_ptr_array_extend(effects, (GPtrArray *)argument_effects(call, TOPIC_ACCESS, i), NULL, NULL);
-        }
-    }
-    if (count->root->storage == STORAGE_GLOBAL && has_readable_body(call->callee))
-        g_ptr_array_extend(effects, (GPtrArray *)global_effects(call, count->root), NULL, NULL);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_WRITE) && !(effect->kinds & EFFECT_RESUMES) &&
-            is_same_count(effect->place, count))
-            return true;
-    }
-    return false;
-}
-
-/* `lock` may be a place of another function. */
-static bool releases(const struct step *step, const struct place *lock)
-{
-    if (step->kind == STEP_STORE)
-        return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
-               is_same_count(step->place, lock);
-    if (step->kind == STEP_CALL && lock->type->kind == TYPE_SCALAR && step->is_statement &&
-        callee_writes(step, lock))
-        return true;
-    const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
-            return true;
-    }
-    return false;
-}
-
-static bool clears(const struct step *step, const struct place *flag)
-{
-    return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
-           releases(step, flag);
-}
-
-static bool is_flag(const struct effect *acquisition)
-{
-    return acquisition->step->kind == STEP_STORE && !acquisition->step->is_update;
-}
-
-static step_test *release_of(const struct effect *acquisition)
-{
-    return is_flag(acquisition) ? clears : releases;
-}
-
-/* Code out of sight that is given the lock may release it. */
-static bool may_release(const struct step *step, const struct place *lock)
-{
-    if (releases(step, lock) || may_run_closure(step))
-        return true;
-    if (lock->type->kind == TYPE_SCALAR)
-        return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
-               (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE);
-    for (uint32_t i = 0; !step->model && (step->is_statement || !step->is_method) && i < step->argument_count;
-         i++) {
-        if (place_depends_on(lock, argument_target(step, i)) &&
-            !callee_summary(step, (struct question){.topic = TOPIC_LOCK}))
-            return true;
-    }
-    return false;
-}
-
-static bool acquires(const struct step *step, const struct place *lock)
-{
-    const struct effect *effect = acquisition_at(step);
-    return effect && (!effect->place || may_be_same_object(effect->place, lock));
-}
 
 /* A coroutine that gives back what it has not taken, or a function that nothing here calls, takes it over. */
 static bool is_handed_over(const struct coroutine *holder, const struct effect *acquisition)
@@ -179,7 +17,7 @@ static bool is_handed_over(const struct coroutine *holder, const struct effect *
         const struct coroutine *owner = coroutine_dropped_by(program, function);
         const struct graph *graph = flow_of(program, function);
         if (find_in_graph(graph, release_of(acquisition), lock) &&
-            !find_in_graph(owner ? owner->graph : graph, acquires, lock) &&
+            !find_in_graph(owner ? owner->graph : graph, acquires_lock, lock) &&
             (first_coroutine_of(program, function) || !is_called_in_unit(program, function)))
             return true;
     }
@@ -199,7 +37,7 @@ static bool is_released(const struct tracked *tracked, const struct path *path)
     const struct step *step = path->step;
     bool names_another = step->kind == STEP_STORE && step->place && step->place != tracked->object &&
                          place_depends_on(tracked->object, step->place);
-    return names_another || (step != tracked->start && may_release(step, tracked->object));
+    return names_another || (step != tracked->start && may_release_lock(step, tracked->object));
 }
 
 static const struct place *flag_tested_at(const struct step *step)
@@ -265,7 +103,7 @@ static bool is_finishing(const struct tracked *tracked, const struct path *path)
         return false;
     g_autoptr(GPtrArray) way_out = steps_on_way_out(step);
     FOR_EACH(const struct step *, deferred, way_out) {
-        if (may_release(deferred, tracked->object))
+        if (may_release_lock(deferred, tracked->object))
             return false;
     }
     return true;
@@ -319,14 +157,14 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
     if (step->kind == STEP_CALL || (is_suspension && !step->point->has_number))
         return is_suspension;
     return may_drop_do((struct drop_run){program, drop, coroutine->state, lock},
-                       is_suspension ? step->point->number : STATE_DONE, may_release);
+                       is_suspension ? step->point->number : STATE_DONE, may_release_lock);
 }
 
 static enum verdict find_release_first(struct path *path, void *lock)
 {
-    if (acquires(path->step, lock))
+    if (acquires_lock(path->step, lock))
         return END_PATH;
-    return releases(path->step, lock) ? END_WALK : WALK_ON;
+    return releases_lock(path->step, lock) ? END_WALK : WALK_ON;
 }
 
 /* Whether other code gives it back, always after taking it, and no other file can do either. */
@@ -334,13 +172,13 @@ static bool is_mutex_elsewhere(struct program *program, const struct place *lock
 {
     if (lock->indirections > 0 || !lock->root->file)
         return false;
-    g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires, lock);
+    g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires_lock, lock);
     bool is_given_back = false;
     FOR_EACH(const struct step *, taking, takings) {
         if (!taking->graph || walk_after(taking->graph->entry,
                                          (struct walk){.visit = find_release_first, .data = (void *)lock}))
             return false;
-        is_given_back |= find_in_graph(taking->graph, releases, lock) != NULL;
+        is_given_back |= find_in_graph(taking->graph, releases_lock, lock) != NULL;
     }
     return is_given_back;
 }
@@ -353,9 +191,9 @@ static bool is_meant_to_be_released(const struct coroutine *coroutine, const str
     struct function *drop = find_method(program, future_name(coroutine), "drop");
     return find_in_graph(coroutine->graph, release_of(acquisition), acquisition->place) ||
            (has_readable_body(drop) &&
-            find_in_graph(graph_of(program, drop), releases, acquisition->place)) ||
+            find_in_graph(graph_of(program, drop), releases_lock, acquisition->place)) ||
            (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC) ||
-           (!is_flag(acquisition) && is_mutex_elsewhere(program, acquisition->place));
+           (!is_flag_lock(acquisition) && is_mutex_elsewhere(program, acquisition->place));
 }
 
 /* A flag that stays set at the coroutine's end says that something has been done. */
@@ -364,7 +202,7 @@ static bool marks_completion(const struct effect *acquisition, const GArray *lea
     const struct step *last = NULL;
     FOR_EACH(const struct step *, step, acquisition->step->graph->steps)
         last = step->kind == STEP_RETURN && !step->point && step->is_reachable ? step : last;
-    for (guint i = 0; is_flag(acquisition) && i < leaks->len; i++) {
+    for (guint i = 0; is_flag_lock(acquisition) && i < leaks->len; i++) {
         if (g_array_index(leaks, struct fault, i).step == last)
             return true;
     }

@@ -1,11 +1,10 @@
 /* Locks and permits that a coroutine waits for, and may hold while it is suspended. */
 #pragma once
 
+#include "analysis/acquisitions.h"
 #include "analysis/typestate.h"
 #include "shapes/coroutine.h"
 
-/* The effect by which the step asks for one, or NULL. */
-const struct effect *acquisition_at(const struct step *step);
 /*
  * Where the coroutine leaves it held for good, as a list of struct fault: a return, a suspension at which
  * drop() does not release it, or the same acquisition again.

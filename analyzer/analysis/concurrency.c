@@ -1,6 +1,6 @@
 #include "analysis/concurrency.h"
 
-#include "analysis/async_locks.h"
+#include "analysis/acquisitions.h"
 #include "analysis/formulas.h"
 #include "analysis/tasks.h"
 #include "analysis/waits.h"

@@ -210,7 +210,8 @@ int answer_or_timeout(struct job *job) {
     END(&job->t);
 }
 
-static uint32_t last_key, last_blink;
+static uint32_t last_key;
+extern uint32_t last_blink;
 static bool is_idle(void) { return ticks() - last_key > 100; }
 static bool is_time_to_blink(void) { return ticks() - last_blink > 100; }
 void on_key(void) { last_key = ticks(); }
@@ -222,8 +223,9 @@ int armed_by_other_code(struct thread *t) {
     END(t);
 }
 
-int armed_by_nothing(struct thread *t) {
+int armed_once(struct thread *t) {
     BEGIN(t);
+    last_blink = ticks();
     for (;;)
         YIELD_UNTIL(t, is_time_to_blink()); // expect: timer-not-rearmed
     END(t);

@@ -58,11 +58,6 @@ static int second_task(struct thread *t) {
 
 static int (*const tasks[])(struct thread *t) = {first_task, second_task};
 
-void schedule(struct thread *threads) {
-    for (int i = 0; i < 2; i++)
-        tasks[i](&threads[i]);
-}
-
 static int child_of_two_stages(struct thread *t) {
     static int i;
     BEGIN(t);
@@ -126,6 +121,21 @@ int second_endless(struct thread *t) {
     END(t);
 }
 
+static int slot_for_each(struct thread *t, int bus) {
+    static int laps[2], levels[2];
+    static struct { int last; } ports[2];
+    static int samples[4]; // expect: shared-static
+    int *level = &levels[bus];
+    BEGIN(t);
+    *level = sense();
+    ports[bus].last = sense();
+    for (int i = 0; i < 4; i++)
+        samples[i] = sense();
+    COUNT_TO_THREE(t, laps[bus]);
+    emit(*level + ports[bus].last + samples[bus]);
+    END(t);
+}
+
 int unknown_callers(struct thread *t) {
     static int i;
     BEGIN(t);
@@ -134,11 +144,15 @@ int unknown_callers(struct thread *t) {
 }
 
 void run(struct thread *any) {
-    static struct thread a, b, c, d, pool[4];
+    static struct thread a, b, c, d, e, f, pool[4];
     for (int i = 0; i < 4; i++) {
         while (!one_after_another(&pool[i])) {}
     }
     for (;;) {
+        for (int i = 0; i < 2; i++)
+            tasks[i](&pool[i]);
+        slot_for_each(&e, 0);
+        slot_for_each(&f, 1);
         side_by_side(&a);
         side_by_side(&b);
         takes_turns(&c);

@@ -1,0 +1,163 @@
+#include "analysis/acquisitions.h"
+
+#include "analysis/closures.h"
+#include "analysis/waits.h"
+#include "base/each.h"
+
+static bool counts(const struct step *step, enum operation direction)
+{
+    return step->kind == STEP_STORE && step->is_update && step->value->operation == direction &&
+           step->place && !step->place->is_in_frame;
+}
+
+/* A semaphore's macro waits on a count, and then takes one from it. One that also adds to it reads a buffer.
+ */
+static bool takes_permit(const struct step *step)
+{
+    int64_t amount = 0;
+    if (!step->wait || step->wait->is_by_hand || !step->is_statement || !counts(step, OPERATION_SUBTRACT) ||
+        !is_constant(step->value->operands[1], &amount) || amount != 1)
+        return false;
+    bool is_tested = false;
+    const GPtrArray *steps = steps_of_root(step->graph, step->place->root);
+    FOR_EACH(const struct step *, other, steps) {
+        if (other == step || other->wait != step->wait || other->place != step->place)
+            continue;
+        if (other->kind == STEP_STORE)
+            return false;
+        is_tested |= other->user && other->user->kind == STEP_BRANCH;
+    }
+    return is_tested;
+}
+
+/* The wait that the step comes straight after, if it is the first store since. */
+static bool find_wait_before(const struct step *step, struct wait *wait)
+{
+    const struct edge *edge = step->incoming;
+    while (edge && !edge->next_incoming &&
+           (edge->from->kind == STEP_NOTHING || edge->from->kind == STEP_LOAD))
+        edge = edge->from->incoming;
+    return edge && !edge->next_incoming && find_wait(edge->from, wait) && wait->is_needed &&
+           wait->going_on == edge;
+}
+
+/* It waits for a flag to be clear, and then sets it. Only a static shows all the code that may clear it. */
+static bool takes_flag(const struct step *step)
+{
+    int64_t number = 0;
+    struct wait wait;
+    if (step->kind != STEP_STORE || !step->place || step->place->indirections > 0 ||
+        !step->place->root->file || !is_constant(step->value, &number) || number == 0 ||
+        !find_wait_before(step, &wait) || place_tested_at(wait.test) != step->place)
+        return false;
+    struct facts set = {0};
+    facts_set(&set, step->place, range_of(number));
+    return !facts_apply_edge(&set, wait.going_on);
+}
+
+/* A thread's lock serves as an async one if the coroutine only tries it, and suspends until that succeeds. */
+static const struct effect *awaited_attempt(const struct step *call)
+{
+    struct wait wait;
+    const struct effect *attempt =
+        call->user && find_wait(call->user, &wait) ? find_effect(call, TOPIC_LOCK, EFFECT_LOCK) : NULL;
+    return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
+}
+
+const struct effect *acquisition_at(const struct step *step)
+{
+    if (step->kind == STEP_CALL) {
+        const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
+        return asking ? asking : awaited_attempt(step);
+    }
+    if (!takes_permit(step) && !takes_flag(step))
+        return NULL;
+    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
+    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
+    *clause = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
+    *effect = (struct effect){.kinds = clause->kinds, .step = step, .place = step->place, .clause = clause};
+    return effect;
+}
+
+static bool is_same_count(const struct place *place, const struct place *count)
+{
+    return place && g_strcmp0(place->name, count->name) == 0 && may_be_same_object(place, count) &&
+           (place->kind == PLACE_MEMBER || place->kind == count->kind);
+}
+
+/* Whether a plain function that is given a semaphore, or that names it, writes its count. */
+static bool callee_writes(const struct step *call, const struct place *count)
+{
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
+         i++) {
+        const struct place *given = argument_target(call, i);
+        for (const struct place *whole = count->parent; given && given->type->name && whole;
+             whole = whole->parent) {
+            if (g_strcmp0(given->type->name, whole->type->name) == 0)
+                g_ptr_array_extend(effects, (GPtrArray *)argument_effects(call, TOPIC_ACCESS, i), NULL, NULL);
+        }
+    }
+    if (count->root->storage == STORAGE_GLOBAL && has_readable_body(call->callee))
+        g_ptr_array_extend(effects, (GPtrArray *)global_effects(call, count->root), NULL, NULL);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & EFFECT_WRITE) && !(effect->kinds & EFFECT_RESUMES) &&
+            is_same_count(effect->place, count))
+            return true;
+    }
+    return false;
+}
+
+bool releases_lock(const struct step *step, const struct place *lock)
+{
+    if (step->kind == STEP_STORE)
+        return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
+               is_same_count(step->place, lock);
+    if (step->kind == STEP_CALL && lock->type->kind == TYPE_SCALAR && step->is_statement &&
+        callee_writes(step, lock))
+        return true;
+    const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
+            return true;
+    }
+    return false;
+}
+
+static bool clears(const struct step *step, const struct place *flag)
+{
+    return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
+           releases_lock(step, flag);
+}
+
+bool is_flag_lock(const struct effect *acquisition)
+{
+    return acquisition->step->kind == STEP_STORE && !acquisition->step->is_update;
+}
+
+step_test *release_of(const struct effect *acquisition)
+{
+    return is_flag_lock(acquisition) ? clears : releases_lock;
+}
+
+bool may_release_lock(const struct step *step, const struct place *lock)
+{
+    if (releases_lock(step, lock) || may_run_closure(step))
+        return true;
+    if (lock->type->kind == TYPE_SCALAR)
+        return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
+               (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE);
+    for (uint32_t i = 0; !step->model && (step->is_statement || !step->is_method) && i < step->argument_count;
+         i++) {
+        if (place_depends_on(lock, argument_target(step, i)) &&
+            !callee_summary(step, (struct question){.topic = TOPIC_LOCK}))
+            return true;
+    }
+    return false;
+}
+
+bool acquires_lock(const struct step *step, const struct place *lock)
+{
+    const struct effect *effect = acquisition_at(step);
+    return effect && (!effect->place || may_be_same_object(effect->place, lock));
+}
