@@ -253,7 +253,8 @@ static void collect_step(struct collection *collection, const struct step *step)
             collect_access(collection, step, accessed_place(collection, step), kinds[step->kind]);
         access->is_certain = step->kind == STEP_STORE;
         if (step->value && step->value->operation == OPERATION_SUBTRACT &&
-            step->value->operands[1]->type->kind == TYPE_POINTER)
+            (step->value->operands[1]->type->kind == TYPE_POINTER ||
+             step->value->operands[1]->type->is_stand_in))
             access->holder = step->value->operands[1]->place;
         note_cursor(access, step->address);
     }

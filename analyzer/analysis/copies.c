@@ -74,8 +74,8 @@ void refine_copies(struct collection *collection)
         const struct step *load = access->step;
         const struct type *type = access->place->type;
         bool is_copy = load->kind == STEP_LOAD && load->user && access->place == load->place &&
-                       type->kind == TYPE_RECORD && !type->is_class && !type->is_union &&
-                       collection->graph->program->unit->language != LANGUAGE_SAFEC;
+                       (type->kind == TYPE_RECORD || type->is_stand_in) && !type->is_class &&
+                       !type->is_union && collection->graph->program->unit->language != LANGUAGE_SAFEC;
         g_autoptr(GPtrArray) parts =
             is_copy && access->place->depth < deepest_write ? parts_copied(collection, load) : NULL;
         if (!parts)

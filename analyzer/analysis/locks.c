@@ -23,6 +23,9 @@ static const struct place *guard_of(const struct tracked *tracked)
 static bool releases(const struct tracked *tracked, const struct step *step)
 {
     const struct place *guard = guard_of(tracked);
+    /* A lock cannot be copied, so this hands it to a guard whose declaration is absent. */
+    if (step->kind == STEP_LOAD && step->place == tracked->object && step->graph->function->has_stand_ins)
+        return step->place->type->kind != TYPE_SCALAR && step->place->type->kind != TYPE_POINTER;
     if (step->kind == STEP_LOAD)
         return guard && step->place == guard && !(step->user && step->user->kind == STEP_RETURN);
     if (step_has_model(step, EFFECT_DROP) && places_overlap(argument_target(step, 0), guard))

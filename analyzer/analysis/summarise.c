@@ -1,13 +1,13 @@
 /* Works out one topic of a function's summary from its steps. */
 #include "analysis/bounds.h"
 #include "analysis/cancellation.h"
+#include "analysis/cells.h"
 #include "analysis/escape.h"
 #include "analysis/formulas.h"
 #include "analysis/futures.h"
 #include "analysis/handlers.h"
-#include "analysis/liveness.h"
 #include "analysis/locks.h"
-#include "analysis/optional_writes.h"
+#include "analysis/summary_draft.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -15,17 +15,7 @@
 /* With more ways to return than this, a caller learns nothing from them. */
 enum { MOST_OUTCOMES = 8 };
 
-struct draft {
-    struct graph *graph;
-    struct question question;
-    const struct place *subject;
-    const struct coroutine *coroutine; /* NULL for a plain function */
-    struct facts on_entry;
-    struct summary *summary;
-    GPtrArray *effects; /* of the steps that can run, given the context */
-};
-
-static void add(const struct draft *draft, struct clause clause)
+static void add(const struct summary_draft *draft, struct clause clause)
 {
     summary_add(draft->graph->arena, draft->summary, clause);
 }
@@ -58,7 +48,7 @@ static struct clause exported(const struct effect *effect)
     return clause;
 }
 
-static void read_context(struct draft *draft)
+static void read_context(struct summary_draft *draft)
 {
     g_auto(GStrv) facts = g_strsplit(draft->question.context ? draft->question.context : "", " ", -1);
     for (char **fact = facts; *fact; fact++) {
@@ -76,7 +66,7 @@ static void read_context(struct draft *draft)
     }
 }
 
-static bool walk_from_entry(const struct draft *draft, path_visitor *visit, void *data)
+bool walk_from_entry(const struct summary_draft *draft, path_visitor *visit, void *data)
 {
     bool follows_values = draft->on_entry.pinned || draft->question.topic == TOPIC_RETURN;
     return walk_after(draft->graph->entry, (struct walk){.visit = visit,
@@ -87,7 +77,7 @@ static bool walk_from_entry(const struct draft *draft, path_visitor *visit, void
 
 static enum verdict collect_effects(struct path *path, void *data)
 {
-    const struct draft *draft = data;
+    const struct summary_draft *draft = data;
     const struct step *step = path->step;
     g_autoptr(GPtrArray) found =
         draft->question.topic == TOPIC_CANCEL ? cancellations_at(path) : g_ptr_array_new();
@@ -109,7 +99,7 @@ static enum verdict collect_effects(struct path *path, void *data)
 }
 
 struct bypass {
-    const struct draft *draft;
+    const struct summary_draft *draft;
     const struct effect *avoided; /* NULL to ask whether the function returns at all */
 };
 
@@ -129,215 +119,22 @@ static enum verdict find_bypass(struct path *path, void *data)
 }
 
 /* A function that is given a null pointer may do nothing. */
-static bool is_unavoidable(const struct draft *draft, const struct effect *effect)
+static bool is_unavoidable(const struct summary_draft *draft, const struct effect *effect)
 {
-    struct draft given = *draft;
+    struct summary_draft given = *draft;
     if (effect->place && effect->place->root->storage == STORAGE_PARAMETER)
         facts_set(&given.on_entry, place_of_variable(draft->graph->places, effect->place->root),
                   range_between(1, INT64_MAX));
     return !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
 }
 
-static bool is_certain(const struct draft *draft, const struct effect *effect)
+static bool is_certain(const struct summary_draft *draft, const struct effect *effect)
 {
     return effect->clause->is_certain && is_unavoidable(draft, effect);
 }
 
-static enum verdict find_end_of_same_poll(struct path *path, void *data G_GNUC_UNUSED)
-{
-    if (path->step->kind == STEP_SUSPEND || path->step->wait)
-        return END_PATH;
-    return path->step == path->step->graph->exit ? END_WALK : WALK_ON;
-}
-
-static bool is_only_written_ahead_of_waits(const struct cell *cell)
-{
-    bool is_written = false;
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if (!(access->kinds & EFFECTS_THAT_REPLACE) || access->is_to_neighbour)
-            continue;
-        if (access->step->is_in_prologue || access->step->wait ||
-            walk_after(access->step, (struct walk){.visit = find_end_of_same_poll}))
-            return false;
-        is_written = true;
-    }
-    return is_written;
-}
-
-static enum verdict find_write_in_later_poll(struct path *path, void *data)
-{
-    const struct access *write = data;
-    const struct step *step = path->step;
-    if (step->kind == STEP_STORE && step->place == write->cursor && is_constant(step->value, NULL))
-        return END_PATH;
-    return step == write->step && path->has_resumed ? END_WALK : WALK_ON;
-}
-
-/* As by `for (i = 0; i < n; i++) { wait; out[i] = next(); }`, whose last poll writes only the last element.
- */
-static bool is_filled_over_polls(const struct cell *cell)
-{
-    FOR_EACH(struct access *, access, cell->accesses) {
-        if (access->cursor &&
-            walk_after(access->step, (struct walk){.visit = find_write_in_later_poll, .data = access}))
-            return true;
-    }
-    return false;
-}
-
-/* What a coroutine, called again by its parent's resume, still does to each cell: place -> effects. */
-static GHashTable *resumed_accesses(const struct draft *draft)
-{
-    const struct coroutine *coroutine = draft->coroutine;
-    GHashTable *accesses = g_hash_table_new(NULL, NULL);
-    const GPtrArray *cells = cells_of(coroutine->graph, draft->subject);
-    bool is_kept =
-        draft->subject->parent && find_escapes(coroutine->graph, draft->subject->root, NULL)->len > 0;
-    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_READS);
-    FOR_EACH(const struct cell *, cell, cells) {
-        bool is_reread = is_kept || places_overlap(cell->place, coroutine->state) ||
-                         is_live_on_resume(liveness, cell_at, NULL);
-        FOR_EACH(const struct access *, access, cell->accesses)
-            is_reread |= access->step->is_in_prologue && (access->kinds & EFFECT_READ);
-        effect_set kinds =
-            EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
-            (is_only_written_ahead_of_waits(cell) || is_filled_over_polls(cell) ? EFFECT_EARLY : 0);
-        g_hash_table_insert(accesses, (void *)cell->place, GUINT_TO_POINTER(kinds));
-    }
-    return accesses;
-}
-
-/* By how much the function changes a number, if all that it does to it is one `+=` of a constant. */
-static struct range change_of(const struct cell *cell)
-{
-    const struct step *only = NULL;
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if (only && (access->kinds & EFFECTS_THAT_REPLACE))
-            return any_value;
-        only = access->kinds & EFFECTS_THAT_REPLACE ? access->step : only;
-    }
-    if (only && only->kind == STEP_CALL && !only->loop)
-        return change_by(only, cell->place);
-    int64_t amount = 0;
-    if (!only || !only->is_update || only->loop || !is_constant(only->value->operands[1], &amount) ||
-        amount == INT64_MIN ||
-        (only->value->operation != OPERATION_ADD && only->value->operation != OPERATION_SUBTRACT))
-        return any_value;
-    return range_of(only->value->operation == OPERATION_ADD ? amount : -amount);
-}
-
-#define EFFECTS_IN_CONTEXT (EFFECT_READ | EFFECT_WRITE | EFFECT_PARTLY)
-
-struct reach {
-    const struct place *subject;
-    GHashTable *kinds; /* a step that can run -> whether it may then read or write the subject */
-};
-
-static enum verdict collect_reach(struct path *path, void *data)
-{
-    const struct reach *reach = data;
-    const struct step *step = path->step;
-    effect_set kinds = 0;
-    bool is_given_subject = false;
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (!argument_target(step, i) || argument_target(step, i)->root != reach->subject->root)
-            continue;
-        is_given_subject = true;
-        const GPtrArray *effects = argument_effects_given(step, TOPIC_ACCESS, i, &path->facts);
-        FOR_EACH(const struct effect *, effect, effects)
-            kinds |= effect->kinds & EFFECTS_IN_CONTEXT;
-    }
-    kinds = is_given_subject ? kinds : EFFECTS_IN_CONTEXT;
-    kinds |= GPOINTER_TO_UINT(g_hash_table_lookup(reach->kinds, step));
-    g_hash_table_insert(reach->kinds, (void *)step, GUINT_TO_POINTER(kinds));
-    return WALK_ON;
-}
-
-/* Such as the reads of `transfer(buffer, size, direction)`, where the direction is inwards. */
-static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray *cells)
-{
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    walk_from_entry(draft, collect_reach, &(struct reach){draft->subject, reached});
-    FOR_EACH(const struct cell *, cell, cells) {
-        FOR_EACH(struct access *, access, cell->accesses) {
-            void *kinds = NULL;
-            if (g_hash_table_lookup_extended(reached, access->site, NULL, &kinds))
-                access->kinds &=
-                    GPOINTER_TO_UINT(kinds) | ~EFFECTS_IN_CONTEXT | (access->cursor ? EFFECT_PARTLY : 0);
-            else
-                access->kinds = 0;
-        }
-    }
-}
-
-/* Passes on a holder that all writes of the cell have. */
-static void note_holder(const struct graph *graph, const struct cell *cell, struct clause *clause)
-{
-    const struct access *first = NULL;
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if (!(access->kinds & EFFECTS_THAT_REPLACE) ||
-            (access->is_to_neighbour && (clause->kinds & EFFECT_USE)))
-            continue;
-        first = first ? first : access;
-        if (access->holder != first->holder ||
-            ((access->kinds & EFFECT_USE) && access->position.low != first->position.low))
-            return;
-    }
-    clause->holder = first ? path_of_place(graph, first->holder) : NULL;
-    clause->value = clause->holder && (clause->kinds & EFFECT_USE) ? first->position : clause->value;
-}
-
-static void summarise_accesses(struct draft *draft)
-{
-    struct graph *graph = draft->graph;
-    guint provisional = provisional_answers(graph->program);
-    const GPtrArray *cells = cells_of(graph, draft->subject);
-    if (draft->question.context)
-        remove_accesses_ruled_out(draft, cells);
-    /* A recursive call writes nothing in the first round, which must not stick. */
-    bool is_recursive = provisional_answers(graph->program) != provisional;
-    g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
-    g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
-    g_autoptr(GHashTable) resumed = draft->coroutine ? resumed_accesses(draft) : NULL;
-    FOR_EACH(const struct cell *, cell, cells) {
-        /* A plain function that only hands the object to a coroutine resumes as that does. */
-        effect_set shared = EFFECT_RESUMES | EFFECT_EARLY | EFFECT_FILL;
-        struct clause clause = clause_of(0, path_of_place(graph, cell->place));
-        FOR_EACH(const struct access *, access, cell->accesses) {
-            clause.kinds |= access->is_to_neighbour
-                                ? 0
-                                : access->kinds & (EFFECTS_THAT_REPLACE | EFFECT_REREAD | EFFECT_MOVE);
-            shared &= access->is_to_neighbour ? shared : access->kinds;
-        }
-        clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
-        clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
-        clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
-        if (clause.kinds == EFFECT_WRITE && !clause.is_certain && !is_recursive &&
-            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject)
-            note_optional_write(graph, draft->on_entry, cell, &clause);
-        clause.value = clause.is_certain ? change_of(cell) : any_value;
-        note_holder(graph, cell, &clause);
-        /* Which extra argument is read and which written cannot be told. */
-        if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
-            (clause.kinds & EFFECTS_THAT_REPLACE))
-            clause.kinds = EFFECT_USE;
-        if (clause.object && (clause.kinds & (EFFECT_READ | EFFECT_REREAD | EFFECTS_THAT_REPLACE)))
-            add(draft, clause);
-    }
-}
-
-static void summarise_copy(const struct draft *draft)
-{
-    struct graph *graph = draft->graph;
-    const struct place *parameter = place_of_parameter(
-        graph->places, (uint32_t)g_ascii_strtoull(draft->question.subject + 1, NULL, 10) - 1);
-    g_autoptr(GPtrArray) parts = parameter ? parts_needed(parameter, graph->entry) : g_ptr_array_new();
-    FOR_EACH(const struct place *, part, parts)
-        add(draft, clause_of(EFFECT_READ, path_in_copy(graph, part)));
-}
-
 /* A node that is put on a list has its own link set. */
-static bool sets_link(const struct draft *draft)
+static bool sets_link(const struct summary_draft *draft)
 {
     const GPtrArray *cells = cells_of(draft->graph, draft->subject);
     FOR_EACH(const struct cell *, cell, cells) {
@@ -365,7 +162,7 @@ static bool may_unlink(const struct graph *graph)
 }
 
 /* Without a subject, the question is whether the function waits until a transfer is done with its buffer. */
-static void summarise_spins(const struct draft *draft)
+static void summarise_spins(const struct summary_draft *draft)
 {
     FOR_EACH(const struct step *, step, draft->graph->steps) {
         if (!draft->coroutine && !draft->summary->kinds && step->is_reachable && spins(step))
@@ -373,7 +170,7 @@ static void summarise_spins(const struct draft *draft)
     }
 }
 
-static void summarise_escapes(struct draft *draft)
+static void summarise_escapes(struct summary_draft *draft)
 {
     if (!draft->subject) {
         summarise_spins(draft);
@@ -397,7 +194,7 @@ static void summarise_escapes(struct draft *draft)
         add(draft, clause_of(EFFECT_UNLINK, path_of_place(draft->graph, draft->subject)));
 }
 
-static void summarise_freeing(struct draft *draft)
+static void summarise_freeing(struct summary_draft *draft)
 {
     static const struct transition until_return[] = {{ANY_STATE, is_returning, FAULT}, {0}};
     walk_from_entry(draft, collect_effects, draft);
@@ -419,7 +216,7 @@ static bool is_result_returned(const struct step *call)
            call->user->value->step == call;
 }
 
-static void summarise_locks(struct draft *draft)
+static void summarise_locks(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -456,7 +253,7 @@ bool is_contained(const struct effect *unwinding)
 }
 
 /* A handler of fatal errors stops the program, and blinks an LED to say so. */
-static bool waits_for_ever(const struct draft *draft, const struct effect *effect)
+static bool waits_for_ever(const struct summary_draft *draft, const struct effect *effect)
 {
     return (effect->kinds & EFFECT_BLOCK) && effect->step->loop &&
            !walk_after(effect->step,
@@ -464,7 +261,7 @@ static bool waits_for_ever(const struct draft *draft, const struct effect *effec
 }
 
 /* For the topics in which whatever a callee may do, its caller may do. */
-static void summarise_calls(struct draft *draft)
+static void summarise_calls(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -481,7 +278,7 @@ static void summarise_calls(struct draft *draft)
     }
 }
 
-static void summarise_cancellations(struct draft *draft)
+static void summarise_cancellations(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -505,7 +302,8 @@ static bool polls_to_end(const struct effect *poll)
  * A helper counts as the poll, run, spawn or drop that it always makes. If it may first make the future anew,
  * the clause also says `reset`; if it may do so afterwards, the clause is not certain.
  */
-static void add_handling(const struct draft *draft, const struct effect *handling, struct clause clause)
+static void add_handling(const struct summary_draft *draft, const struct effect *handling,
+                         struct clause clause)
 {
     const struct step *own = handling->step;
     /* The caller of a poll has to see the result to know whether the future has finished. */
@@ -527,7 +325,7 @@ static void add_handling(const struct draft *draft, const struct effect *handlin
         add(draft, clause);
 }
 
-static void summarise_futures(struct draft *draft)
+static void summarise_futures(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -542,7 +340,7 @@ static void summarise_futures(struct draft *draft)
     }
 }
 
-static void summarise_noreturn(struct draft *draft)
+static void summarise_noreturn(struct summary_draft *draft)
 {
     struct clause clause = clause_of(EFFECT_NORETURN, NULL);
     clause.is_certain = true;
@@ -564,7 +362,7 @@ static struct range pending_statuses(const struct coroutine *coroutine)
 }
 
 /* A coroutine that never finishes is a handler, which its parent only feeds. */
-static void summarise_suspensions(struct draft *draft)
+static void summarise_suspensions(struct summary_draft *draft)
 {
     const struct coroutine *coroutine = draft->coroutine;
     /* A function that returns a coroutine's status stands for that coroutine. */
@@ -591,7 +389,8 @@ static void summarise_suspensions(struct draft *draft)
 static bool is_cleared_struct(const struct value *value)
 {
     const struct place *local =
-        value && value->step && value->type->kind == TYPE_RECORD ? value->place : NULL;
+        value && value->step && (value->type->kind == TYPE_RECORD || value->type->is_stand_in) ? value->place
+                                                                                               : NULL;
     if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
         return false;
     const GPtrArray *steps = steps_of_root(value->step->graph, local->root);
@@ -604,7 +403,7 @@ static bool is_cleared_struct(const struct value *value)
 
 static enum verdict collect_outcomes(struct path *path, void *data)
 {
-    struct draft *draft = data;
+    struct summary_draft *draft = data;
     const struct graph *graph = draft->graph;
     /* Paths from different returns are kept apart until they reach the exit. */
     if (path->step->kind == STEP_RETURN)
@@ -622,7 +421,7 @@ static enum verdict collect_outcomes(struct path *path, void *data)
     return draft->summary->clauses->len > MOST_OUTCOMES ? END_WALK : WALK_ON;
 }
 
-static void summarise_returns(struct draft *draft)
+static void summarise_returns(struct summary_draft *draft)
 {
     if (draft->subject) {
         if (returns_at_most(draft->graph, draft->subject->root))
@@ -633,7 +432,7 @@ static void summarise_returns(struct draft *draft)
     }
 }
 
-static void summarise_time(struct draft *draft)
+static void summarise_time(struct summary_draft *draft)
 {
     if (!draft->coroutine)
         summarise_formulas(draft->graph, draft->summary);
@@ -641,7 +440,7 @@ static void summarise_time(struct draft *draft)
 
 struct summary *summarise(struct graph *graph, struct question question)
 {
-    static void (*const summarisers[TOPIC_COUNT])(struct draft *) = {
+    static void (*const summarisers[TOPIC_COUNT])(struct summary_draft *) = {
         [TOPIC_ACCESS] = summarise_accesses,     [TOPIC_ESCAPE] = summarise_escapes,
         [TOPIC_FREE] = summarise_freeing,        [TOPIC_LOCK] = summarise_locks,
         [TOPIC_BLOCK] = summarise_calls,         [TOPIC_UNWIND] = summarise_calls,
@@ -650,7 +449,7 @@ struct summary *summarise(struct graph *graph, struct question question)
         [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
         [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time};
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
-    struct draft draft = {
+    struct summary_draft draft = {
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};
     draft.coroutine = first_coroutine_of(graph->program, graph->function);
     draft.coroutine = draft.coroutine && draft.coroutine->graph ? draft.coroutine : NULL;

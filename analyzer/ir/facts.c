@@ -54,7 +54,7 @@ static struct test test_of(const struct value *condition)
     /* `n - 1 >= 0` is `n >= 1`, unless it may wrap. */
     int64_t offset = 0;
     if (tested && (tested->operation == OPERATION_ADD || tested->operation == OPERATION_SUBTRACT) &&
-        tested->type->kind == TYPE_SCALAR && !tested->type->is_unsigned && tested->operands[0]->step &&
+        tested->type->kind != TYPE_POINTER && !tested->type->is_unsigned && tested->operands[0]->step &&
         is_constant(tested->operands[1], &offset) && is_small(range_of(offset)) &&
         is_small(range_of(test.constant))) {
         test.constant -= tested->operation == OPERATION_ADD ? offset : -offset;
@@ -136,8 +136,8 @@ static struct range evaluate_rest(const struct value *value, struct range left, 
         return range_of(is_mask ? left.low & right : left.low % right);
     if (is_mask)
         return range_between(0, right);
-    bool may_be_negative =
-        left.low < 0 && !value->type->is_unsigned && !value->operands[0]->type->is_unsigned;
+    bool may_be_negative = left.low < 0 && value->operands[0]->type->kind == TYPE_SCALAR &&
+                           !value->type->is_unsigned && !value->operands[0]->type->is_unsigned;
     return range_between(may_be_negative ? 1 - right : 0, right - 1);
 }
 

@@ -81,11 +81,12 @@ typedef uint64_t effect_set;
 #define EFFECT_TAKE EFFECT(56)    /* it takes a task's output, which can be done once */
 #define EFFECT_EXECUTOR \
     EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
-#define EFFECT_FUTURE EFFECT(58)  /* a type of future, or a function that only makes one */
-#define EFFECT_METHODS EFFECT(60) /* a type: a member that points to one is the handle of a future */
-#define EFFECT_CONTEXT EFFECT(61) /* a type: what a poll function is given beside its future */
+#define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
 /* Numbers. */
 #define EFFECT_AT_MOST EFFECT(59) /* the result is no greater than that argument */
+/* Types. */
+#define EFFECT_METHODS EFFECT(60) /* a type: a member that points to one is the handle of a future */
+#define EFFECT_CONTEXT EFFECT(61) /* a type: what a poll function is given beside its future */
 /* The result is worked out from the object, or from a reading of the holder, with the sign `value`. With a
  * `result`, that is what the call gives if the sum is large enough. With EFFECT_USE, it may change unseen. */
 #define EFFECT_TERM EFFECT(62)

@@ -66,8 +66,9 @@ static void set_up(void)
 {
     scratch_enter();
     copy_folder(PROJECT_ROOT "/testdata/cases", "whole");
-    /* The first are not whole to begin with. The second is judged by classes that its code never names. */
-    g_auto(Outcome) removal = RUN("rm", "-r", "whole/absent", "whole/shapes/template-calls.cpp");
+    /* The first are not whole to begin with. The others are judged by classes that their code never names. */
+    g_auto(Outcome) removal = RUN("rm", "-r", "whole/absent", "whole/shapes/template-calls.cpp",
+                                  "whole/analysis/virtual-methods.cpp");
     ck_assert_int_eq(removal.status, 0);
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     for (enum flavour flavour = 0; flavour < FLAVOUR_COUNT; flavour++) {

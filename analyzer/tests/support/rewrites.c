@@ -184,6 +184,14 @@ void extract_helpers(struct rewriting *rewriting)
     }
 }
 
+/* Also as the second of a list, or as `(*table[])`. */
+static bool is_static_variable(const struct word *first)
+{
+    const struct word *outer = is(first->open, "(") && is(first->open + 1, "*") ? first->open : first;
+    return (!first->routine || outer != first) && !is(outer->open, "( {") && is(first + 1, ", ; = [") &&
+           is(start_of_statement(outer), "static");
+}
+
 /* It is no coroutine, holds no finding, and names nothing that is private to the file, but for other such
  * helpers. */
 static bool can_move(const struct rewriting *rewriting, const struct word *name, GHashTable *moved)
@@ -193,7 +201,8 @@ static bool can_move(const struct rewriting *rewriting, const struct word *name,
     for (const struct word *word = body; word < body->partner; word++) {
         const struct word *first = is_name(word) ? words_named(rewriting->file, word->name)->pdata[0] : NULL;
         bool is_outer = first && (!first->routine || first->routine == first) && !is(first->open, "( {");
-        if (is(word, "switch goto") || (first && g_ascii_isupper(*word->name) && is(word + 1, "(")) ||
+        if (is(word, "switch goto") || (first && is_static_variable(first)) ||
+            (first && g_ascii_isupper(*word->name) && is(word + 1, "(")) ||
             (is_outer && is_declared(first) && !is(first - 1, "struct enum union") &&
              !g_hash_table_contains(moved, word->name) &&
              (is(start_of_statement(first), "static") || !is(first + 1, "("))))

@@ -1,0 +1,234 @@
+#include "analysis/callees.h"
+
+#include "base/each.h"
+
+#include <inttypes.h>
+
+/* The insides of a C++ library say less than its declarations: a container reads itself even to be emptied.
+ */
+static bool is_followed(const struct program *program, struct function *function)
+{
+    return function && !(function->is_library && program->unit->language == LANGUAGE_CXX) &&
+           has_readable_body(function);
+}
+
+static struct step call_of(const struct step *call, struct function *callee)
+{
+    struct step direct = *call;
+    direct.name = callee->name;
+    direct.callee = callee;
+    direct.value = NULL;
+    direct.is_virtual = false;
+    direct.special_member = NULL;
+    direct.model = callee->is_checked
+                       ? NULL
+                       : model_find(call->graph->program->models, callee->owner, callee->name, ANY_ARITY);
+    direct.argument_count = callee->is_variadic ? call->argument_count : callee->parameter_count;
+    return direct;
+}
+
+struct step call_back(const struct step *call, const struct value *function)
+{
+    return (struct step){.kind = STEP_CALL,
+                         .graph = call->graph,
+                         .node = call->node,
+                         .value = function,
+                         .result = &unknown_type};
+}
+
+/* A table of handlers blocks if one of them does, since each is there to be called. Overrides must all do so.
+ */
+static const struct summary *summary_of_targets(const struct step *call, const GPtrArray *targets,
+                                                struct question question)
+{
+    struct program *program = call->graph->program;
+    const struct summary *all = NULL;
+    FOR_EACH(struct function *, target, targets) {
+        struct step direct = call_of(call, target);
+        const struct summary *summary = callee_summary(&direct, question);
+        if (call->is_virtual || (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND)) {
+            if (!summary)
+                return NULL;
+            all = all ? summaries_meet(program->arena, all, summary) : summary;
+        } else if (summary && (summary->kinds & topic_effects(question.topic))) {
+            return summary;
+        }
+    }
+    return all;
+}
+
+const struct summary *table_summary(struct program *program, const struct variable *table, const char *member,
+                                    struct question question)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    struct graph nowhere = {.arena = program->arena, .program = program};
+    return table->add_initial_functions(table, member, targets)
+               ? summary_of_targets(&(struct step){.kind = STEP_CALL, .graph = &nowhere}, targets, question)
+               : NULL;
+}
+
+/* A method or a driver that ignores an argument is a placeholder, and the one that runs may use it. */
+static const struct summary *unless_placeholder(const struct step *call, struct question question,
+                                                const struct summary *summary)
+{
+    bool is_about_argument = question.topic == TOPIC_ACCESS && question.subject &&
+                             question.subject[0] == '$' &&
+                             !(call->is_method && path_starts_at(call, question.subject, 0));
+    return summary && is_about_argument && !summary->kinds ? NULL : summary;
+}
+
+/* Another build may choose another driver, so its results and the globals that it leaves alone tell nothing.
+ */
+static bool is_asked_of_drivers(struct question question)
+{
+    return question.subject ? question.subject[0] == '$' && question.topic != TOPIC_RETURN
+                            : question.topic == TOPIC_BLOCK || question.topic == TOPIC_UNWIND ||
+                                  question.topic == TOPIC_LOCK;
+}
+
+static const struct summary *summary_through_pointer(const struct step *call, struct question question)
+{
+    g_autoptr(GPtrArray) targets = call_targets(call);
+    const struct variable *table =
+        targets->len == 0 && is_asked_of_drivers(question) ? shared_table_of(call) : NULL;
+    if (!table)
+        return summary_of_targets(call, targets, question);
+    struct step through_table = *call;
+    through_table.name = table->name;
+    return unless_placeholder(call, question, linked_summary(&through_table, question));
+}
+
+static bool model_answers(const struct step *call, struct question question)
+{
+    if (!step_has_model(call, EFFECT_ALSO))
+        return call->model;
+    FOR_EACH(const struct clause *, clause, call->model->clauses) {
+        if (clause->kinds & topic_effects(question.topic))
+            return true;
+    }
+    return false;
+}
+
+const struct summary *callee_summary(const struct step *call, struct question question)
+{
+    struct program *program = call->graph->program;
+    if (call->kind != STEP_CALL)
+        return NULL;
+    if (call->value)
+        return summary_through_pointer(call, question);
+    bool has_model = model_answers(call, question);
+    if (has_model && !step_has_model(call, EFFECT_WEAK))
+        return call->model;
+    if (!has_model && call->is_virtual)
+        return unless_placeholder(call, question,
+                                  summary_of_targets(call, call->callee->overriders, question));
+    if (!has_model && is_followed(program, call->callee))
+        return summary_of(program, call->callee, question);
+    bool is_elsewhere =
+        call->name && !(call->callee && (call->callee->is_static || call->callee->span.source));
+    const struct summary *linked = is_elsewhere ? linked_summary(call, question) : NULL;
+    return linked || !has_model ? linked : call->model;
+}
+
+const char *context_of_call(const struct step *call, const struct facts *facts)
+{
+    g_autoptr(GString) context = g_string_new(NULL);
+    struct range pinned = facts_range(facts, facts->pinned);
+    for (uint32_t i = 0; range_is_exact(pinned) && context->len == 0 && i < call->argument_count; i++) {
+        const char *path = path_in_callee(call, i, facts->pinned);
+        if (path)
+            g_string_printf(context, "%s=%" PRId64 " ", path, pinned.low);
+    }
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        struct range range = facts_evaluate(facts, call->arguments[i]);
+        /* A recursion that counts would make a context for each level. */
+        enum operation operation = call->arguments[i]->operation;
+        if (range_is_exact(range) && operation != OPERATION_ADD && operation != OPERATION_SUBTRACT)
+            g_string_append_printf(context, "#%u=%" PRId64 " ", i + 1, range.low);
+    }
+    return context->len > 0 ? arena_string(call->graph->arena, g_strchomp(context->str)) : NULL;
+}
+
+/* An absent name may be the constant that tells the callee to write and not to read. */
+static bool may_hang_on_absent_constant(const struct step *call, const struct summary *summary)
+{
+    FOR_EACH(const struct clause *, clause, summary->clauses) {
+        if ((clause->kinds & EFFECT_READ) && clause->is_certain)
+            return false;
+    }
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i]->kind == VALUE_LOAD && call->arguments[i]->type->is_stand_in)
+            return true;
+    }
+    return false;
+}
+
+/* Most callees have nothing to say of a topic, and then what their arguments are makes no difference. */
+const struct summary *summary_given(const struct step *call, struct question question,
+                                    const struct facts *facts)
+{
+    const struct summary *summary = callee_summary(call, question);
+    if (!summary || summary == call->model || summary->clauses->len == 0)
+        return summary;
+    /* Of an access, they matter where they may decide between reading and writing, or whether it writes. */
+    if (question.topic == TOPIC_ACCESS &&
+        (!(summary->kinds & (EFFECT_READ | EFFECT_PARTLY)) || !(summary->kinds & EFFECT_WRITE) ||
+         (summary->kinds & EFFECT_RESUMES)))
+        return summary;
+    if (question.topic == TOPIC_ACCESS && may_hang_on_absent_constant(call, summary))
+        return NULL;
+    question.context = context_of_call(call, facts);
+    return question.context ? callee_summary(call, question) : summary;
+}
+
+static bool tells_of(const struct summary *summary, enum topic topic)
+{
+    return summary && (summary->kinds & topic_effects(topic));
+}
+
+/* To read what a function pointer points to is to call it. */
+static const struct summary *summary_of_callbacks(const struct step *call, struct question question)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (!call->arguments[i]->function &&
+            !(call->arguments[i]->count == 1 && call->arguments[i]->operands[0] &&
+              call->arguments[i]->operands[0]->function))
+            continue;
+        struct step inner = call_back(call, call->arguments[i]);
+        const struct summary *summary = callee_summary(&inner, question);
+        if (tells_of(summary, question.topic) &&
+            first_with(argument_effects(call, TOPIC_ACCESS, i), EFFECT_READ))
+            return summary;
+    }
+    return NULL;
+}
+
+/* What makes an object also runs its destructor, unless it is `new`. */
+static const struct summary *summary_of_lifetime(const struct step *call, struct question question,
+                                                 const struct facts *facts)
+{
+    const struct value object = {.type = &unknown_type};
+    struct step inner = call_of(call, call->special_member);
+    g_autofree const struct value **arguments = inner.arguments =
+        g_new(const struct value *, inner.argument_count + 1);
+    for (uint32_t i = 0; i <= inner.argument_count; i++)
+        arguments[i] = i > 0 && i <= call->argument_count ? call->arguments[i - 1] : &object;
+    const struct summary *summary = summary_given(&inner, question, facts);
+    if (tells_of(summary, question.topic) || !call->special_member->destructor ||
+        call->node->parent->kind == NODE_NEW)
+        return summary;
+    inner = call_of(call, call->special_member->destructor);
+    return callee_summary(&inner, question);
+}
+
+const struct summary *summary_of_step(const struct step *step, enum topic topic, const struct facts *facts)
+{
+    struct question question = {.topic = topic};
+    const struct summary *summary = summary_given(step, question, facts);
+    if ((topic == TOPIC_BLOCK || topic == TOPIC_UNWIND) && !tells_of(summary, topic)) {
+        const struct summary *hidden = step->special_member ? summary_of_lifetime(step, question, facts)
+                                                            : summary_of_callbacks(step, question);
+        summary = hidden && hidden->kinds ? hidden : summary;
+    }
+    return summary;
+}

@@ -1,0 +1,13 @@
+/* Finds the summary that stands for a call: direct, virtual or through a pointer, and of what it runs unseen.
+ */
+#pragma once
+
+#include "analysis/effects.h"
+
+/* Like callee_summary, for the constants that the facts give its arguments. */
+const struct summary *summary_given(const struct step *call, struct question question,
+                                    const struct facts *facts);
+/* For a topic about the whole call. It may be that of a callback, a constructor or a destructor. */
+const struct summary *summary_of_step(const struct step *step, enum topic topic, const struct facts *facts);
+/* The call that a callee makes of a function which it is given. */
+struct step call_back(const struct step *call, const struct value *function);
