@@ -2,96 +2,22 @@
 
 #include "analysis/cancellation.h"
 #include "analysis/futures.h"
+#include "analysis/waits.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-static bool counts(const struct step *step, enum operation direction)
-{
-    return step->kind == STEP_STORE && step->is_update && step->value->operation == direction &&
-           step->place && !step->place->is_in_frame;
-}
-
-/* A semaphore's macro waits on a count, and then takes one from it. One that also adds to it reads a buffer.
- */
-static bool takes_permit(const struct step *step)
-{
-    int64_t amount = 0;
-    if (!step->wait || step->wait->is_by_hand || !step->is_statement || !counts(step, OPERATION_SUBTRACT) ||
-        !is_constant(step->value->operands[1], &amount) || amount != 1)
-        return false;
-    bool is_tested = false;
-    const GPtrArray *steps = steps_of_root(step->graph, step->place->root);
-    FOR_EACH(const struct step *, other, steps) {
-        if (other == step || other->wait != step->wait || other->place != step->place)
-            continue;
-        if (other->kind == STEP_STORE)
-            return false;
-        is_tested |= other->user && other->user->kind == STEP_BRANCH;
-    }
-    return is_tested;
-}
-
-const struct effect *acquisition_at(const struct step *step)
-{
-    if (step->kind == STEP_CALL)
-        return find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
-    if (!takes_permit(step))
-        return NULL;
-    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
-    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
-    *clause = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
-    *effect = (struct effect){.kinds = clause->kinds, .step = step, .place = step->place, .clause = clause};
-    return effect;
-}
-
-/* `lock` may be a place of another function. */
-static bool releases(const struct step *step, const struct place *lock)
-{
-    if (counts(step, OPERATION_ADD) && !step->wait)
-        return lock->type->kind == TYPE_SCALAR && g_strcmp0(step->place->name, lock->name) == 0 &&
-               may_be_same_object(step->place, lock);
-    const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
-            return true;
-    }
-    return false;
-}
-
-/* Code out of sight that is given the lock may release it. */
-static bool may_release(const struct step *step, const struct place *lock)
-{
-    if (releases(step, lock))
-        return true;
-    if (lock->type->kind == TYPE_SCALAR)
-        return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
-               (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE);
-    for (uint32_t i = 0; !step->model && (step->is_statement || !step->is_method) && i < step->argument_count;
-         i++) {
-        if (place_depends_on(lock, argument_target(step, i)) &&
-            !callee_summary(step, (struct question){.topic = TOPIC_LOCK}))
-            return true;
-    }
-    return false;
-}
-
-static bool acquires(const struct step *step, const struct place *lock)
-{
-    const struct effect *effect = acquisition_at(step);
-    return effect && (!effect->place || may_be_same_object(effect->place, lock));
-}
-
 /* A coroutine that gives back what it has not taken, or a function that nothing here calls, takes it over. */
-static bool is_handed_over(const struct coroutine *holder, const struct place *lock)
+static bool is_handed_over(const struct coroutine *holder, const struct effect *acquisition)
 {
+    const struct place *lock = acquisition->place;
     struct program *program = holder->graph->program;
     FOR_EACH(struct function *, function, program->unit->functions) {
         if (function->is_library || !has_readable_body(function))
             continue;
         const struct coroutine *owner = coroutine_dropped_by(program, function);
         const struct graph *graph = flow_of(program, function);
-        if (find_in_graph(graph, releases, lock) &&
-            !find_in_graph(owner ? owner->graph : graph, acquires, lock) &&
+        if (find_in_graph(graph, release_of(acquisition), lock) &&
+            !find_in_graph(owner ? owner->graph : graph, acquires_lock, lock) &&
             (first_coroutine_of(program, function) || !is_called_in_unit(program, function)))
             return true;
     }
@@ -111,7 +37,7 @@ static bool is_released(const struct tracked *tracked, const struct path *path)
     const struct step *step = path->step;
     bool names_another = step->kind == STEP_STORE && step->place && step->place != tracked->object &&
                          place_depends_on(tracked->object, step->place);
-    return names_another || (step != tracked->start && may_release(step, tracked->object));
+    return names_another || (step != tracked->start && may_release_lock(step, tracked->object));
 }
 
 static const struct place *flag_tested_at(const struct step *step)
@@ -122,13 +48,36 @@ static const struct place *flag_tested_at(const struct step *step)
     return repeated ? &repeated->truth : place_tested_at(step);
 }
 
-/* Whether the function sets it, or has tested it on its way to the acquisition. */
-static bool may_stand_for_lock(const struct place *flag, const struct step *start)
+static bool sets_to_constant(const struct step *step, const struct place *flag)
 {
-    FOR_EACH(const struct step *, step, start->graph->steps) {
-        if (step->kind == STEP_STORE
-                ? step->place == flag && is_constant(step->value, NULL)
-                : step->index < start->index && !step->wait && flag_tested_at(step) == flag)
+    return step->kind == STEP_STORE && step->place == flag && is_constant(step->value, NULL);
+}
+
+/* The innermost loop around the acquisition that is not its macro's own, or NULL. */
+static const struct loop *loop_of(const struct step *start)
+{
+    struct wait wait;
+    const struct loop *loop = start->loop;
+    while (loop && start->wait && loop->head->wait == start->wait)
+        loop = loop->outer;
+    return loop && start->user && find_wait(start->user, &wait) && wait.loop == loop ? loop->outer : loop;
+}
+
+/* Whether the path has set it, or the function sets or tests it on its way to the acquisition in the same
+ * lap. */
+static bool may_stand_for_lock(const struct place *flag, const struct step *start, const struct path *path)
+{
+    for (; path; path = path->previous) {
+        if (sets_to_constant(path->step, flag))
+            return true;
+    }
+    const struct loop *loop = loop_of(start);
+    for (guint i = 0; i < start->index; i++) {
+        const struct step *step = start->graph->steps->pdata[i];
+        bool is_loops_own_test = loop && node_is_within(step->node, node_child(loop->head->node, 0));
+        if ((!loop || is_in_loop(step, loop)) &&
+            (sets_to_constant(step, flag) ||
+             (!step->wait && !is_loops_own_test && flag_tested_at(step) == flag)))
             return true;
     }
     return false;
@@ -139,7 +88,7 @@ static bool is_asked_whether_held(const struct tracked *tracked, const struct pa
 {
     const struct place *flag = path->step->wait ? NULL : flag_tested_at(path->step);
     return flag && !flag->is_in_frame && !range_is_exact(facts_range(&path->facts, flag)) &&
-           may_stand_for_lock(flag, tracked->start);
+           may_stand_for_lock(flag, tracked->start, path);
 }
 
 static bool is_leaving(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
@@ -154,22 +103,42 @@ static bool is_finishing(const struct tracked *tracked, const struct path *path)
         return false;
     g_autoptr(GPtrArray) way_out = steps_on_way_out(step);
     FOR_EACH(const struct step *, deferred, way_out) {
-        if (may_release(deferred, tracked->object))
+        if (may_release_lock(deferred, tracked->object))
             return false;
     }
     return true;
 }
 
-static bool is_mutex_taken_again(const struct tracked *tracked, const struct path *path)
+static bool is_released_later_in_lap(const struct tracked *tracked, const struct step *jump)
 {
-    return path->step == tracked->start && !(tracked->cause->kinds & EFFECT_SEMAPHORE) &&
-           range_is_any(tracked->cause->clause->result);
+    const struct loop *loop = loop_of(tracked->start);
+    FOR_EACH(const struct step *, step, jump->graph->steps) {
+        if (loop && step->index > jump->index && step->is_reachable && is_in_loop(step, loop) &&
+            release_of(tracked->cause)(step, tracked->object))
+            return true;
+    }
+    return false;
+}
+
+/* A lap that runs to its end with a permit may collect several, or pass it on. One that is cut short does
+ * not. */
+static bool is_taken_again(const struct tracked *tracked, const struct path *path)
+{
+    const struct step *start = tracked->start;
+    if (path->step != start || !(tracked->cause->kinds & EFFECT_SEMAPHORE))
+        return path->step == start && (range_is_any(tracked->cause->clause->result) || start->user);
+    for (; path; path = path->previous) {
+        const struct step *step = path->step;
+        if (step->kind == STEP_JUMP && !step->is_from_macro && is_released_later_in_lap(tracked, step))
+            return true;
+    }
+    return false;
 }
 
 enum { ASKED, HELD };
 
 static const struct transition given_back[] = {
-    {ANY_STATE, is_leaving, STOP},       {ASKED, is_granted, HELD},    {HELD, is_mutex_taken_again, FAULT},
+    {ANY_STATE, is_leaving, STOP},       {ASKED, is_granted, HELD},    {HELD, is_taken_again, FAULT},
     {ANY_STATE, is_back_at_start, STOP}, {HELD, is_released, STOP},    {HELD, is_asked_whether_held, STOP},
     {HELD, is_finishing, FAULT},         {HELD, is_suspended, REPORT}, {0},
 };
@@ -188,7 +157,30 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
     if (step->kind == STEP_CALL || (is_suspension && !step->point->has_number))
         return is_suspension;
     return may_drop_do((struct drop_run){program, drop, coroutine->state, lock},
-                       is_suspension ? step->point->number : STATE_DONE, may_release);
+                       is_suspension ? step->point->number : STATE_DONE, may_release_lock);
+}
+
+static enum verdict find_release_first(struct path *path, void *lock)
+{
+    if (acquires_lock(path->step, lock))
+        return END_PATH;
+    return releases_lock(path->step, lock) ? END_WALK : WALK_ON;
+}
+
+/* Whether other code gives it back, always after taking it, and no other file can do either. */
+static bool is_mutex_elsewhere(struct program *program, const struct place *lock)
+{
+    if (lock->indirections > 0 || !lock->root->file)
+        return false;
+    g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires_lock, lock);
+    bool is_given_back = false;
+    FOR_EACH(const struct step *, taking, takings) {
+        if (!taking->graph || walk_after(taking->graph->entry,
+                                         (struct walk){.visit = find_release_first, .data = (void *)lock}))
+            return false;
+        is_given_back |= find_in_graph(taking->graph, releases_lock, lock) != NULL;
+    }
+    return is_given_back;
 }
 
 /* A semaphore that the coroutine only takes is a signal. Only SafeC's units show all who may unlock a mutex.
@@ -197,10 +189,24 @@ static bool is_meant_to_be_released(const struct coroutine *coroutine, const str
 {
     struct program *program = coroutine->graph->program;
     struct function *drop = find_method(program, future_name(coroutine), "drop");
-    return find_in_graph(coroutine->graph, releases, acquisition->place) ||
+    return find_in_graph(coroutine->graph, release_of(acquisition), acquisition->place) ||
            (has_readable_body(drop) &&
-            find_in_graph(graph_of(program, drop), releases, acquisition->place)) ||
-           (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC);
+            find_in_graph(graph_of(program, drop), releases_lock, acquisition->place)) ||
+           (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC) ||
+           (!is_flag_lock(acquisition) && is_mutex_elsewhere(program, acquisition->place));
+}
+
+/* A flag that stays set at the coroutine's end says that something has been done. */
+static bool marks_completion(const struct effect *acquisition, const GArray *leaks)
+{
+    const struct step *last = NULL;
+    FOR_EACH(const struct step *, step, acquisition->step->graph->steps)
+        last = step->kind == STEP_RETURN && !step->point && step->is_reachable ? step : last;
+    for (guint i = 0; is_flag_lock(acquisition) && i < leaks->len; i++) {
+        if (g_array_index(leaks, struct fault, i).step == last)
+            return true;
+    }
+    return false;
 }
 
 GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *acquisition)
@@ -216,7 +222,7 @@ GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *
         if (is_left_to_drop(coroutine, lock, g_array_index(leaks, struct fault, i).step))
             g_array_remove_index(leaks, i);
     }
-    if (leaks->len > 0 && is_handed_over(coroutine, lock))
+    if (leaks->len > 0 && (marks_completion(acquisition, leaks) || is_handed_over(coroutine, acquisition)))
         g_array_set_size(leaks, 0);
     return leaks;
 }

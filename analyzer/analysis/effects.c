@@ -1,9 +1,10 @@
 #include "analysis/effects.h"
 
+#include "analysis/bounds.h"
+#include "analysis/callees.h"
 #include "analysis/wrappers.h"
 #include "base/each.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* An answer for one step that can no longer change. */
@@ -16,84 +17,18 @@ struct memo {
 
 static const GPtrArray no_effects = {0};
 
-/* The insides of a C++ library say less than its declarations: a container reads itself even to be emptied.
- */
-static bool is_followed(const struct program *program, struct function *function)
+const struct effect *first_with(const GPtrArray *effects, effect_set kinds)
 {
-    return function && !(function->is_library && program->unit->language == LANGUAGE_CXX) &&
-           has_readable_body(function);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (effect->kinds & kinds)
+            return effect;
+    }
+    return NULL;
 }
 
-/* A table of handlers blocks if one of them does, since each is there to be called. */
-static const struct summary *summary_through_pointer(const struct step *call, struct question question)
+bool is_kept_in_result(const struct effect *effect)
 {
-    struct program *program = call->graph->program;
-    g_autoptr(GPtrArray) targets = call_targets(call);
-    const struct summary *all = NULL;
-    FOR_EACH(struct function *, target, targets) {
-        struct step direct = *call;
-        direct.name = target->name;
-        direct.callee = target;
-        direct.value = NULL;
-        direct.model = target->is_checked ? NULL : model_find(program->models, NULL, target->name, ANY_ARITY);
-        const struct summary *summary = callee_summary(&direct, question);
-        if (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND) {
-            if (!summary)
-                return NULL;
-            all = all ? summaries_meet(program->arena, all, summary) : summary;
-        } else if (summary && (summary->kinds & topic_effects(question.topic))) {
-            return summary;
-        }
-    }
-    return all;
-}
-
-static bool model_answers(const struct step *call, struct question question)
-{
-    if (!step_has_model(call, EFFECT_ALSO))
-        return call->model;
-    FOR_EACH(const struct clause *, clause, call->model->clauses) {
-        if (clause->kinds & topic_effects(question.topic))
-            return true;
-    }
-    return false;
-}
-
-const struct summary *callee_summary(const struct step *call, struct question question)
-{
-    struct program *program = call->graph->program;
-    if (call->kind != STEP_CALL)
-        return NULL;
-    if (call->value)
-        return summary_through_pointer(call, question);
-    bool has_model = model_answers(call, question);
-    if (has_model && !step_has_model(call, EFFECT_WEAK))
-        return call->model;
-    if (!has_model && is_followed(program, call->callee))
-        return summary_of(program, call->callee, question);
-    bool is_elsewhere =
-        call->name && !(call->callee && (call->callee->is_static || call->callee->span.source));
-    const struct summary *linked = is_elsewhere ? linked_summary(call, question) : NULL;
-    return linked || !has_model ? linked : call->model;
-}
-
-const char *context_of_call(const struct step *call, const struct facts *facts)
-{
-    g_autoptr(GString) context = g_string_new(NULL);
-    struct range pinned = facts_range(facts, facts->pinned);
-    for (uint32_t i = 0; range_is_exact(pinned) && context->len == 0 && i < call->argument_count; i++) {
-        const char *path = path_in_callee(call, i, facts->pinned);
-        if (path)
-            g_string_printf(context, "%s=%" PRId64 " ", path, pinned.low);
-    }
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        struct range range = facts_evaluate(facts, call->arguments[i]);
-        /* A recursion that counts would make a context for each level. */
-        enum operation operation = call->arguments[i]->operation;
-        if (range_is_exact(range) && operation != OPERATION_ADD && operation != OPERATION_SUBTRACT)
-            g_string_append_printf(context, "#%u=%" PRId64 " ", i + 1, range.low);
-    }
-    return context->len > 0 ? arena_string(call->graph->arena, g_strchomp(context->str)) : NULL;
+    return g_strcmp0(effect->clause->holder, "result") == 0;
 }
 
 static struct effect *add_effect(GPtrArray *effects, const struct step *step, effect_set kinds,
@@ -151,38 +86,6 @@ static void apply_clause(GPtrArray *effects, const struct step *call, const stru
         add_effect(effects, call, kinds, place_in_caller(call, clause->object, NO_ARGUMENT), clause);
 }
 
-/* An absent name may be the constant that tells the callee to write and not to read. */
-static bool may_hang_on_absent_constant(const struct step *call, const struct summary *summary)
-{
-    FOR_EACH(const struct clause *, clause, summary->clauses) {
-        if ((clause->kinds & EFFECT_READ) && clause->is_certain)
-            return false;
-    }
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i]->kind == VALUE_LOAD && call->arguments[i]->type->is_stand_in)
-            return true;
-    }
-    return false;
-}
-
-/* Most callees have nothing to say of a topic, and then what their arguments are makes no difference. */
-static const struct summary *summary_given(const struct step *call, struct question question,
-                                           const struct facts *facts)
-{
-    const struct summary *summary = callee_summary(call, question);
-    if (!summary || summary == call->model || summary->clauses->len == 0)
-        return summary;
-    /* Of an access, they matter where they may decide between reading and writing. */
-    if (question.topic == TOPIC_ACCESS &&
-        (!(summary->kinds & EFFECT_READ) || !(summary->kinds & EFFECT_WRITE) ||
-         (summary->kinds & EFFECT_RESUMES)))
-        return summary;
-    if (question.topic == TOPIC_ACCESS && may_hang_on_absent_constant(call, summary))
-        return NULL;
-    question.context = context_of_call(call, facts);
-    return question.context ? callee_summary(call, question) : summary;
-}
-
 /* What is done to a wrapper is done to the futures in it, and so on inwards. */
 static void add_inner_handlings(GPtrArray *effects, const struct step *step)
 {
@@ -201,7 +104,7 @@ static void add_inner_handlings(GPtrArray *effects, const struct step *step)
 
 static const GPtrArray *find_effects(const struct step *step, enum topic topic, const struct facts *facts)
 {
-    const struct summary *summary = summary_given(step, (struct question){.topic = topic}, facts);
+    const struct summary *summary = summary_of_step(step, topic, facts);
     effect_set own = (step->kind == STEP_POLL ? EFFECT_POLL : 0) |
                      (step->kind == STEP_THROW ? EFFECT_THROW : 0) |
                      (step->callee && step->callee->never_returns ? EFFECT_HALT : 0);
@@ -233,6 +136,42 @@ static const struct place *with_extent(const struct step *call, uint32_t argumen
     return is_buffer ? place_shifted(call->graph->places, place, ANY_OFFSET) : place;
 }
 
+/* `made_up` is a copy of the call, or one that its callee makes. */
+static void add_accesses_of(GPtrArray *effects, const struct step *call, struct step made_up,
+                            uint32_t argument, const struct place *target)
+{
+    const struct value pointer = {.kind = VALUE_ADDRESS, .type = &unknown_type, .target = target};
+    uint32_t count = MAX(made_up.argument_count, argument + 1);
+    g_autofree const struct value **arguments = g_new(const struct value *, count);
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = i != argument && i < made_up.argument_count ? made_up.arguments[i] : &pointer;
+    made_up.arguments = arguments;
+    made_up.argument_count = count;
+    const GPtrArray *found = argument_effects_given(&made_up, TOPIC_ACCESS, argument, &(struct facts){0});
+    FOR_EACH(struct effect *, effect, found) {
+        effect->step = call;
+        g_ptr_array_add(effects, effect);
+    }
+}
+
+const GPtrArray *accesses_if_given(const struct step *call, uint32_t argument, const struct place *target)
+{
+    GPtrArray *effects = arena_list(call->graph->arena);
+    add_accesses_of(effects, call, *call, argument, target);
+    return effects;
+}
+
+/* The argument that is the function to which the callee hands the clause's object, or NULL. */
+static const struct value *callback_in(const struct step *call, const struct clause *clause)
+{
+    for (uint32_t i = 0; (clause->kinds & EFFECT_USE) && clause->holder && i < call->argument_count; i++) {
+        if (path_starts_at(call, clause->holder, i) && !strpbrk(clause->holder, ".*[+") &&
+            range_is_exact(clause->value) && range_is_within(clause->value, range_between(1, UINT8_MAX)))
+            return call->arguments[i];
+    }
+    return NULL;
+}
+
 const GPtrArray *argument_effects_given(const struct step *call, enum topic topic, uint32_t argument,
                                         const struct facts *facts)
 {
@@ -252,6 +191,11 @@ const GPtrArray *argument_effects_given(const struct step *call, enum topic topi
         if ((kinds & EFFECT_USE) && !(kinds & EFFECT_WRITE) && is_const_argument(call, argument))
             kinds = (kinds & EFFECT_RESUMES ? kinds & ~EFFECTS_THAT_REPLACE : 0) | EFFECT_READ;
         const struct place *place = place_in_caller(call, clause->object, argument);
+        const struct value *callback = kinds & EFFECT_USE ? callback_in(call, clause) : NULL;
+        if (callback) {
+            add_accesses_of(effects, call, call_back(call, callback), (uint32_t)clause->value.low - 1, place);
+            kinds &= ~EFFECT_USE;
+        }
         if (kinds)
             add_effect(effects, call, kinds,
                        is_model && topic == TOPIC_ACCESS ? with_extent(call, argument, place) : place,
@@ -261,10 +205,12 @@ const GPtrArray *argument_effects_given(const struct step *call, enum topic topi
         return effects;
     struct clause assumed = assumed_clause(call, topic, argument);
     const struct place *target = argument_target(call, argument);
+    assumed.value = topic == TOPIC_ACCESS && call->value ? range_of(argument + 1) : any_value;
     if (assumed.kinds)
         add_effect(effects, call, assumed.kinds,
                    topic == TOPIC_ACCESS ? with_extent(call, argument, target) : target,
-                   kept_clause(call, assumed));
+                   kept_clause(call, assumed))
+            ->holder = topic == TOPIC_ACCESS && call->value ? function_called_by(call) : NULL;
     return effects;
 }
 
@@ -318,12 +264,7 @@ const GPtrArray *global_effects(const struct step *call, const struct variable *
 
 const struct effect *find_effect(const struct step *step, enum topic topic, effect_set kinds)
 {
-    const GPtrArray *effects = effects_of(step, topic);
-    FOR_EACH(const struct effect *, effect, effects) {
-        if (effect->kinds & kinds)
-            return effect;
-    }
-    return NULL;
+    return first_with(effects_of(step, topic), kinds);
 }
 
 static effect_set kinds_on(const GPtrArray *effects, const struct place *place)
@@ -358,7 +299,7 @@ struct range change_by(const struct step *call, const struct place *place)
                                        : NULL;
         for (guint k = 0; effects && k < effects->len; k++) {
             const struct effect *effect = effects->pdata[k];
-            if (effect->place == place)
+            if (effect->place == place && (effect->kinds & EFFECT_WRITE))
                 return effect->clause->value;
         }
     }
@@ -372,13 +313,11 @@ const struct effect *find_freeing(const struct step *call, const struct place *p
     for (uint32_t i = 0; allocation && i < call->argument_count; i++) {
         if (allocation_of(call->graph->places, call->arguments[i]) != allocation)
             continue;
-        const GPtrArray *effects = argument_effects(call, TOPIC_FREE, i);
-        FOR_EACH(const struct effect *, effect, effects) {
-            if (argument)
-                *argument = i;
-            if (effect->kinds & EFFECT_FREE)
-                return effect;
-        }
+        const struct effect *freeing = first_with(argument_effects(call, TOPIC_FREE, i), EFFECT_FREE);
+        if (argument)
+            *argument = i;
+        if (freeing)
+            return freeing;
     }
     return NULL;
 }
@@ -387,12 +326,20 @@ const struct effect *find_freeing(const struct step *call, const struct place *p
  * it. */
 enum verdict confirm(const struct path *path)
 {
-    for (path = path->previous; path; path = path->previous) {
-        if (path->step->is_statement && !path->step->never_returns &&
-            find_effect(path->step, TOPIC_NORETURN, EFFECT_NORETURN)) {
-            ((struct step *)path->step)->never_returns = true;
+    for (; path->via; path = path->previous) {
+        struct edge *edge = (struct edge *)path->via;
+        struct step *step = edge->from;
+        if (step->is_statement && !step->never_returns &&
+            find_effect(step, TOPIC_NORETURN, EFFECT_NORETURN)) {
+            step->never_returns = true;
             return WALK_AGAIN;
         }
+        if (edge->is_examined)
+            continue;
+        edge->is_examined = true;
+        edge->is_impossible = exceeds_bound(edge);
+        if (edge->is_impossible)
+            return WALK_AGAIN;
     }
     return END_WALK;
 }

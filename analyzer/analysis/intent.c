@@ -74,29 +74,6 @@ bool is_budget(const struct prologue *prologue)
     return tests > 0;
 }
 
-static bool holds_pointer(struct unit *unit, const struct type *type)
-{
-    const struct record *record =
-        type->kind == TYPE_RECORD && !type->is_class ? unit_record(unit, type->name) : NULL;
-    for (guint i = 0; record && i < record->fields->len; i++) {
-        const struct type *member = ((const struct field *)record->fields->pdata[i])->type;
-        if (member->kind == TYPE_POINTER ||
-            (g_strcmp0(member->name, type->name) != 0 && holds_pointer(unit, member)))
-            return true;
-    }
-    return false;
-}
-
-bool is_emptied_view(const struct prologue *prologue)
-{
-    const struct coroutine *coroutine = prologue->coroutine;
-    const struct place *state = coroutine->state;
-    return state && state->is_in_frame && state->type->kind == TYPE_SCALAR && prologue->writes->len > 0 &&
-           prologue->sources->len == 0 && !prologue->uses_parameters &&
-           (place_is_in_stand_in(prologue->cell->place) ||
-            holds_pointer(coroutine->graph->program->unit, prologue->cell->place->root->type));
-}
-
 GHashTable *reporting_exit(const struct prologue *prologue)
 {
     const struct coroutine *coroutine = prologue->coroutine;
@@ -177,4 +154,35 @@ bool branches_alike(const struct cell *cell, const struct path *suspension, int6
     return !walk_after(
         suspension->step,
         (struct walk){.visit = find_difference, .data = &comparison, .facts = &suspension->facts});
+}
+
+struct resumption {
+    const struct place *state, *flag;
+    int64_t value;
+};
+
+/* Anything but tests and the suspension's own steps is progress. */
+static enum verdict find_progress(struct path *path, void *data)
+{
+    const struct resumption *resumption = data;
+    const struct step *step = path->step;
+    if (!path->has_resumed || step->point)
+        return END_PATH;
+    facts_set(&path->facts, resumption->flag, range_of(resumption->value));
+    bool is_idle = step->kind == STEP_NOTHING || step->kind == STEP_LOAD || step->kind == STEP_BRANCH ||
+                   (step->kind == STEP_STORE && step->place == resumption->state);
+    return is_idle && step != step->graph->exit ? WALK_ON : END_WALK;
+}
+
+static bool goes_on_with(const struct prologue *prologue, const struct step *suspension, int64_t value)
+{
+    struct resumption resumption = {prologue->coroutine->state, prologue->cell->place, value};
+    return walk_after(
+        suspension, (struct walk){.visit = find_progress, .data = &resumption, .facts = &(struct facts){0}});
+}
+
+bool is_yield_flag(const struct prologue *prologue, const struct step *suspension, int64_t stored,
+                   int64_t initial)
+{
+    return !goes_on_with(prologue, suspension, stored) && goes_on_with(prologue, suspension, initial);
 }

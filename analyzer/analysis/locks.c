@@ -23,6 +23,9 @@ static const struct place *guard_of(const struct tracked *tracked)
 static bool releases(const struct tracked *tracked, const struct step *step)
 {
     const struct place *guard = guard_of(tracked);
+    /* A lock cannot be copied, so this hands it to a guard whose declaration is absent. */
+    if (step->kind == STEP_LOAD && step->place == tracked->object && step->graph->function->has_stand_ins)
+        return step->place->type->kind != TYPE_SCALAR && step->place->type->kind != TYPE_POINTER;
     if (step->kind == STEP_LOAD)
         return guard && step->place == guard && !(step->user && step->user->kind == STEP_RETURN);
     if (step_has_model(step, EFFECT_DROP) && places_overlap(argument_target(step, 0), guard))
@@ -30,11 +33,9 @@ static bool releases(const struct tracked *tracked, const struct step *step)
     /* A cleanup handler, called through a pointer; or code that was not read. */
     if (step->argument_count > 0 && !step->name && places_overlap(argument_target(step, 0), tracked->object))
         return true;
-    /* What has no declaration may be a macro that does the same. */
-    for (uint32_t i = 0; step->is_absent && !step->model && i < step->argument_count; i++) {
-        if (places_overlap(argument_target(step, i), tracked->object))
-            return true;
-    }
+    /* What has no declaration may be a macro that does the same, and a guard that adopts the lock will. */
+    if (((step->is_absent && !step->model) || step->special_member) && may_overwrite(step, tracked->object))
+        return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
         if ((effect->kinds & EFFECT_UNLOCK) &&
@@ -123,4 +124,9 @@ bool is_ever_released(const struct effect *taking)
             return true;
     }
     return false;
+}
+
+bool is_blocking(const struct effect *effect)
+{
+    return (effect->kinds & EFFECT_BLOCK) && !(effect->clause->object && is_ever_released(effect));
 }

@@ -1,10 +1,13 @@
 /* Works out one topic of a function's summary from its steps. */
+#include "analysis/bounds.h"
 #include "analysis/cancellation.h"
+#include "analysis/cells.h"
 #include "analysis/escape.h"
+#include "analysis/formulas.h"
 #include "analysis/futures.h"
-#include "analysis/liveness.h"
+#include "analysis/handlers.h"
 #include "analysis/locks.h"
-#include "analysis/timers.h"
+#include "analysis/summary_draft.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -12,17 +15,7 @@
 /* With more ways to return than this, a caller learns nothing from them. */
 enum { MOST_OUTCOMES = 8 };
 
-struct draft {
-    struct graph *graph;
-    struct question question;
-    const struct place *subject;
-    const struct coroutine *coroutine; /* NULL for a plain function */
-    struct facts on_entry;
-    struct summary *summary;
-    GPtrArray *effects; /* of the steps that can run, given the context */
-};
-
-static void add(const struct draft *draft, struct clause clause)
+static void add(const struct summary_draft *draft, struct clause clause)
 {
     summary_add(draft->graph->arena, draft->summary, clause);
 }
@@ -55,7 +48,7 @@ static struct clause exported(const struct effect *effect)
     return clause;
 }
 
-static void read_context(struct draft *draft)
+static void read_context(struct summary_draft *draft)
 {
     g_auto(GStrv) facts = g_strsplit(draft->question.context ? draft->question.context : "", " ", -1);
     for (char **fact = facts; *fact; fact++) {
@@ -73,7 +66,7 @@ static void read_context(struct draft *draft)
     }
 }
 
-static bool walk_from_entry(const struct draft *draft, path_visitor *visit, void *data)
+bool walk_from_entry(const struct summary_draft *draft, path_visitor *visit, void *data)
 {
     bool follows_values = draft->on_entry.pinned || draft->question.topic == TOPIC_RETURN;
     return walk_after(draft->graph->entry, (struct walk){.visit = visit,
@@ -84,7 +77,7 @@ static bool walk_from_entry(const struct draft *draft, path_visitor *visit, void
 
 static enum verdict collect_effects(struct path *path, void *data)
 {
-    const struct draft *draft = data;
+    const struct summary_draft *draft = data;
     const struct step *step = path->step;
     g_autoptr(GPtrArray) found =
         draft->question.topic == TOPIC_CANCEL ? cancellations_at(path) : g_ptr_array_new();
@@ -106,7 +99,7 @@ static enum verdict collect_effects(struct path *path, void *data)
 }
 
 struct bypass {
-    const struct draft *draft;
+    const struct summary_draft *draft;
     const struct effect *avoided; /* NULL to ask whether the function returns at all */
 };
 
@@ -117,7 +110,7 @@ static enum verdict find_bypass(struct path *path, void *data)
     for (guint i = 0; avoided && i < bypass->draft->effects->len; i++) {
         const struct effect *effect = bypass->draft->effects->pdata[i];
         if (effect->step == path->step && effect->kinds == avoided->kinds &&
-            effect->place == avoided->place && effect->clause->is_certain)
+            effect->place == avoided->place && (effect->clause->is_certain || effect == avoided))
             return END_PATH;
     }
     if (path->step != path->step->graph->exit)
@@ -126,184 +119,22 @@ static enum verdict find_bypass(struct path *path, void *data)
 }
 
 /* A function that is given a null pointer may do nothing. */
-static bool is_certain(const struct draft *draft, const struct effect *effect)
+static bool is_unavoidable(const struct summary_draft *draft, const struct effect *effect)
 {
-    struct draft given = *draft;
+    struct summary_draft given = *draft;
     if (effect->place && effect->place->root->storage == STORAGE_PARAMETER)
         facts_set(&given.on_entry, place_of_variable(draft->graph->places, effect->place->root),
                   range_between(1, INT64_MAX));
-    return effect->clause->is_certain &&
-           !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
+    return !walk_from_entry(&given, find_bypass, &(struct bypass){draft, effect});
 }
 
-static enum verdict find_end_of_same_poll(struct path *path, void *data G_GNUC_UNUSED)
+static bool is_certain(const struct summary_draft *draft, const struct effect *effect)
 {
-    if (path->step->kind == STEP_SUSPEND || path->step->wait)
-        return END_PATH;
-    return path->step == path->step->graph->exit ? END_WALK : WALK_ON;
-}
-
-static bool is_only_written_ahead_of_waits(const struct cell *cell)
-{
-    bool is_written = false;
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if (!(access->kinds & EFFECTS_THAT_REPLACE) || access->is_to_neighbour)
-            continue;
-        if (access->step->is_in_prologue || access->step->wait ||
-            walk_after(access->step, (struct walk){.visit = find_end_of_same_poll}))
-            return false;
-        is_written = true;
-    }
-    return is_written;
-}
-
-static enum verdict find_write_in_later_poll(struct path *path, void *data)
-{
-    const struct access *write = data;
-    const struct step *step = path->step;
-    if (step->kind == STEP_STORE && step->place == write->cursor && is_constant(step->value, NULL))
-        return END_PATH;
-    return step == write->step && path->has_resumed ? END_WALK : WALK_ON;
-}
-
-/* As by `for (i = 0; i < n; i++) { wait; out[i] = next(); }`, whose last poll writes only the last element.
- */
-static bool is_filled_over_polls(const struct cell *cell)
-{
-    FOR_EACH(struct access *, access, cell->accesses) {
-        if (access->cursor &&
-            walk_after(access->step, (struct walk){.visit = find_write_in_later_poll, .data = access}))
-            return true;
-    }
-    return false;
-}
-
-/* What a coroutine, called again by its parent's resume, still does to each cell: place -> effects. */
-static GHashTable *resumed_accesses(const struct draft *draft)
-{
-    const struct coroutine *coroutine = draft->coroutine;
-    GHashTable *accesses = g_hash_table_new(NULL, NULL);
-    const GPtrArray *cells = cells_of(coroutine->graph, draft->subject);
-    bool is_kept =
-        draft->subject->parent && find_escapes(coroutine->graph, draft->subject->root, NULL)->len > 0;
-    g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_READS);
-    FOR_EACH(const struct cell *, cell, cells) {
-        bool is_reread = is_kept || places_overlap(cell->place, coroutine->state) ||
-                         is_live_on_resume(liveness, cell_at, NULL);
-        FOR_EACH(const struct access *, access, cell->accesses)
-            is_reread |= access->step->is_in_prologue && (access->kinds & EFFECT_READ);
-        effect_set kinds =
-            EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
-            (is_only_written_ahead_of_waits(cell) || is_filled_over_polls(cell) ? EFFECT_EARLY : 0);
-        g_hash_table_insert(accesses, (void *)cell->place, GUINT_TO_POINTER(kinds));
-    }
-    return accesses;
-}
-
-/* By how much the function changes a number, if all that it does to it is one `+=` of a constant. */
-static struct range change_of(const struct cell *cell)
-{
-    const struct step *only = NULL;
-    FOR_EACH(const struct access *, access, cell->accesses) {
-        if (only && (access->kinds & EFFECTS_THAT_REPLACE))
-            return any_value;
-        only = access->kinds & EFFECTS_THAT_REPLACE ? access->step : only;
-    }
-    if (only && only->kind == STEP_CALL && !only->loop)
-        return change_by(only, cell->place);
-    int64_t amount = 0;
-    if (!only || !only->is_update || only->loop || !is_constant(only->value->operands[1], &amount) ||
-        amount == INT64_MIN ||
-        (only->value->operation != OPERATION_ADD && only->value->operation != OPERATION_SUBTRACT))
-        return any_value;
-    return range_of(only->value->operation == OPERATION_ADD ? amount : -amount);
-}
-
-struct reach {
-    const struct place *subject;
-    GHashTable *kinds; /* a step that can run -> whether it may then read or write the subject */
-};
-
-static enum verdict collect_reach(struct path *path, void *data)
-{
-    const struct reach *reach = data;
-    const struct step *step = path->step;
-    effect_set kinds = 0;
-    bool is_given_subject = false;
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (!argument_target(step, i) || argument_target(step, i)->root != reach->subject->root)
-            continue;
-        is_given_subject = true;
-        const GPtrArray *effects = argument_effects_given(step, TOPIC_ACCESS, i, &path->facts);
-        FOR_EACH(const struct effect *, effect, effects)
-            kinds |= effect->kinds & (EFFECT_READ | EFFECT_WRITE);
-    }
-    kinds = is_given_subject ? kinds : EFFECT_READ | EFFECT_WRITE;
-    kinds |= GPOINTER_TO_UINT(g_hash_table_lookup(reach->kinds, step));
-    g_hash_table_insert(reach->kinds, (void *)step, GUINT_TO_POINTER(kinds));
-    return WALK_ON;
-}
-
-/* Such as the reads of `transfer(buffer, size, direction)`, where the direction is inwards. */
-static void remove_accesses_ruled_out(const struct draft *draft, const GPtrArray *cells)
-{
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    walk_from_entry(draft, collect_reach, &(struct reach){draft->subject, reached});
-    FOR_EACH(const struct cell *, cell, cells) {
-        FOR_EACH(struct access *, access, cell->accesses) {
-            void *kinds = NULL;
-            if (g_hash_table_lookup_extended(reached, access->site, NULL, &kinds))
-                access->kinds &= GPOINTER_TO_UINT(kinds) | ~(EFFECT_READ | EFFECT_WRITE);
-            else
-                access->kinds = 0;
-        }
-    }
-}
-
-static void summarise_accesses(struct draft *draft)
-{
-    struct graph *graph = draft->graph;
-    guint provisional = provisional_answers(graph->program);
-    const GPtrArray *cells = cells_of(graph, draft->subject);
-    if (draft->question.context)
-        remove_accesses_ruled_out(draft, cells);
-    /* A recursive call writes nothing in the first round, which must not stick. */
-    bool is_recursive = provisional_answers(graph->program) != provisional;
-    g_autoptr(Liveness) read = liveness_new(graph, cells, NEEDED_BY_READS);
-    g_autoptr(Liveness) kept = liveness_new(graph, cells, NEEDED_AT_THE_EXIT);
-    g_autoptr(Liveness) untouched = liveness_new(graph, cells, NEEDED_IF_UNTOUCHED);
-    g_autoptr(GHashTable) resumed = draft->coroutine ? resumed_accesses(draft) : NULL;
-    FOR_EACH(const struct cell *, cell, cells) {
-        /* A plain function that only hands the object to a coroutine resumes as that does. */
-        effect_set shared = EFFECT_RESUMES | EFFECT_EARLY | EFFECT_FILL;
-        struct clause clause = clause_of(0, path_of_place(graph, cell->place));
-        FOR_EACH(const struct access *, access, cell->accesses) {
-            clause.kinds |= access->is_to_neighbour
-                                ? 0
-                                : access->kinds & (EFFECTS_THAT_REPLACE | EFFECT_REREAD | EFFECT_MOVE);
-            shared &= access->is_to_neighbour ? shared : access->kinds;
-        }
-        clause.kinds |= is_live_before(read, cell_at, graph->entry) ? EFFECT_READ : 0;
-        clause.kinds |= resumed ? GPOINTER_TO_UINT(g_hash_table_lookup(resumed, cell->place)) : shared;
-        clause.is_certain = (clause.kinds & EFFECT_WRITE) && !is_live_before(kept, cell_at, graph->entry);
-        /* A function with a result has a way to say whether it wrote. */
-        if (clause.kinds == EFFECT_WRITE && !is_recursive && !draft->question.context &&
-            cell->place->type->kind == TYPE_SCALAR && cell->place == draft->subject &&
-            graph->function->result && graph->function->result->kind == TYPE_VOID &&
-            is_live_before(untouched, cell_at, graph->entry))
-            clause.kinds |= EFFECT_PARTLY;
-        clause.value = clause.is_certain ? change_of(cell) : any_value;
-        /* Which extra argument is read and which written cannot be told. */
-        if (clause.object && g_str_has_suffix(clause.object, "...") && (clause.kinds & EFFECT_READ) &&
-            (clause.kinds & EFFECTS_THAT_REPLACE))
-            clause.kinds = EFFECT_USE;
-        if (clause.object && (clause.kinds & (EFFECT_READ | EFFECT_REREAD | EFFECTS_THAT_REPLACE)))
-            add(draft, clause);
-    }
+    return effect->clause->is_certain && is_unavoidable(draft, effect);
 }
 
 /* A node that is put on a list has its own link set. */
-static bool sets_link(const struct draft *draft)
+static bool sets_link(const struct summary_draft *draft)
 {
     const GPtrArray *cells = cells_of(draft->graph, draft->subject);
     FOR_EACH(const struct cell *, cell, cells) {
@@ -331,7 +162,7 @@ static bool may_unlink(const struct graph *graph)
 }
 
 /* Without a subject, the question is whether the function waits until a transfer is done with its buffer. */
-static void summarise_spins(const struct draft *draft)
+static void summarise_spins(const struct summary_draft *draft)
 {
     FOR_EACH(const struct step *, step, draft->graph->steps) {
         if (!draft->coroutine && !draft->summary->kinds && step->is_reachable && spins(step))
@@ -339,7 +170,7 @@ static void summarise_spins(const struct draft *draft)
     }
 }
 
-static void summarise_escapes(struct draft *draft)
+static void summarise_escapes(struct summary_draft *draft)
 {
     if (!draft->subject) {
         summarise_spins(draft);
@@ -363,7 +194,7 @@ static void summarise_escapes(struct draft *draft)
         add(draft, clause_of(EFFECT_UNLINK, path_of_place(draft->graph, draft->subject)));
 }
 
-static void summarise_freeing(struct draft *draft)
+static void summarise_freeing(struct summary_draft *draft)
 {
     static const struct transition until_return[] = {{ANY_STATE, is_returning, FAULT}, {0}};
     walk_from_entry(draft, collect_effects, draft);
@@ -385,7 +216,7 @@ static bool is_result_returned(const struct step *call)
            call->user->value->step == call;
 }
 
-static void summarise_locks(struct draft *draft)
+static void summarise_locks(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -401,14 +232,9 @@ static void summarise_locks(struct draft *draft)
     }
 }
 
-static bool saves_context(const struct step *step)
-{
-    return step_has_model(step, EFFECT_SETJMP);
-}
-
 static enum verdict find_jump_in_later_poll(struct path *path, void *jump)
 {
-    if (saves_context(path->step))
+    if (step_has_model(path->step, EFFECT_SETJMP))
         return END_PATH;
     return path->step == jump && path->has_resumed ? END_WALK : WALK_ON;
 }
@@ -418,7 +244,7 @@ bool is_contained(const struct effect *unwinding)
     const struct step *step = unwinding->step;
     for (guint i = 0; (unwinding->kinds & EFFECT_LONGJMP) && i < step->index; i++) {
         const struct step *saving = step->graph->steps->pdata[i];
-        if (saves_context(saving) &&
+        if (step_has_model(saving, EFFECT_SETJMP) &&
             (saving->is_in_prologue ||
              !walk_after(saving, (struct walk){.visit = find_jump_in_later_poll, .data = (void *)step})))
             return true;
@@ -427,7 +253,7 @@ bool is_contained(const struct effect *unwinding)
 }
 
 /* A handler of fatal errors stops the program, and blinks an LED to say so. */
-static bool waits_for_ever(const struct draft *draft, const struct effect *effect)
+static bool waits_for_ever(const struct summary_draft *draft, const struct effect *effect)
 {
     return (effect->kinds & EFFECT_BLOCK) && effect->step->loop &&
            !walk_after(effect->step,
@@ -435,12 +261,15 @@ static bool waits_for_ever(const struct draft *draft, const struct effect *effec
 }
 
 /* For the topics in which whatever a callee may do, its caller may do. */
-static void summarise_calls(struct draft *draft)
+static void summarise_calls(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
         struct clause clause = exported(effect);
-        clause.object = NULL;
+        bool takes_semaphore = (effect->kinds & EFFECT_BLOCK) && effect->clause->object;
+        if (takes_semaphore && (!clause.object || !is_blocking(effect)))
+            continue;
+        clause.object = takes_semaphore ? clause.object : NULL;
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
         bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
         clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;
@@ -449,7 +278,7 @@ static void summarise_calls(struct draft *draft)
     }
 }
 
-static void summarise_cancellations(struct draft *draft)
+static void summarise_cancellations(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -461,23 +290,42 @@ static void summarise_cancellations(struct draft *draft)
     }
 }
 
-/* A helper counts as the poll, run, spawn or drop that it makes, if it always does and does no more to the
- * future. */
-static bool only_forwards(const struct draft *draft, const struct effect *handling)
+/* A helper that polls until the future is ready runs it. */
+static bool polls_to_end(const struct effect *poll)
 {
-    /* The caller of a poll has to see the result to know whether the future has finished. */
-    if (!handling->place || ((handling->kinds & EFFECT_POLL) && !is_result_returned(handling->step)))
-        return false;
-    FOR_EACH(const struct step *, step, draft->graph->steps) {
-        if (step != handling->step && step->is_reachable &&
-            (handling_of(step, handling->place) || may_remake(step, handling->place) ||
-             find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN)))
-            return false;
-    }
-    return is_certain(draft, handling);
+    static const struct transition until_ready[] = {
+        {ANY_STATE, is_found_ready, STOP}, {ANY_STATE, is_returning, FAULT}, {0}};
+    return poll->step->loop && !first_fault(until_ready, (struct tracked){poll->step, poll->place, NULL});
 }
 
-static void summarise_futures(struct draft *draft)
+/*
+ * A helper counts as the poll, run, spawn or drop that it always makes. If it may first make the future anew,
+ * the clause also says `reset`; if it may do so afterwards, the clause is not certain.
+ */
+static void add_handling(const struct summary_draft *draft, const struct effect *handling,
+                         struct clause clause)
+{
+    const struct step *own = handling->step;
+    /* The caller of a poll has to see the result to know whether the future has finished. */
+    if ((handling->kinds & EFFECT_POLL) && !is_result_returned(own))
+        clause.kinds = polls_to_end(handling) ? EFFECT_RUN : 0;
+    clause.is_certain = handling->clause->is_certain;
+    FOR_EACH(const struct step *, step, draft->graph->steps) {
+        if (!clause.kinds || step == own || !step->is_reachable)
+            continue;
+        bool is_changed = handling_of(step, handling->place) || may_remake(step, handling->place);
+        bool waits = find_effect(step, TOPIC_FUTURE, EFFECT_JOIN | EFFECT_RUN);
+        if ((is_changed || waits) && step->index < own->index)
+            clause.kinds |= EFFECT_RESET;
+        else if (is_changed || (waits && (clause.kinds & EFFECT_SPAWN)))
+            clause.is_certain = false;
+    }
+    bool tells_nothing = !clause.is_certain && (clause.kinds & (EFFECT_RESET | EFFECT_DROP));
+    if (clause.kinds && !tells_nothing && is_unavoidable(draft, handling))
+        add(draft, clause);
+}
+
+static void summarise_futures(struct summary_draft *draft)
 {
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
@@ -487,12 +335,12 @@ static void summarise_futures(struct draft *draft)
             add(draft, clause_of(EFFECT_JOIN, NULL));
         if ((effect->kinds & EFFECT_AWAITS) && is_result_returned(effect->step) && is_certain(draft, effect))
             add(draft, clause);
-        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object && only_forwards(draft, effect))
-            add(draft, clause);
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object)
+            add_handling(draft, effect, clause);
     }
 }
 
-static void summarise_noreturn(struct draft *draft)
+static void summarise_noreturn(struct summary_draft *draft)
 {
     struct clause clause = clause_of(EFFECT_NORETURN, NULL);
     clause.is_certain = true;
@@ -514,7 +362,7 @@ static struct range pending_statuses(const struct coroutine *coroutine)
 }
 
 /* A coroutine that never finishes is a handler, which its parent only feeds. */
-static void summarise_suspensions(struct draft *draft)
+static void summarise_suspensions(struct summary_draft *draft)
 {
     const struct coroutine *coroutine = draft->coroutine;
     /* A function that returns a coroutine's status stands for that coroutine. */
@@ -537,9 +385,25 @@ static void summarise_suspensions(struct draft *draft)
     add(draft, clause);
 }
 
+/* A struct that is set to zeros member by member counts as 0. */
+static bool is_cleared_struct(const struct value *value)
+{
+    const struct place *local =
+        value && value->step && (value->type->kind == TYPE_RECORD || value->type->is_stand_in) ? value->place
+                                                                                               : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return false;
+    const GPtrArray *steps = steps_of_root(value->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (!step->place || (step->kind == STEP_STORE && !is_zeros(step->value)))
+            return false;
+    }
+    return true;
+}
+
 static enum verdict collect_outcomes(struct path *path, void *data)
 {
-    struct draft *draft = data;
+    struct summary_draft *draft = data;
     const struct graph *graph = draft->graph;
     /* Paths from different returns are kept apart until they reach the exit. */
     if (path->step->kind == STEP_RETURN)
@@ -550,28 +414,33 @@ static enum verdict collect_outcomes(struct path *path, void *data)
     clause.value = clause.object ? facts_range(&path->facts, path->facts.pinned) : any_value;
     while (path->via && path->step->kind != STEP_RETURN)
         path = (struct path *)path->previous;
-    clause.result = facts_evaluate(&path->facts, path->step->value);
+    const struct value *result = path->step->value;
+    clause.result =
+        is_zeros(result) || is_cleared_struct(result) ? range_of(0) : facts_evaluate(&path->facts, result);
     add(draft, clause);
     return draft->summary->clauses->len > MOST_OUTCOMES ? END_WALK : WALK_ON;
 }
 
-static void summarise_returns(struct draft *draft)
+static void summarise_returns(struct summary_draft *draft)
 {
-    if (!walk_from_entry(draft, collect_outcomes, draft))
-        return;
-    draft->summary = summary_new(draft->graph->arena);
-    add(draft, clause_of(EFFECT_RETURN, NULL));
+    if (draft->subject) {
+        if (returns_at_most(draft->graph, draft->subject->root))
+            add(draft, clause_of(EFFECT_AT_MOST, draft->question.subject));
+    } else if (walk_from_entry(draft, collect_outcomes, draft)) {
+        draft->summary = summary_new(draft->graph->arena);
+        add(draft, clause_of(EFFECT_RETURN, NULL));
+    }
 }
 
-static void summarise_time(struct draft *draft)
+static void summarise_time(struct summary_draft *draft)
 {
     if (!draft->coroutine)
-        summarise_timers(draft->graph, draft->summary);
+        summarise_formulas(draft->graph, draft->summary);
 }
 
 struct summary *summarise(struct graph *graph, struct question question)
 {
-    static void (*const summarisers[TOPIC_COUNT])(struct draft *) = {
+    static void (*const summarisers[TOPIC_COUNT])(struct summary_draft *) = {
         [TOPIC_ACCESS] = summarise_accesses,     [TOPIC_ESCAPE] = summarise_escapes,
         [TOPIC_FREE] = summarise_freeing,        [TOPIC_LOCK] = summarise_locks,
         [TOPIC_BLOCK] = summarise_calls,         [TOPIC_UNWIND] = summarise_calls,
@@ -580,10 +449,14 @@ struct summary *summarise(struct graph *graph, struct question question)
         [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
         [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time};
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
-    struct draft draft = {
+    struct summary_draft draft = {
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};
     draft.coroutine = first_coroutine_of(graph->program, graph->function);
     draft.coroutine = draft.coroutine && draft.coroutine->graph ? draft.coroutine : NULL;
+    if (question.subject && question.subject[0] == '#') {
+        summarise_copy(&draft);
+        return draft.summary;
+    }
     if (question.subject && question.subject[0] == '$')
         draft.subject =
             target_of_parameter(graph, (uint32_t)g_ascii_strtoull(question.subject + 1, NULL, 10) - 1);

@@ -61,10 +61,35 @@ const struct place *argument_target(const struct step *call, uint32_t index)
     return index < call->argument_count ? call->arguments[index]->target : NULL;
 }
 
+const struct place *function_called_by(const struct step *call)
+{
+    const struct place *place = call->value->place;
+    /* `(*f)()` calls what `f()` does. */
+    return place && place->kind == PLACE_TARGET && place->type->kind != TYPE_POINTER ? place
+                                                                                     : call->value->target;
+}
+
+const struct node *closure_of(const struct value *value)
+{
+    const struct place *local = value->kind == VALUE_ADDRESS ? value->target : value->place;
+    const struct node *declaration = local && local->depth == 0 ? local->root->declaration : NULL;
+    const struct node *node = declaration ? strip_casts(node_child(declaration, 0)) : value->node;
+    return node && node->kind == NODE_LIST && node->function ? node : NULL;
+}
+
 const struct place *place_of_result(const struct step *call)
 {
     const struct step *user = call->user;
     return user && user->kind == STEP_STORE && user->value && user->value->step == call ? user->place : NULL;
+}
+
+bool may_overwrite(const struct step *step, const struct place *place)
+{
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (places_overlap(argument_target(step, i), place))
+            return true;
+    }
+    return step->kind == STEP_STORE && places_overlap(step->place, place);
 }
 
 bool step_has_model(const struct step *step, effect_set kinds)
@@ -94,15 +119,39 @@ const GPtrArray *steps_of_root(struct graph *graph, const struct variable *root)
         FOR_EACH(const struct step *, step, graph->steps) {
             g_ptr_array_set_size(places, 0);
             g_ptr_array_add(places, (void *)step->place);
-            add_targets(step->kind == STEP_STORE ? step->value : NULL, places);
-            for (uint32_t i = 0; i < step->argument_count; i++)
+            add_targets(step->kind == STEP_STORE || step->kind == STEP_CALL ? step->value : NULL, places);
+            for (uint32_t i = 0; i < step->argument_count; i++) {
                 add_targets(step->arguments[i], places);
+                const struct node *closure = closure_of(step->arguments[i]);
+                for (uint32_t k = 0; closure && k + 1 < closure->count; k++)
+                    g_ptr_array_add(places, (void *)place_pointed_to(graph->places, closure->children[k]));
+            }
             for (guint i = 0; step->is_reachable && i < places->len; i++)
                 index_step(graph, places->pdata[i], step);
         }
     }
     const GPtrArray *steps = g_hash_table_lookup(graph->steps_by_root, root);
     return steps ? steps : &none;
+}
+
+const struct step *sole_store(const struct value *load)
+{
+    const struct place *local = load && load->kind == VALUE_LOAD && load->step ? load->place : NULL;
+    if (!local || local->depth > 0 || local->root->storage != STORAGE_LOCAL)
+        return NULL;
+    const struct step *store = NULL;
+    const GPtrArray *steps = steps_of_root(load->step->graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        bool is_store = step->kind == STEP_STORE && step->place == local;
+        if ((is_store && store) || (step->value && step->value->target == local))
+            return NULL;
+        for (uint32_t i = 0; i < step->argument_count; i++) {
+            if (argument_target(step, i) == local)
+                return NULL;
+        }
+        store = is_store ? step : store;
+    }
+    return store && store->value && store->index < load->step->index ? store : NULL;
 }
 
 const char *quoted_text(struct arena *arena, struct span span)

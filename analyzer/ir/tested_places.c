@@ -94,74 +94,11 @@ static void note_test(struct graph *graph, struct history *history, const struct
         g_hash_table_add(graph->steady, (void *)place);
 }
 
-/* A comparison and its opposite are one condition. */
-static guint condition_hash(gconstpointer key)
-{
-    const struct value *value = key;
-    guint hash = value ? g_direct_hash(value->place) + (guint)value->number : 0;
-    for (uint32_t i = 0; value && i < value->count; i++)
-        hash = (hash * 31) + condition_hash(value->operands[i]);
-    return hash;
-}
-
-static gboolean condition_equal(gconstpointer left, gconstpointer right)
-{
-    const struct value *a = left;
-    const struct value *b = right;
-    if (is_comparison(a) && is_comparison(b) && a->operation == negated(b->operation))
-        return same_value(a->operands[0], b->operands[0]) && same_value(a->operands[1], b->operands[1]);
-    return same_value(a, b);
-}
-
-/* False if evaluating it twice need not give the same result. */
-static bool add_operands(struct condition *condition, const struct value *value)
-{
-    if (value && value->kind == VALUE_LOAD) {
-        if (!value->place || !value->step || value->type->is_volatile)
-            return false;
-        g_ptr_array_add(condition->operands, (void *)value->place);
-        condition->truth.is_in_frame &= value->place->is_in_frame;
-    }
-    for (uint32_t i = 0; value && i < value->count; i++) {
-        if (!add_operands(condition, value->operands[i]))
-            return false;
-    }
-    return true;
-}
-
-static void note_condition(struct graph *graph, const struct value *test, GHashTable *firsts)
-{
-    /* The start of a loop's counter shows that the loop runs at least once. */
-    for (uint32_t i = 0; is_comparison(test) && i < 2; i++)
-        g_hash_table_add(graph->tested, (void *)test->operands[i]->place);
-    /* The value of `n--` is worked out from what n holds afterwards. */
-    const struct value *left = is_comparison(test) ? test->operands[0] : test;
-    if (left->operation == OPERATION_ADD && left->count == 2 && left->operands[0]->assigned)
-        g_hash_table_add(graph->tested, (void *)left->operands[0]->place);
-    const struct value *first = g_hash_table_lookup(firsts, test);
-    if (!first) {
-        g_hash_table_add(firsts, (void *)test);
-        return;
-    }
-    struct condition *condition = g_hash_table_lookup(graph->conditions, first);
-    if (!condition) {
-        condition = ARENA_NEW(graph->arena, struct condition);
-        *condition =
-            (struct condition){{.type = &unknown_type, .is_in_frame = true}, first, arena_list(graph->arena)};
-    }
-    if (add_operands(condition, test)) {
-        g_hash_table_insert(graph->conditions, (void *)first, condition);
-        g_hash_table_insert(graph->conditions, (void *)test, condition);
-        g_hash_table_add(graph->tested, &condition->truth);
-    }
-}
-
 void find_tested_places(struct graph *graph)
 {
     graph->tested = arena_table(graph->arena, NULL, NULL);
     graph->steady = arena_table(graph->arena, NULL, NULL);
     graph->conditions = arena_table(graph->arena, NULL, NULL);
-    g_autoptr(GHashTable) firsts = g_hash_table_new(condition_hash, condition_equal);
     g_autoptr(GHashTable) histories = histories_of(graph);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH(const struct step *, step, graph->steps) {
@@ -171,10 +108,8 @@ void find_tested_places(struct graph *graph)
             g_hash_table_add(graph->tested, (void *)place);
         if (place && history)
             note_test(graph, history, step, place);
-        if (!place && step->kind == STEP_BRANCH && step->value && step->edges &&
-            step->edges->kind == EDGE_TRUE)
-            note_condition(graph, step->value, firsts);
     }
+    find_conditions(graph);
     g_hash_table_remove(graph->tested, NULL);
     /* In `a = b = 0`, the first takes its value from the second. */
     FOR_EACH(const struct step *, step, graph->steps) {

@@ -28,7 +28,7 @@ const char *const builtin_models[] = {
     "strlcpy sprintf snprintf vsprintf vsnprintf asprintf sprintf_P snprintf_P strftime fread: write $1; read $2...",
     "printf fprintf dprintf vprintf vfprintf printf_P printk syslog vsyslog puts fputs fwrite fclose: read $1...",
     "strlen strnlen strcmp strncmp strcasecmp strncasecmp memcmp strdup strndup atoi atol atof: read $1...",
-    "scanf vscanf stat/2 fstat lstat clock_gettime localtime_r gmtime_r waitpid readlink: read $1; write $2...",
+    "scanf vscanf stat/2 fstat lstat localtime_r gmtime_r waitpid readlink: read $1; write $2...",
     "sscanf fscanf vsscanf vfscanf: read $1; read $2; write $3...",
     "strtol strtoul strtoll strtoull strtod strtof: read $1; write $2; keep $1 in $2",
     "itoa/3 ltoa/3 utoa/3 ultoa/3: write $2; keep $2 in result",
@@ -45,7 +45,7 @@ const char *const builtin_models[] = {
     /* POSIX */
     "time/1: weak write $1; clock",
     "pipe/1: weak write $1",
-    "gethostname gettimeofday sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
+    "gethostname sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
     "pthread_create: write $1; read $2; use $4",
     "read/3 pread recv/4: weak write $2",
     "recvfrom: write $2; write $5; read $6",
@@ -67,6 +67,7 @@ const char *const builtin_models[] = {
 
     /* Windows and GLib */
     "Sleep/1 SleepEx: block unless $1 is 0",
+    "WaitForSingleObject: block if $2 is not 0",
     "g_usleep g_thread_join g_cond_wait: block",
     "EnterCriticalSection AcquireSRWLockExclusive AcquireSRWLockShared g_mutex_lock g_rec_mutex_lock: lock $1",
     "TryEnterCriticalSection g_mutex_trylock g_rec_mutex_trylock: lock $1 if result is 1",
@@ -81,6 +82,7 @@ const char *const builtin_models[] = {
     "std::copy std::copy_n std::copy_if std::reverse_copy: read $1; read $2; write $3",
     "std::accumulate std::count std::count_if std::equal std::all_of std::any_of std::none_of: read $1...",
     "std::sort std::stable_sort std::reverse std::rotate: read write $1; read $2...",
+    "std::for_each std::find_if std::transform std::generate std::remove_if: also read $last",
     "swap/2: weak read write move $1...",
     "vector::operator[] array::operator[] deque::operator[] basic_string::operator[]: element",
     "vector::at array::at deque::at basic_string::at: element",
@@ -101,7 +103,10 @@ const char *const builtin_models[] = {
     "ulTaskNotifyTake: block if $2 is not 0",
     "xTaskNotifyWait: write $3; block if $4 is not 0",
     "xEventGroupWaitBits: block if $5 is not 0",
-    "xSemaphoreTake xQueueSemaphoreTake: lock semaphore $1 if result is 1",
+    "xStreamBufferReceive xMessageBufferReceive: write $2; block if $4 is not 0",
+    "xStreamBufferSend xMessageBufferSend: read $2; block if $4 is not 0",
+    "xSemaphoreTake xQueueSemaphoreTake: lock semaphore $1 if result is 1; block $1 if $2 is not 0",
+    "pdMS_TO_TICKS: weak identity",
     "xSemaphoreTakeRecursive xQueueTakeMutexRecursive: lock $1 if result is 1",
     "xSemaphoreGive xSemaphoreGiveRecursive xQueueGiveMutexRecursive: unlock $1",
     "xQueueGenericSend: read $2; unlock $1",
@@ -109,13 +114,21 @@ const char *const builtin_models[] = {
     "taskEXIT_CRITICAL vPortExitCritical xTaskResumeAll: unlock $1",
 
     /* Zephyr */
-    "k_sleep k_msleep k_usleep k_thread_join k_condvar_wait: block",
+    "k_sleep k_msleep k_usleep: block unless $1 is 0",
+    "k_thread_join: block unless $2 is 0",
+    "k_condvar_wait k_timer_status_sync: block",
+    "K_MSEC K_SECONDS K_MINUTES K_TICKS: identity",
+    "k_sem_take: lock semaphore $1 if result is 0; block $1 if $2 is not 0",
+    "k_sem_give: unlock $1",
+    "k_fifo_get k_lifo_get k_queue_get: block if $2 is not 0",
+    "k_poll: block if $3 is not 0",
+    "k_event_wait k_event_wait_all: block if $4 is not 0",
     "k_busy_wait: block if $1 is 1000..",
     "k_mutex_lock: lock $1 if result is 0",
     "k_spin_lock: lock $1",
     "k_mutex_unlock k_spin_unlock: unlock $1",
-    "k_msgq_get: write $2",
-    "k_msgq_put: read $2",
+    "k_msgq_get: write $2; block if $3 is not 0",
+    "k_msgq_put: read $2; block if $3 is not 0",
     "k_timer_start k_work_submit k_work_schedule: read write link $1",
     "k_timer_stop k_work_cancel k_work_cancel_delayable: read write unlink $1",
     "k_fifo_put k_lifo_put k_queue_append: link $2 in $1",
@@ -127,7 +140,7 @@ const char *const builtin_models[] = {
     "osEventFlagsWait: block if $4 is not 0",
     "osThreadFlagsWait: block if $3 is not 0",
     "osMutexAcquire osMutexWait: lock $1 if result is 0",
-    "osSemaphoreAcquire: lock semaphore $1 if result is 0",
+    "osSemaphoreAcquire: lock semaphore $1 if result is 0; block $1 if $2 is not 0",
     "osMutexRelease osSemaphoreRelease: unlock $1",
 
     /* Arduino and avr-libc. A busy-wait of under a millisecond lets hardware settle. */
@@ -154,10 +167,38 @@ const char *const builtin_models[] = {
     "HAL_UART_Transmit_IT HAL_UART_Transmit_DMA HAL_SPI_Transmit_IT HAL_SPI_Transmit_DMA: read link $2",
     "HAL_UART_Receive_IT HAL_UART_Receive_DMA HAL_SPI_Receive_IT HAL_SPI_Receive_DMA: write link $2",
 
+    /* Time limits, for where their headers are absent */
+    "portMAX_DELAY K_FOREVER osWaitForever HAL_MAX_DELAY INFINITE: return if result is 4294967295",
+    "K_NO_WAIT: return if result is 0",
+
     /* The clocks of all these */
     "clock/0 GetTickCount GetTickCount64 g_get_monotonic_time xTaskGetTickCount osKernelGetTickCount: weak clock",
     "k_uptime_get k_uptime_get_32 millis/0 micros/0 time_us_32 time_us_64 esp_timer_get_time HAL_GetTick: weak clock",
-    "clock_time/0 clock_seconds/0: weak clock",
+    "clock_time/0 clock_seconds/0 timeGetTime get_absolute_time k_cycle_get_32 k_uptime_ticks: weak clock",
+    "steady_clock::now system_clock::now high_resolution_clock::now: also clock",
+    "clock_gettime: write $2; clock arm $2 in @clock_gettime",
+    "gettimeofday: write $1; read $2; clock arm $1 in @gettimeofday",
+    "timespec_get: write $1; clock arm $1 in @timespec_get",
+    "QueryPerformanceCounter: write $1; clock arm $1 in @QueryPerformanceCounter",
+    "async_mono_ms time_now time_wall_ns time_mono_ns time_cpu_ns: safec weak clock",
+
+    /* Arithmetic on times */
+    "operator+/2 operator*/2 operator//2 delayed_by_ms delayed_by_us: weak also term $1; term $2",
+    "operator-/2 difftime time_diff/2: weak also term $1; term $2 = -1",
+    "absolute_time_diff_us time_elapsed_ns/2: weak also term $1 = -1; term $2",
+    "operator>/2 operator>=/2: weak also term $1 if result is 1; term $2 = -1 if result is 1",
+    "operator</2 operator<=/2: weak also term $1 = -1 if result is 1; term $2 if result is 1",
+    "duration_cast time_point_cast duration::duration duration::count: also term $1",
+    "time_point::time_point time_point::time_since_epoch to_ms_since_boot to_us_since_boot: also term $1",
+    "operator\"\"h operator\"\"min operator\"\"s operator\"\"ms operator\"\"us operator\"\"ns: weak also term",
+    "make_timeout_time_ms make_timeout_time_us: weak clock term in @get_absolute_time; term $1",
+    "time_reached: weak clock term in @get_absolute_time if result is 1; term $1 = -1 if result is 1",
+
+    /* modm and xpcc */
+    "GenericTimeout::restart: also write arm $1",
+    "GenericTimeout::isExpired: also expiry $1 if result is not 0",
+    "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",
+    "Timeout::isExpired ShortTimeout::isExpired PreciseTimeout::isExpired: weak read $1; expiry $1 if result is not 0",
 
     /* Contiki */
     "timer_set/2 stimer_set: write arm $1",
@@ -191,6 +232,8 @@ const char *const builtin_models[] = {
     "nova_rt_task_join_future: also awaits $1",
     "async_wake/1 Context::wake_by_ref Waker::wake_by_ref: also wake",
     "async_executor: also executor",
+    "async_methods: also methods",
+    "async_context Context: also context",
     "async_cancel/2: read unlink drop $2",
     "async_timeout/2: weak wraps; read keep $1 in result",
     "async_select async_select_: weak wraps; read keep $1... in result",
@@ -237,6 +280,11 @@ const char *const builtin_models[] = {
     "AsyncMutex::try_lock: safec also acquire $1 if result is 1",
     "AsyncSemaphore::try_acquire: safec also acquire semaphore $1 if result is 1",
     "AsyncSemaphore::release: safec also unlock $1",
+    "CancelToken::is_cancelled: safec also term $1 = 0",
+    "JoinHandle: safec also awaits",
+    "JoinHandle::abort: safec also join; cancel $1",
+    "join_handle_for_: safec also awaits $1",
+    "AsyncTask::new: safec also term $1",
     "LocalExecutor Runtime Runtime::init Runtime::close_ *::live_count *::has_ready: safec also executor",
     "Sleep::new Sleep::until YieldNow::new: safec also future",
     "SemAcquire Notified Cancelled OneshotRecv AcceptFut ConnectFut Timeout Cancellable: safec also future",
@@ -245,4 +293,6 @@ const char *const builtin_models[] = {
     "Sleep YieldNow ReadFut WriteFut WriteAllFut ChanRecv ChanSend MutexLock: safec leaf",
     NULL,
 };
+
+const char *const scanning_patterns[] = {"*scan*", "*unpack*", "*parse*", NULL};
 /* clang-format on */

@@ -82,6 +82,14 @@ typedef uint64_t effect_set;
 #define EFFECT_EXECUTOR \
     EFFECT(57) /* a type that runs tasks only when told to, or a method of it that runs none */
 #define EFFECT_FUTURE EFFECT(58) /* a type of future, or a function that only makes one */
+/* Numbers. */
+#define EFFECT_AT_MOST EFFECT(59) /* the result is no greater than that argument */
+/* Types. */
+#define EFFECT_METHODS EFFECT(60) /* a type: a member that points to one is the handle of a future */
+#define EFFECT_CONTEXT EFFECT(61) /* a type: what a poll function is given beside its future */
+/* The result is worked out from the object, or from a reading of the holder, with the sign `value`. With a
+ * `result`, that is what the call gives if the sum is large enough. With EFFECT_USE, it may change unseen. */
+#define EFFECT_TERM EFFECT(62)
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)
@@ -101,7 +109,8 @@ enum topic {
     TOPIC_SUSPEND,
     TOPIC_DRIVE,
     TOPIC_RETURN,
-    TOPIC_TIME,
+    TOPIC_TIME,      /* what the result is worked out from, and what is set to the time or a constant */
+    TOPIC_INSTANCES, /* what a file that calls a coroutine shows of it; see analysis/concurrency.h */
     TOPIC_COUNT,
 };
 
@@ -118,10 +127,11 @@ struct witness {
 
 struct clause {
     effect_set kinds;
-    const char *object;  /* a path such as `$1.next*` or `@name`; NULL if there is none, or it has no name */
-    const char *holder;  /* a path, `result`, or NULL */
-    bool is_certain;     /* it happens on every path that returns */
-    struct range value;  /* what the object holds on return; for a write, by how much it has grown */
+    const char *object; /* a path such as `$1.next*` or `@name`; NULL if there is none, or it has no name */
+    const char *holder; /* a path, `result`, or NULL */
+    bool is_certain;    /* it happens on every path that returns */
+    struct range value; /* what the object holds on return; by how much a write adds; its position in a use by
+                           the holder */
     struct range result; /* what the call returns where this has happened */
     uint32_t guard;      /* if not 0, this happens only where that argument is within `guard_range` */
     struct range guard_range;

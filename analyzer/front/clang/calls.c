@@ -159,7 +159,7 @@ struct node *read_call(struct body *body, CXCursor cursor)
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     bool is_operator = is_operator_call(call->function, first, clang_Cursor_getArgument(cursor, 0));
     if (declaration.kind == CXCursor_Constructor) {
-        call->function = NULL; /* its parameters begin with a `this` that the call does not show */
+        call->special_member = g_steal_pointer(&call->function);
         g_ptr_array_add(parts, NULL);
     } else if (is_operator || !clang_isExpression(first.kind)) {
         g_ptr_array_add(parts, NULL);
@@ -180,6 +180,11 @@ struct node *read_call(struct body *body, CXCursor cursor)
         return read_marker(reader, call, cursor);
     if (reader->unit->language != LANGUAGE_CXX)
         return call;
+    const struct node *receiver = call->flags & FLAG_METHOD ? call_argument(call, 0) : NULL;
+    bool is_of_known_type =
+        receiver && receiver->kind == NODE_ADDRESS && receiver->children[0]->kind != NODE_DEREFERENCE;
+    if (receiver && !is_of_known_type && call->function && clang_Cursor_isDynamicCall(cursor))
+        note_overriders(body, call, declaration);
     call = as_plain_operation(reader, call, declaration);
     /* A macro may number its points with a constexpr function. */
     bool may_be_number =

@@ -83,6 +83,8 @@ struct record *read_record(struct unit *unit, const char *name);
 struct variable *read_variable(struct reader *reader, CXCursor declaration);
 bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions);
 struct function *read_function(struct reader *reader, CXCursor declaration);
+/* The one that a class of the project declares, or NULL. */
+struct function *destructor_in(struct reader *reader, CXCursor record);
 bool is_function_kind(enum CXCursorKind kind);
 
 /* statements.c */
@@ -142,6 +144,8 @@ CXCursor overload_set(CXCursor name);
 GArray *viable_overloads(CXCursor set, int argument_count);
 /* The methods of that name in any class of the project, one of which an open type may turn out to be. */
 GArray *viable_methods(struct body *body, const char *name, int argument_count);
+/* Marks the call as one that may run an override of the method. */
+void note_overriders(struct body *body, struct node *call, CXCursor method);
 /* With an overload in scope, clang makes a call of an operator on an open type. Gives its sign, or NULL. */
 const char *open_operator(struct reader *reader, CXCursor call);
 
