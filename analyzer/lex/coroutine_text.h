@@ -4,7 +4,7 @@
 #include "lex/traits.h"
 
 /* Beside a name's traits: it is a macro that the parse has, or a declared function. */
-enum { TRAIT_IS_KNOWN = 1 << 8 };
+enum { TRAIT_IS_KNOWN = 1 << 9 };
 
 typedef unsigned trait_lookup(const char *name, void *data);
 

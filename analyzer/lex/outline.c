@@ -29,6 +29,16 @@ name_key key_of_name(const char *name)
     return key_of_bytes(name, strlen(name));
 }
 
+GArray *keys_of_pieces(const char *name)
+{
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(name_key));
+    for (const char *joint = name + strspn(name, "_"); (joint = strchr(joint, '_')) && joint[1]; joint++) {
+        const name_key pieces[] = {key_of_bytes(name, (size_t)(joint - name) + 1), key_of_name(joint)};
+        g_array_append_vals(keys, pieces, G_N_ELEMENTS(pieces));
+    }
+    return keys;
+}
+
 static name_key key_of_word(struct span word)
 {
     return word.source ? key_of_bytes(word.source->text + word.begin, word.end - word.begin) : 0;
@@ -93,10 +103,16 @@ static void outline_macro(struct outlining *outlining, const struct directive *l
         if (is_name)
             g_array_append_val(outlining->names, key);
     }
-    add_record(
-        outlining,
-        (struct outline_record){key_of_word(macro.name), RECORD_MACRO, (uint16_t)traits_of_macro(&body), 0},
-        outlining->names);
+    unsigned traits = traits_of_macro(&body);
+    add_record(outlining, (struct outline_record){key_of_word(macro.name), RECORD_MACRO, (uint16_t)traits, 0},
+               outlining->names);
+    g_autofree char *opener = traits & TRAIT_OPENS ? span_text(macro.name) : NULL;
+    g_autoptr(GArray) pieces = opener ? keys_of_pieces(opener) : NULL;
+    for (guint i = 0; pieces && i < pieces->len; i++)
+        add_record(
+            outlining,
+            (struct outline_record){g_array_index(pieces, name_key, i), RECORD_MACRO, TRAIT_IS_PIECE, 0},
+            outlining->names);
 }
 
 static void add_uses(const struct passage *passage, guint from, guint to, GArray *names)

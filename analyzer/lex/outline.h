@@ -8,6 +8,8 @@ typedef guint64 name_key;
 enum { USE_STARTS_STATEMENT = 1 << 0, USE_IS_CALL = 1 << 1, USE_BITS = 3 };
 
 name_key key_of_name(const char *name);
+/* Those of its beginnings and ends, at each underscore, from which ## can make it. */
+GArray *keys_of_pieces(const char *name);
 
 enum record_kind {
     RECORD_MACRO,       /* with the names in its body */

@@ -171,6 +171,8 @@ static void read_sign(struct reading *reading, guint at)
         if (innermost(reading) == SWITCH_CONDITION)
             reading->condition_end = at;
         g_string_truncate(reading->open, reading->open->len - (reading->open->len > 0));
+    } else if (sign == '#' && passage_byte(text, at + 1) == '#' && passage_byte(text, at - 1) != ',') {
+        reading->traits |= TRAIT_PASTES;
     } else if (sign == '?') {
         reading->questions++;
     } else if (sign == ':' && reading->questions > 0) {
@@ -231,6 +233,11 @@ struct passage macro_passage(struct span body, GArray *words)
     for (struct span word; next_word(&body, &word);)
         g_array_append_val(words, word);
     return (struct passage){(const struct span *)(void *)words->data, words->len, 0, SCOPE_FILE};
+}
+
+unsigned traits_completed(unsigned traits)
+{
+    return (traits & TRAIT_PASTES) && (traits & TRAIT_IS_PIECE) ? traits | TRAIT_MAY_DISPATCH : traits;
 }
 
 bool traits_need_parse(unsigned traits)

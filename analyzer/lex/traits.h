@@ -13,6 +13,9 @@ enum trait {
     TRAIT_OPENS = 1 << 4,
     TRAIT_SUSPENDS = 1 << 5,
     TRAIT_IS_COMMON_WORD = 1 << 6, /* such as `yield` and `fork`, which are more often functions */
+    /* A macro with both may put the name of an opening macro together. */
+    TRAIT_PASTES = 1 << 7,
+    TRAIT_IS_PIECE = 1 << 8, /* of such a name, as `PT_` and `_BEGIN` are */
 
     TRAITS_OF_EVIDENCE = TRAIT_OPENS | TRAIT_SUSPENDS,
     TRAITS_OF_OPENER = TRAIT_OPENS | TRAIT_MAY_DISPATCH,
@@ -26,5 +29,7 @@ unsigned traits_of_code(const struct passage *code, struct span *own_label);
 
 /* Fills `words` with those of a macro's body, and gives them as a passage. */
 struct passage macro_passage(struct span body, GArray *words);
+/* Adds what follows once a macro has the traits of all that it names. */
+unsigned traits_completed(unsigned traits);
 /* Whether code with these traits, its macros' included, needs a parse. */
 bool traits_need_parse(unsigned traits);

@@ -67,6 +67,16 @@ static void add_names(GHashTable *table, const char *const *names, unsigned trai
         add_traits(table, key_of_name(*names), traits);
 }
 
+static void add_openers(GHashTable *table, const char *const *names)
+{
+    add_names(table, names, TRAITS_OF_OPENER);
+    for (; *names; names++) {
+        g_autoptr(GArray) pieces = keys_of_pieces(*names);
+        for (guint i = 0; i < pieces->len; i++)
+            add_traits(table, g_array_index(pieces, name_key, i), TRAIT_IS_PIECE);
+    }
+}
+
 static void gather_macros(const GPtrArray *files, GPtrArray *macros)
 {
     FOR_EACH(const struct indexed_file *, file, files) {
@@ -83,11 +93,11 @@ static GHashTable *macro_table(const GPtrArray *files, const GPtrArray *headers)
 {
     GHashTable *table = g_hash_table_new(NULL, NULL);
     for (const struct library *library = known_libraries; library->name; library++) {
-        add_names(table, library->opening, TRAITS_OF_OPENER);
+        add_openers(table, library->opening);
         add_names(table, library->suspending, TRAITS_OF_SUSPENDER);
         add_names(table, library->suspending_words, TRAIT_IS_COMMON_WORD);
     }
-    add_names(table, other_opening_macros, TRAITS_OF_OPENER);
+    add_openers(table, other_opening_macros);
     add_names(table, other_suspending_macros, TRAITS_OF_SUSPENDER);
     add_names(table, executor_names, TRAIT_MAY_DRIVE);
     g_autoptr(GPtrArray) macros = g_ptr_array_new();
@@ -100,7 +110,7 @@ static GHashTable *macro_table(const GPtrArray *files, const GPtrArray *headers)
             unsigned traits = macro->traits;
             for (uint32_t i = 0; i < macro->count; i++)
                 traits |= traits_in(table, macro->names[i]) & ~(unsigned)TRAIT_IS_COMMON_WORD;
-            has_grown |= add_traits(table, macro->name, traits);
+            has_grown |= add_traits(table, macro->name, traits_completed(traits));
         }
     }
     return table;

@@ -173,7 +173,7 @@ static void read_macro(struct parse_macros *macros, struct known_name *macro)
             macro->traits |= g_str_has_suffix(name, "begin") ? TRAITS_OF_OPENER : TRAITS_OF_SUSPENDER;
         unsigned traits = parse_macro_traits(name, macros);
         /* A name that the parse lacks is a macro only if it is used as one. */
-        if (!(traits & TRAIT_IS_KNOWN) && !passage_starts_statement(&body, i) &&
+        if (!(traits & (TRAIT_IS_KNOWN | TRAIT_IS_PIECE)) && !passage_starts_statement(&body, i) &&
             passage_byte(&body, i + 1) != '(')
             continue;
         macro->traits |= traits & ~(unsigned)TRAIT_IS_COMMON_WORD;
@@ -198,7 +198,7 @@ unsigned parse_macro_traits(const char *name, void *macros)
         return table->elsewhere(name, table->data);
     if (!known->is_read && known->macro) {
         read_macro(macros, known);
-        known->traits |= traits_of_bundled(known->macro, name);
+        known->traits = traits_completed(known->traits) | traits_of_bundled(known->macro, name);
     }
     return known->traits | TRAIT_IS_KNOWN;
 }
