@@ -100,7 +100,7 @@ static const struct summary *summary_through_pointer(const struct step *call, st
 
 static bool model_answers(const struct step *call, struct question question)
 {
-    if (!step_has_model(call, EFFECT_ALSO))
+    if (!call->model || !step_has_model(call, EFFECT_ALSO))
         return call->model;
     FOR_EACH(const struct clause *, clause, call->model->clauses) {
         if (clause->kinds & topic_effects(question.topic))
