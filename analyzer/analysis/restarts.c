@@ -303,8 +303,8 @@ bool find_restart(const struct coroutine *coroutine, const struct step *step, st
     if (!is_action || !step->leads_to_dispatch || coroutine->suspensions->len == 0 ||
         same_expansion(step->node, coroutine->dispatch) || !runs_on_every_poll(step))
         return false;
-    bool may_be_time =
-        step->kind == STEP_CALL || (step->value && !is_constant(step->value, NULL) && !step->value->target);
+    bool may_be_time = step->kind == STEP_CALL || (step->value && !step->value->target &&
+                                                   present_in(formula_of(step->graph, step->value)));
     g_autoptr(GArray) resets =
         may_reset(step) ? resets_by(step) : g_array_new(FALSE, FALSE, sizeof(struct reset));
     if (resets->len == 0 && copies_setting(step))

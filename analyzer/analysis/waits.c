@@ -31,7 +31,7 @@ static enum verdict note_outcome(struct path *path, void *data)
         outcomes->leaves = true;
     else
         return WALK_ON;
-    return END_PATH;
+    return outcomes->suspension && outcomes->repeats && outcomes->leaves ? END_WALK : END_PATH;
 }
 
 /* Every edge leads to a step that does nothing, so a walk may start after that. */
