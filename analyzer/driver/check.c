@@ -1,6 +1,7 @@
 #include "driver/check.h"
 
 #include "base/each.h"
+#include "driver/choices.h"
 #include "driver/configurations.h"
 
 struct check {
@@ -9,21 +10,15 @@ struct check {
     const struct analysis_options *options;
     struct unit *first;
     struct planner *planner;
+    struct choices *choices;
     struct report *report;
     GHashTable *findings; /* the keys of those in the report */
 };
 
-/* The message may differ between configurations, as it names a suspension or a member. */
-static char *key_of(const struct finding *finding)
-{
-    return g_strdup_printf("%s %u %u %s %s", finding->rule, finding->location.begin.line,
-                           finding->location.begin.column, finding->subject, finding->location.file);
-}
-
 static bool has_news(const struct check *check, const struct report *part)
 {
     FOR_EACH(const struct finding *, finding, part->findings) {
-        g_autofree char *key = key_of(finding);
+        g_autofree char *key = finding_key(finding);
         if (!g_hash_table_contains(check->findings, key))
             return true;
     }
@@ -31,7 +26,7 @@ static bool has_news(const struct check *check, const struct report *part)
         if (entry->in_coroutine && !entry->is_included)
             return true;
     }
-    return false;
+    return choices_may_be_settled_by(check->choices, part);
 }
 
 static void take_coroutine(struct report *report, const struct coroutine_entry *entry)
@@ -61,7 +56,7 @@ static void take_part(const struct check *check, const struct configuration *con
 {
     struct report *report = check->report;
     FOR_EACH(const struct finding *, finding, part->findings) {
-        if (!g_hash_table_add(check->findings, key_of(finding)))
+        if (!g_hash_table_add(check->findings, finding_key(finding)))
             continue;
         struct finding *copy = report_copy_finding(report, finding);
         struct note note = {copy->location,
@@ -93,6 +88,7 @@ static void check_configuration(const struct check *check, const struct configur
         planner_split_last(check->planner);
         return;
     }
+    choices_note(check->choices, unit, part, !configuration->first);
     planner_note(check->planner, unit, part);
     name_configuration(part, configuration->first ? configuration->name
                                                   : check->first->build_names->pdata[configuration->build]);
@@ -101,14 +97,14 @@ static void check_configuration(const struct check *check, const struct configur
 
 static void check_other_configurations(struct loader *loader, const struct load_request *request,
                                        const struct analysis_options *options, struct unit *first,
-                                       struct report *report)
+                                       struct choices *choices, struct report *report)
 {
     g_autoptr(Planner) planner = planner_new(loader, request, first);
     g_autoptr(GHashTable) findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const struct check check = {loader, request, options, first, planner, report, findings};
+    const struct check check = {loader, request, options, first, planner, choices, report, findings};
     planner_note(planner, first, report);
     FOR_EACH(const struct finding *, finding, report->findings)
-        g_hash_table_add(findings, key_of(finding));
+        g_hash_table_add(findings, finding_key(finding));
     for (guint build = 1; build < first->build_names->len; build++) {
         g_autofree char *name = g_strconcat("of ", first->build_names->pdata[build], NULL);
         check_configuration(&check, &(struct configuration){.name = name, .build = build}, false);
@@ -117,6 +113,7 @@ static void check_other_configurations(struct loader *loader, const struct load_
     for (const struct configuration *next; (next = planner_next(planner, &is_combined));)
         check_configuration(&check, next, is_combined);
     planner_finish(planner, report);
+    choices_drop_cured(choices, report);
 }
 
 struct unit *check_file(struct loader *loader, const struct load_request *request,
@@ -130,8 +127,10 @@ struct unit *check_file(struct loader *loader, const struct load_request *reques
     analyse_unit(first, &options, report);
     loader_projects(loader, first, request);
     name_configuration(report, first->build_names->len > 0 ? first->build_names->pdata[0] : "default");
-    if (!options.first_configuration_only)
-        check_other_configurations(loader, request, &options, first, report);
+    g_autoptr(Choices) choices = choices_new(first->source);
+    choices_note(choices, first, report, first->build_names->len > 0);
+    if (!options.first_configuration_only || choices_are_open(choices))
+        check_other_configurations(loader, request, &options, first, choices, report);
     project_linker_finish(linker, first);
     return first;
 }

@@ -46,6 +46,9 @@ static bool follow(struct report *preview, const struct document *document, stru
 
 void preview_carry_over(struct report *preview, const struct document *document)
 {
+    /* A finding that other configurations may take back has them checked at once. */
+    if (has_several_configurations(preview))
+        return;
     FOR_EACH(const struct finding *, finding, document->report->findings) {
         struct location location = finding->location;
         if (!finding_configuration(finding) || !follow(preview, document, &location))

@@ -98,6 +98,45 @@ START_TEST(a_finding_of_every_configuration_is_reported_once)
 }
 END_TEST
 
+#define AFTER_YIELD(code) \
+    THREAD_MACROS \
+        "int sum(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n    YIELD(at);\n" code \
+        "    *out = total;\n    END(at);\n}\n"
+#define SET "    total = 1;\n"
+#define OTHER "    ++*out;\n"
+
+static const struct {
+    const char *code, *findings;
+} choices[] = {
+    {AFTER_YIELD("#if A\n" SET "#elif B\n" SET "#endif\n"), ""},
+    {AFTER_YIELD("#if A\n" SET "#elif B\n" SET "#else\n#error no board\n#endif\n"), ""},
+    {AFTER_YIELD(UNDER("BOARD == 1", SET) UNDER("BOARD == 2", SET)), ""},
+    {AFTER_YIELD(UNDER("LOUD", OTHER) OTHER "#if A\n" SET "#elif B\n" SET "#endif\n"), ""},
+    /* One board does lose it. */
+    {AFTER_YIELD("#if A\n" SET "#elif B\n" OTHER "#endif\n"), "[first]"},
+    {AFTER_YIELD(UNDER("A", SET) UNDER("LOUD", OTHER)), "[first]"},
+    /* A single branch is an option, and a build may well leave it off. */
+    {AFTER_YIELD(UNDER("A", SET)), "[first]"},
+    {AFTER_YIELD(UNDER("SAFE", SET) OTHER "#if A\n" OTHER "#elif B\n" OTHER "#endif\n"), "[first]"},
+    {AFTER_YIELD(UNDER("RADIO", "#if A\n" SET "#elif B\n" SET "#endif\n")), "[first]"},
+};
+
+START_TEST(a_fault_that_every_alternative_cures_is_no_finding)
+{
+    scratch_write("a.c", choices[_i].code);
+    EXPECT_RUN(*choices[_i].findings ? 1 : 0, choices[_i].findings, "a.c");
+}
+END_TEST
+
+START_TEST(a_real_build_may_take_no_alternative)
+{
+    scratch_write("a.c", choices[0].code);
+    EXPECT_RUN(1, "[first]", "a.c", "--", "-UA", "-UB");
+    scratch_write("compile_flags.txt", "-DC\n");
+    EXPECT_RUN(1, "[first]", "a.c");
+}
+END_TEST
+
 START_TEST(what_the_user_turns_off_is_skipped)
 {
     scratch_write("a.c", "#define SENDS (RADIO)\n" THREAD_MACROS UNDER("SENDS", FAULT));
@@ -210,6 +249,8 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, each_branch_is_read_and_names_its_configuration, 0, G_N_ELEMENTS(programs));
+    tcase_add_loop_test(tests, a_fault_that_every_alternative_cures_is_no_finding, 0, G_N_ELEMENTS(choices));
+    tcase_add_test(tests, a_real_build_may_take_no_alternative);
     tcase_add_test(tests, a_finding_of_every_configuration_is_reported_once);
     tcase_add_test(tests, what_the_user_turns_off_is_skipped);
     tcase_add_test(tests, each_entry_of_each_database_is_read);
