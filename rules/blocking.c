@@ -1,13 +1,11 @@
 /* Code that keeps the executor's thread from the other coroutines. */
-#include "analysis/concurrency.h"
 #include "analysis/locks.h"
+#include "analysis/threads.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
 static void check_calls(struct lint *lint, const struct coroutine *coroutine)
 {
-    if (has_thread_to_itself(lint->program, coroutine))
-        return;
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
         const struct effect *blocking = NULL;
         const GPtrArray *effects = step->is_reachable ? effects_of(step, TOPIC_BLOCK) : NULL;
@@ -15,6 +13,8 @@ static void check_calls(struct lint *lint, const struct coroutine *coroutine)
             blocking = is_blocking(effects->pdata[i]) ? effects->pdata[i] : NULL;
         if (!blocking)
             continue;
+        if (has_thread_to_itself(lint->program, coroutine))
+            return;
         struct finding *finding = lint_report(lint, step->span, callee_name(step),
                                               "blocks the thread, and every coroutine that runs on it");
         const struct witness *last = blocking->clause->witness;
@@ -39,7 +39,7 @@ const struct rule rule_blocking_call = {
     .why =
         "Coroutines take turns on one thread, so a sleep or a join stops them all, and a nested `block_on` aborts or "
         "deadlocks. The rule follows calls through the project's files, constructors, destructors, callbacks and function pointers whose targets "
-        "are known, and shows the chain. A busy-wait of under a millisecond is fine, as is a handler that blinks for ever. Add names under `blocking_calls` "
+        "are known, and shows the chain. A busy-wait of under a millisecond is fine, as is a handler that blinks for ever, or a coroutine that is the only one which its core or thread schedules. Add names under `blocking_calls` "
         "or `models` in the config. Taking a lock is left to `lock-across-await`, but a semaphore that the coroutine waits for and never gives back counts here.",
     .ignore_when = "The coroutine has the thread to itself, or the wait is too short to matter.",
     .example =

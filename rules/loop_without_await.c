@@ -1,6 +1,6 @@
 /* Loops that keep the executor's thread for ever. */
-#include "analysis/concurrency.h"
 #include "analysis/laps.h"
+#include "analysis/threads.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 #include "shapes/loops.h"
@@ -85,7 +85,7 @@ const struct rule rule_loop_without_await = {
         "The rule reports a loop with no exit and no suspension. It also reports a lap with no suspension that changes "
         "nothing which its tests read, such as a spin on a flag that only another coroutine sets. What is `volatile`, or a global "
         "that a plain function writes, may be changed by an interrupt, and what a lap tests by any callee that has no model.\n\n"
-        "A loop that polls other coroutines is a scheduler, and is fine. So is a coroutine that never suspends and is the only one that its thread schedules.",
+        "A loop that polls other coroutines is a scheduler, and is fine. So is a coroutine that is the only one that its thread schedules.",
     .ignore_when = "The loop halts the device on purpose, as to wait for a watchdog.",
     .example =
         {LANGUAGE_C,

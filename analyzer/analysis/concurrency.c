@@ -315,25 +315,3 @@ const struct summary *summarise_instances(struct program *program, const char *o
         summary_add(program->arena, summary, clause);
     return summary;
 }
-
-bool has_thread_to_itself(struct program *program, const struct coroutine *coroutine)
-{
-    if (coroutine->suspensions->len > 0 || coroutine->mechanism == MECHANISM_ASYNC)
-        return false;
-    bool is_scheduled = false;
-    FOR_EACH(struct function *, function, program->unit->functions) {
-        const struct node *body = function->is_library ? NULL : function_body(function);
-        bool hands_it = false;
-        bool hands_another = false;
-        FOR_EACH_NODE(node, body) {
-            if (node->kind != NODE_FUNCTION || !first_coroutine_of(program, node->function))
-                continue;
-            hands_it |= node->function == coroutine->function;
-            hands_another |= node->function != coroutine->function;
-        }
-        if (hands_it && (hands_another || is_called_in_unit(program, function)))
-            return false;
-        is_scheduled |= hands_it;
-    }
-    return is_scheduled;
-}

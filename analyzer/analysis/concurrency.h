@@ -17,6 +17,3 @@ const struct summary *summarise_instances(struct program *program, const char *o
                                           const char *state);
 /* Whether its coroutine comes to the step with a lock that keeps other instances away. */
 bool takes_turns(const struct step *step);
-/* Whether it never suspends, and is the only coroutine that some thread's main function hands to a scheduler.
- */
-bool has_thread_to_itself(struct program *program, const struct coroutine *coroutine);

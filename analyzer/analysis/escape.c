@@ -328,6 +328,22 @@ static bool unlinks(const struct step *call, const struct place *object)
     return false;
 }
 
+/* Of a table whose index is not known, another address goes into another element. Null goes into the same. */
+static bool adds_to_table(const struct escape *escape, const struct step *step)
+{
+    const struct step *first = escape->step;
+    if (!escape->holder || escape->holder->is_exact || !place_is_indexed(escape->holder) ||
+        step->kind != first->kind)
+        return false;
+    if (step->kind == STEP_STORE)
+        return step->place == first->place && step->value && step->value->kind == VALUE_ADDRESS;
+    bool is_alike =
+        step->callee && step->callee == first->callee && step->argument_count == first->argument_count;
+    for (uint32_t i = 0; is_alike && i < step->argument_count; i++)
+        is_alike = first->arguments[i]->kind != VALUE_ADDRESS || step->arguments[i]->kind == VALUE_ADDRESS;
+    return is_alike;
+}
+
 bool ends_escape(const struct escape *escape, const struct step *step)
 {
     const struct place *holder = escape->holder;
@@ -336,6 +352,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
     bool is_buffer = escape->step->kind == STEP_STORE || (object && object->type->kind == TYPE_SCALAR);
     if (escape->is_linked && (is_buffer ? spins(step) : !holder && is_test_of_spin(step)))
         return true;
+    if (adds_to_table(escape, step))
+        return false;
     if (step->kind == STEP_STORE)
         return !step->is_update && place_depends_on(holder, step->place);
     if (step->kind != STEP_CALL && step->kind != STEP_OPAQUE)

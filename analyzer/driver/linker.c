@@ -30,6 +30,22 @@ static void keep_nearest(GPtrArray *paths, const char *caller)
     }
 }
 
+/* Programs that began as copies of each other have files of the same name, and each links its own. */
+static void drop_others_copies(GPtrArray *paths, const char *caller)
+{
+    const char *own = NULL;
+    FOR_EACH(const char *, path, paths) {
+        if (folder_count(path) == folder_count(caller) &&
+            shared_folders(path, caller) == folder_count(caller))
+            own = path;
+    }
+    g_autofree char *name = own ? g_strdup(strrchr(own, '/')) : NULL;
+    for (guint i = paths->len; name && i-- > 0;) {
+        if (paths->pdata[i] != own && g_str_has_suffix(paths->pdata[i], name))
+            g_ptr_array_remove_index(paths, i);
+    }
+}
+
 /* The effects that the topic's answer can only come from a call for; 0 if a body needs no call to give one.
  */
 static effect_set effects_to_reach(enum topic topic)
@@ -92,6 +108,7 @@ static const struct summary *find_callee(struct linker *base, const struct step 
         if (is_header_path(paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
     }
+    drop_others_copies(paths, unit->path);
     if (paths->len > MOST_BOARDS)
         keep_nearest(paths, unit->path);
     effect_set kinds = paths->len > 0 ? effects_to_reach(question.topic) : 0;

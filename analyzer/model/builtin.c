@@ -46,7 +46,7 @@ const char *const builtin_models[] = {
     "time/1: weak write $1; clock",
     "pipe/1: weak write $1",
     "gethostname sigemptyset sigfillset sem_init pthread_mutex_init: write $1; read $2...",
-    "pthread_create: write $1; read $2; use $4",
+    "pthread_create: write $1; read $2; use $4; launch",
     "read/3 pread recv/4: weak write $2",
     "recvfrom: write $2; write $5; read $6",
     "accept/3 getsockname getpeername: write $2; read $3",
@@ -170,6 +170,9 @@ const char *const builtin_models[] = {
     /* Time limits, for where their headers are absent */
     "portMAX_DELAY K_FOREVER osWaitForever HAL_MAX_DELAY INFINITE: return if result is 4294967295",
     "K_NO_WAIT: return if result is 0",
+
+    /* What starts another core or thread */
+    "multicore_launch_core1 xTaskCreate xTaskCreatePinnedToCore osThreadNew k_thread_create: also launch",
 
     /* The clocks of all these */
     "clock/0 GetTickCount GetTickCount64 g_get_monotonic_time xTaskGetTickCount osKernelGetTickCount: weak clock",

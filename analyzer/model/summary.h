@@ -90,6 +90,8 @@ typedef uint64_t effect_set;
 /* The result is worked out from the object, or from a reading of the holder, with the sign `value`. With a
  * `result`, that is what the call gives if the sum is large enough. With EFFECT_USE, it may change unseen. */
 #define EFFECT_TERM EFFECT(62)
+/* Processors. */
+#define EFFECT_LAUNCH EFFECT(63) /* it runs the function that it is given on a core or thread of its own */
 
 #define EFFECTS_THAT_REPLACE (EFFECT_WRITE | EFFECT_USE | EFFECT_CLOBBER)
 #define EFFECTS_THAT_HANDLE (EFFECT_POLL | EFFECT_RUN | EFFECT_SPAWN | EFFECT_DROP)

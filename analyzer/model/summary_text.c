@@ -14,7 +14,7 @@ static const char *const effect_words[] = {
     "drive",     "return",   "depends",  "setjmp",     "alloca",  "va_start", "unevaluated", "identity",
     "element",   "forget",   "is_ready", "is_pending", "stream",  "leaf",     "also",        "weak",
     "safec",     "wraps",    "clock",    "arm",        "expiry",  "wake",     "acquire",     "awaits",
-    "take",      "executor", "future",   "at_most",    "methods", "context",  "term"};
+    "take",      "executor", "future",   "at_most",    "methods", "context",  "term",        "launch"};
 
 static bool take(char ***words, const char *word)
 {

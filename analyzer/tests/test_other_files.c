@@ -139,6 +139,15 @@ START_TEST(a_finding_must_hold_for_every_board)
 }
 END_TEST
 
+START_TEST(a_copied_program_links_the_file_beside_it)
+{
+    scratch_write("a.c", CALLER("step();", ""));
+    scratch_write("copy/hal.c", IDLES("step"));
+    start_with("hal.c", SLEEPS("step"));
+    EXPECT_FINDINGS(1, BLOCKED, "a.c");
+}
+END_TEST
+
 START_TEST(a_change_far_down_the_calls_is_seen_and_blamed)
 {
     scratch_write("a.c", CALLER("step(); n = 1;", "use(&n);"));
@@ -185,6 +194,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));
     tcase_add_test(tests, a_finding_shows_its_calls_through_files_that_call_each_other);
     tcase_add_test(tests, a_finding_must_hold_for_every_board);
+    tcase_add_test(tests, a_copied_program_links_the_file_beside_it);
     tcase_add_test(tests, a_change_far_down_the_calls_is_seen_and_blamed);
     tcase_add_test(tests, a_long_chain_of_files_is_followed);
     Suite *suite = suite_create("other files");
