@@ -1,5 +1,6 @@
 #include "driver/cache.h"
 
+#include "base/checksum.h"
 #include "base/limits.h"
 #include "base/system.h"
 #include "driver/dependencies.h"
@@ -11,12 +12,12 @@
 #include <utime.h>
 
 /*
- * An entry is a checksum in hex, then the three fingerprints, the dependencies and a report or summaries.
+ * An entry is a checksum, then the three fingerprints, the dependencies and a report or summaries.
  * The first digit of its name is that of its folder. Each folder has an equal share of the size limit, so a
  * run need only trim those that it wrote to.
  */
 #define ENTRY_TYPE(content) "(tssay" content ")"
-enum { CHECKSUM_LENGTH = 32, SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
+enum { CHECKSUM_LENGTH = sizeof(guint64), SHARDS = 16, BLOCK_BYTES = 512, SECONDS_PER_DAY = 24 * 60 * 60 };
 
 /* They steer the search for headers, and for the compiler whose headers a database means. */
 static const char *const header_path_variables[] = {
@@ -122,12 +123,9 @@ static char *entry_path(const struct cache *cache, const char *key)
 }
 
 /* It covers the key, so that an entry under another's name counts as corrupt. */
-static char *checksum_of(const char *key, const void *bytes, size_t size)
+static guint64 seal_of(const char *key, const void *bytes, size_t size)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    add_text(sum, key);
-    g_checksum_update(sum, bytes, (gssize)size);
-    return g_strdup(g_checksum_get_string(sum));
+    return checksum_mix(checksum_of(key, strlen(key)), checksum_of(bytes, size));
 }
 
 static GVariant *read_entry(const struct cache *cache, const char *key, const char *type)
@@ -141,8 +139,8 @@ static GVariant *read_entry(const struct cache *cache, const char *key, const ch
     if (!g_file_get_contents(path, &bytes, &size, NULL) || size <= CHECKSUM_LENGTH)
         return NULL;
     const char *body = bytes + CHECKSUM_LENGTH;
-    g_autofree char *checksum = checksum_of(key, body, size - CHECKSUM_LENGTH);
-    if (memcmp(checksum, bytes, CHECKSUM_LENGTH) != 0)
+    guint64 checksum = seal_of(key, body, size - CHECKSUM_LENGTH);
+    if (memcmp(&checksum, bytes, CHECKSUM_LENGTH) != 0)
         return NULL;
     /* Trimming goes by this time. */
     if (cache->opened.tv_sec - file.st_mtime > SECONDS_PER_DAY)
@@ -161,8 +159,8 @@ static bool write_entry(struct cache *cache, const char *key, GVariant *packed_d
     g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
         "(tss**)", survey_status_print(cache->survey, dependencies),
         survey_own_print(cache->survey, dependencies), content_print, packed_dependencies, report));
-    g_autofree char *checksum = checksum_of(key, g_variant_get_data(entry), g_variant_get_size(entry));
-    g_autoptr(GString) bytes = g_string_new(checksum);
+    guint64 checksum = seal_of(key, g_variant_get_data(entry), g_variant_get_size(entry));
+    g_autoptr(GString) bytes = g_string_new_len((const char *)&checksum, sizeof checksum);
     g_string_append_len(bytes, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));
 
     g_autofree char *path = entry_path(cache, key);

@@ -1,5 +1,6 @@
 #include "driver/dependencies.h"
 
+#include "base/checksum.h"
 #include "base/each.h"
 #include "base/limits.h"
 #include "base/sort.h"
@@ -42,11 +43,33 @@ struct survey {
     guint look;
 };
 
+static void add_path(GString *list, enum role role, const char *path)
+{
+    g_string_append_c(list, (char)role);
+    g_string_append_len(list, path, (gssize)strlen(path) + 1);
+}
+
 static void add_paths(GString *list, enum role role, const GPtrArray *paths)
 {
+    FOR_EACH(const char *, path, paths)
+        add_path(list, role, path);
+}
+
+/* A long include path lacks thousands of headers. A folder's listing then stands for the many that it lacks.
+ */
+static void add_absences(GString *list, const GPtrArray *paths)
+{
+    enum { MOST_LISTED = 500, MOST_LISTED_IN_FOLDER = 2 };
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(long_string_hash, g_str_equal, g_free, NULL);
     FOR_EACH(const char *, path, paths) {
-        g_string_append_c(list, (char)role);
-        g_string_append_len(list, path, (gssize)strlen(path) + 1);
+        char *folder = paths->len > MOST_LISTED && !strstr(path, "/.") ? g_path_get_dirname(path) : NULL;
+        guint count = folder ? GPOINTER_TO_UINT(g_hash_table_lookup(counts, folder)) + 1 : 0;
+        if (count <= MOST_LISTED_IN_FOLDER)
+            add_path(list, ROLE_ABSENT, path);
+        else if (count == MOST_LISTED_IN_FOLDER + 1)
+            add_path(list, ROLE_FOLDER, folder);
+        if (folder)
+            g_hash_table_insert(counts, folder, GUINT_TO_POINTER(count));
     }
 }
 
@@ -55,7 +78,7 @@ GBytes *dependencies_of(const struct unit *unit)
     GString *list = g_string_new(NULL);
     g_string_printf(list, "%c%s%c", ROLE_FILE, unit->path, '\0');
     add_paths(list, ROLE_FILE, unit->inputs);
-    add_paths(list, ROLE_ABSENT, unit->absent_inputs);
+    add_absences(list, unit->absent_inputs);
     add_paths(list, ROLE_FOLDER, unit->listed_folders);
     add_paths(list, ROLE_ANSWER, unit->answers);
     if (unit->database_root)
@@ -146,7 +169,7 @@ static void sighting_free(void *data)
 struct survey *survey_new(void)
 {
     struct survey *survey = g_new0(struct survey, 1);
-    survey->sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free);
+    survey->sightings = g_hash_table_new_full(long_string_hash, g_str_equal, g_free, sighting_free);
     return survey;
 }
 
@@ -194,42 +217,24 @@ static void sight_databases(struct sighting *sighting, const char *root)
     sighting->digest = g_strdup(paths->str);
 }
 
-static guint64 mix(guint64 sum, guint64 word)
-{
-    return ((sum << 29 | sum >> 35) ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + 1;
-}
-
-static guint64 mark_of(const struct status *status)
-{
-    const gint64 words[] = {status->mode,
-                            status->inode,
-                            status->size,
-                            status->modified_seconds,
-                            status->modified_nanoseconds,
-                            status->changed_seconds,
-                            status->changed_nanoseconds};
-    guint64 mark = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        mark = mix(mark, (guint64)words[i]);
-    return mark;
-}
-
 static struct sighting *sight(struct survey *survey, const char *entry)
 {
     struct sighting *sighting = g_hash_table_lookup(survey->sightings, entry);
     if (sighting && sighting->look == survey->look)
         return sighting;
-    struct sighting *fresh = g_new0(struct sighting, 1);
+    struct sighting fresh = {.look = survey->look};
     if (entry[0] == ROLE_DATABASE_ROOT)
-        sight_databases(fresh, entry + 1);
+        sight_databases(&fresh, entry + 1);
     else
-        fresh->status = status_of(entry + 1);
-    fresh->mark = mark_of(&fresh->status);
-    fresh->look = survey->look;
-    if (sighting && sighting->is_settled && sighting->mark == fresh->mark && !fresh->digest)
-        fresh->digest = g_steal_pointer(&sighting->digest);
-    g_hash_table_insert(survey->sightings, g_strdup(entry), fresh);
-    return fresh;
+        fresh.status = status_of(entry + 1);
+    fresh.mark = checksum_of(&fresh.status, sizeof fresh.status);
+    if (!sighting)
+        g_hash_table_insert(survey->sightings, g_strdup(entry), sighting = g_new0(struct sighting, 1));
+    if (sighting->is_settled && sighting->mark == fresh.mark && !fresh.digest)
+        fresh.digest = g_steal_pointer(&sighting->digest);
+    g_free(sighting->digest);
+    *sighting = fresh;
+    return sighting;
 }
 
 static char *folder_digest(const char *path)
@@ -284,7 +289,7 @@ guint64 survey_status_print(struct survey *survey, GBytes *dependencies)
 {
     guint64 print = 0;
     for (const char *entry = NULL; (entry = next_entry(dependencies, entry));)
-        print = mix(print, sight(survey, entry)->mark);
+        print = checksum_mix(print, sight(survey, entry)->mark);
     return print;
 }
 

@@ -1,5 +1,6 @@
 #include "project/disk.h"
 
+#include "base/checksum.h"
 #include "base/each.h"
 #include "base/sort.h"
 
@@ -26,7 +27,6 @@ struct disk {
     struct unit *unit;
     GHashTable *overlays;
     unsigned load;
-    const GPtrArray *noted_folders;
 };
 
 struct disk *disk_new(void)
@@ -34,7 +34,7 @@ struct disk *disk_new(void)
     struct arena *arena = arena_new();
     struct disk *disk = ARENA_NEW(arena, struct disk);
     disk->arena = arena;
-    disk->entries = arena_table(arena, g_str_hash, g_str_equal);
+    disk->entries = arena_table(arena, long_string_hash, g_str_equal);
     disk->joined = g_string_new(NULL);
     return disk;
 }
@@ -50,7 +50,6 @@ void disk_begin(struct disk *disk, struct unit *unit, GHashTable *overlays)
     disk->unit = unit;
     disk->overlays = overlays;
     disk->load++;
-    disk->noted_folders = NULL;
 }
 
 static struct entry *entry_for(struct disk *disk, const char *path)
@@ -185,13 +184,4 @@ void disk_depend_on_file(struct disk *disk, const char *path)
     note(disk, disk->unit->inputs, real, &real->noted_as_input);
     if (path[0] == '/' && !strstr(path, "/."))
         note(disk, disk->unit->inputs, spelled, &spelled->noted_as_input);
-}
-
-void disk_depend_on_listings(struct disk *disk, const GPtrArray *folders)
-{
-    if (disk->noted_folders == folders)
-        return;
-    disk->noted_folders = folders;
-    FOR_EACH(const char *, folder, folders)
-        disk_list(disk, folder);
 }

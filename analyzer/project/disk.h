@@ -29,4 +29,3 @@ const GPtrArray *disk_list_unnoted(struct disk *disk, const char *folder);
 
 void disk_depend_on_answer(struct disk *disk, const char *answer);
 void disk_depend_on_file(struct disk *disk, const char *path);
-void disk_depend_on_listings(struct disk *disk, const GPtrArray *folders);

@@ -73,13 +73,18 @@ static char *folder_for(const char *candidate, const char *name)
     return matches ? g_strndup(candidate, length) : NULL;
 }
 
-static char *best_folder(const struct walk *walk, const char *includer, const char *name)
+static GPtrArray *files_named(const struct walk *walk, const char *name)
 {
     g_autofree char *base = g_path_get_basename(name);
-    const GPtrArray *candidates = project_files_named(walk->guess->projects, walk->root, base);
+    return ask_index(walk->guess->projects, walk->guess->path, ASK_FILES_NAMED, base);
+}
+
+static char *best_folder(const struct walk *walk, const char *includer, const char *name)
+{
+    g_autoptr(GPtrArray) candidates = files_named(walk, name);
     char *best = NULL;
     int best_merits[MERIT_COUNT] = {0};
-    for (guint i = 0; candidates && i < candidates->len; i++) {
+    for (guint i = 0; i < candidates->len; i++) {
         g_autofree char *folder = folder_for(candidates->pdata[i], name);
         int merits[MERIT_COUNT] = {0};
         if (folder && candidates->len > 1)
@@ -152,8 +157,9 @@ static char *add_optional_header(const struct walk *walk, const char *macro)
  */
 static bool leads_to_host_port(const struct walk *walk, const char *name)
 {
-    const GPtrArray *candidates = project_files_named(walk->guess->projects, walk->root, name);
-    return candidates && candidates->len == 1 && port_preference(walk, candidates->pdata[0]) == PREFER_HOST;
+    g_autoptr(GPtrArray) candidates = files_named(walk, name);
+    return !strchr(name, '/') && candidates->len == 1 &&
+           port_preference(walk, candidates->pdata[0]) == PREFER_HOST;
 }
 
 /* A <name> is the compiler's if the system has it, or if it has no extension, like those of C++. */
@@ -162,9 +168,9 @@ static bool may_be_in_project(const struct walk *walk, const struct inclusion *i
     const char *name = inclusion->name;
     if (is_standard_header(name) || (inclusion->flags & INCLUSION_QUOTED))
         return !is_standard_header(name);
-    g_autofree char *base = g_path_get_basename(name);
-    return is_header_path(name) && !is_reference_header(name) &&
-           project_files_named(walk->guess->projects, walk->root, base) && !host_has_header(name);
+    g_autoptr(GPtrArray) candidates =
+        is_header_path(name) && !is_reference_header(name) ? files_named(walk, name) : NULL;
+    return candidates && candidates->len > 0 && !host_has_header(name);
 }
 
 static char *find_ahead(struct walk *walk, const char *includer, const struct inclusion *inclusion)

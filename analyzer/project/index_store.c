@@ -1,5 +1,6 @@
 #include "project/index_store.h"
 
+#include "base/checksum.h"
 #include "base/each.h"
 
 #include <glib/gstdio.h>
@@ -26,10 +27,7 @@ static guint64 stamp_of(const char *path)
     if (g_stat(path, &file) != 0 || g_get_real_time() / G_USEC_PER_SEC - file.st_ctime <= RECENT_SECONDS)
         return 0;
     const gint64 marks[] = {(gint64)file.st_ino, file.st_size, file.st_mtime, file.st_ctime};
-    guint64 stamp = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        stamp = (stamp + (guint64)marks[i]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    return stamp;
+    return checksum_of(marks, sizeof marks);
 }
 
 bool refresh_outline(struct indexed_file *file)
@@ -54,17 +52,6 @@ static void *work_off(void *data)
             g_atomic_int_inc(&queue->changed);
     }
     return NULL;
-}
-
-static guint64 checksum_of(const void *bytes, size_t size)
-{
-    guint64 sum = size;
-    for (size_t at = 0; at < size; at += sizeof sum) {
-        guint64 word = 0;
-        memcpy(&word, (const char *)bytes + at, MIN(sizeof word, size - at));
-        sum = ((sum << 5 | sum >> 59) ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    }
-    return sum;
 }
 
 static GVariant *read_store(const char *store)

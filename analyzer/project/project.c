@@ -197,7 +197,5 @@ const GPtrArray *project_sources(struct projects *projects, const char *root)
 
 const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name)
 {
-    const struct tree *tree = tree_at(projects, root);
-    disk_depend_on_listings(projects->disk, tree->folders);
-    return g_hash_table_lookup(tree->by_name, name);
+    return g_hash_table_lookup(tree_at(projects, root)->by_name, name);
 }

@@ -21,5 +21,5 @@ bool is_shared_folder(const char *folder);
 const char *project_root(struct projects *projects, const char *path);
 /* The C and C++ files below a root. It notes no dependency: the index's answers do. */
 const GPtrArray *project_sources(struct projects *projects, const char *root);
-/* The files below a root that have this base name, or NULL. */
+/* The files below a root that have this base name, or NULL. Ask through project/questions.h. */
 const GPtrArray *project_files_named(struct projects *projects, const char *root, const char *name);

@@ -85,8 +85,10 @@ static struct project_entry *entry_at(struct projects *projects, const char *roo
         entry->call_names = call_names_new(entry->index, entry->relevance);
         g_hash_table_insert(indexes->by_root, g_strdup(root), entry);
     }
-    if (entry->disk_time != indexes->disk_time)
+    if (entry->disk_time != indexes->disk_time) {
         index_update(entry->index, project_sources(projects, root), indexes->threads);
+        g_hash_table_remove_all(entry->confirmed);
+    }
     if (entry->overlay_time != indexes->overlay_time)
         index_set_overlays(entry->index, indexes->overlays);
     entry->disk_time = indexes->disk_time;
@@ -143,10 +145,15 @@ static void add_outside_headers(GPtrArray *answer, const struct project_entry *e
     }
 }
 
-static GPtrArray *answer_of(const struct project_entry *entry, enum index_question question,
+static GPtrArray *answer_of(struct projects *projects, const char *root, enum index_question question,
                             const char *subject)
 {
+    const struct project_entry *entry = entry_at(projects, root);
     GPtrArray *answer = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *namesakes =
+        question == ASK_FILES_NAMED ? project_files_named(projects, root, subject) : NULL;
+    for (guint i = 0; namesakes && i < namesakes->len; i++)
+        g_ptr_array_add(answer, g_strdup(namesakes->pdata[i]));
     if (question == ASK_FUNCTION_DEFINERS)
         add_paths(answer,
                   index_definers(entry->index, subject, 1U << RECORD_CODE | 1U << RECORD_POSSIBLE_NAME));
@@ -182,7 +189,7 @@ GPtrArray *ask_index(struct projects *projects, const char *path, enum index_que
                      const char *subject)
 {
     const char *root = project_root(projects, path);
-    GPtrArray *answer = answer_of(entry_at(projects, root), question, subject);
+    GPtrArray *answer = answer_of(projects, root, question, subject);
     g_autofree char *noted = describe(root, question, subject, answer);
     disk_depend_on_answer(projects_disk(projects), noted);
     return answer;
@@ -201,7 +208,7 @@ bool answer_holds(struct projects *projects, const char *noted)
     entry->confirmed_version = index_version(entry->index);
     if (g_hash_table_contains(entry->confirmed, noted))
         return true;
-    g_autoptr(GPtrArray) answer = answer_of(entry, question, subject);
+    g_autoptr(GPtrArray) answer = answer_of(projects, root, question, subject);
     char *now = describe(root, question, subject, answer);
     g_hash_table_add(entry->confirmed, now);
     return g_str_equal(now, noted);

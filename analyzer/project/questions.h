@@ -29,6 +29,7 @@ enum index_question {
     ASK_MACRO_DEFINERS = 'm',      /* the files that define a macro of this name */
     ASK_INCLUDERS = 'i',           /* the files that may include this file */
     ASK_HEADERS = 'h',         /* the files that this name may mean in an #include, however it is spelled */
+    ASK_FILES_NAMED = 'n',     /* the files of any kind with this base name */
     ASK_TRAITS = 't',          /* the names in this file that have traits, and those traits */
     ASK_OUTSIDE_HEADERS = 'o', /* the names of those that this file and the headers in its reach include */
     ASK_RELEVANCE = 'r',       /* the same, or just this file if it or a header in its reach is relevant */

@@ -1,5 +1,6 @@
 #include "syntax/unit.h"
 
+#include "base/checksum.h"
 #include "base/each.h"
 
 struct unit *unit_new(const char *path, enum language language)
@@ -31,7 +32,7 @@ void unit_free(struct unit *unit)
 
 static void add_new_strings(struct arena *arena, GPtrArray *list, const GPtrArray *more)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) known = g_hash_table_new(long_string_hash, g_str_equal);
     FOR_EACH(char *, text, list)
         g_hash_table_add(known, text);
     FOR_EACH(char *, text, more) {

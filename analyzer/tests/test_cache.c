@@ -94,6 +94,23 @@ START_TEST(a_header_that_appears_earlier_is_a_miss)
 }
 END_TEST
 
+START_TEST(one_of_very_many_absent_headers_that_appears_is_a_miss)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 600; i++) {
+        g_autofree char *path = g_strdup_printf("second/%d.h", i);
+        scratch_write(path, "");
+        g_string_append_printf(text, "#include <%d.h>\n", i);
+    }
+    scratch_write("second/599.h", "#error one\n");
+    scratch_write("src/a.c", text->str);
+    assert_miss(usual_job(), "one");
+    assert_hit(usual_job(), "one");
+    scratch_write("first/599.h", "#error earlier\n");
+    assert_miss(usual_job(), "earlier");
+}
+END_TEST
+
 START_TEST(a_link_that_leads_elsewhere_is_a_miss)
 {
     scratch_write("other/b.h", "#error two\n");
@@ -291,6 +308,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, files_that_were_only_touched_are_a_hit);
     tcase_add_test(cases, a_header_of_the_same_size_and_time_is_a_miss);
     tcase_add_test(cases, a_header_that_appears_earlier_is_a_miss);
+    tcase_add_test(cases, one_of_very_many_absent_headers_that_appears_is_a_miss);
     tcase_add_test(cases, a_link_that_leads_elsewhere_is_a_miss);
     tcase_add_test(cases, a_new_compilation_database_is_a_miss);
     tcase_add_test(cases, a_newly_installed_target_library_is_a_miss);
