@@ -344,6 +344,17 @@ static bool adds_to_table(const struct escape *escape, const struct step *step)
     return is_alike;
 }
 
+/* A summary does not tell what is written behind a global pointer, so any callee that reads the pointer may.
+ */
+static bool may_write_behind_global(const struct step *call, const struct place *holder)
+{
+    if (!holder || holder->indirections == 0 || holder->root->storage != STORAGE_GLOBAL)
+        return false;
+    while (holder->indirections > 0)
+        holder = holder->parent;
+    return call_effects_on(call, holder) != 0;
+}
+
 bool ends_escape(const struct escape *escape, const struct step *step)
 {
     const struct place *holder = escape->holder;
@@ -364,7 +375,8 @@ bool ends_escape(const struct escape *escape, const struct step *step)
         return unlinks(step, object) ||
                (step != escape->step && holder && holder->depth > 0 && unlinks(step, holder));
     return step != escape->step &&
-           (call_effects_on(step, holder) & (step->kind == STEP_OPAQUE ? EFFECT_CLOBBER : EFFECT_WRITE));
+           ((call_effects_on(step, holder) & (step->kind == STEP_OPAQUE ? EFFECT_CLOBBER : EFFECT_WRITE)) ||
+            may_write_behind_global(step, holder));
 }
 
 static enum verdict find_exit(struct path *path, void *data)

@@ -62,7 +62,9 @@ static void add_absences(GString *list, const GPtrArray *paths)
     enum { MOST_LISTED = 500, MOST_LISTED_IN_FOLDER = 2 };
     g_autoptr(GHashTable) counts = g_hash_table_new_full(long_string_hash, g_str_equal, g_free, NULL);
     FOR_EACH(const char *, path, paths) {
-        char *folder = paths->len > MOST_LISTED && !strstr(path, "/.") ? g_path_get_dirname(path) : NULL;
+        char *folder = paths->len > MOST_LISTED && is_header_path(path) && !strstr(path, "/.")
+                           ? g_path_get_dirname(path)
+                           : NULL;
         guint count = folder ? GPOINTER_TO_UINT(g_hash_table_lookup(counts, folder)) + 1 : 0;
         if (count <= MOST_LISTED_IN_FOLDER)
             add_path(list, ROLE_ABSENT, path);

@@ -4,7 +4,7 @@
 #include "driver/wire.h"
 
 /* A parse of C++ takes many times the memory of one of C. */
-enum { ROOM = 12, ROOM_FOR_CXX = 6 };
+enum { ROOM = 24, ROOM_FOR_CXX = 12 };
 
 struct kept {
     GVariant *request;

@@ -111,6 +111,18 @@ START_TEST(one_of_very_many_absent_headers_that_appears_is_a_miss)
 }
 END_TEST
 
+START_TEST(only_a_namesake_of_a_guessed_header_is_a_miss)
+{
+    const struct job guessing = {.load = {.path = "src/a.c", .strict = true}};
+    scratch_write("README", "");
+    assert_miss(guessing, "one");
+    scratch_write("first/unrelated.h", "");
+    assert_hit(guessing, "one");
+    scratch_write("src/deep/b.h", "#error nearer\n");
+    assert_miss(guessing, "nearer");
+}
+END_TEST
+
 START_TEST(a_link_that_leads_elsewhere_is_a_miss)
 {
     scratch_write("other/b.h", "#error two\n");
@@ -308,6 +320,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, files_that_were_only_touched_are_a_hit);
     tcase_add_test(cases, a_header_of_the_same_size_and_time_is_a_miss);
     tcase_add_test(cases, a_header_that_appears_earlier_is_a_miss);
+    tcase_add_test(cases, only_a_namesake_of_a_guessed_header_is_a_miss);
     tcase_add_test(cases, one_of_very_many_absent_headers_that_appears_is_a_miss);
     tcase_add_test(cases, a_link_that_leads_elsewhere_is_a_miss);
     tcase_add_test(cases, a_new_compilation_database_is_a_miss);

@@ -30,14 +30,6 @@ START_TEST(lists_what_was_read_and_what_was_not_there)
     }
 }
 
-START_TEST(depends_on_the_tree_once_it_is_searched)
-{
-    scratch_write("a.c", "#include \"absent.h\"\n");
-    scratch_write("lib/deep/other.h", "");
-    for (int load = 0; load < 2; load++)
-        ck_assert(lists_path(LOAD("a.c", NO_FLAGS)->listed_folders, "lib/deep"));
-}
-
 START_TEST(each_folder_before_the_header_is_watched)
 {
     scratch_write("c/unused.h", "");
@@ -106,7 +98,6 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, loading_begin, loading_end);
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, lists_what_was_read_and_what_was_not_there);
-    tcase_add_test(tests, depends_on_the_tree_once_it_is_searched);
     tcase_add_test(tests, each_folder_before_the_header_is_watched);
     tcase_add_test(tests, a_warm_loader_follows_edits);
     tcase_add_test(tests, a_warm_loader_follows_the_disk);

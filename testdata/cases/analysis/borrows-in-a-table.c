@@ -52,3 +52,17 @@ int taken_out_again(mark *at, int slot)
     show(*menu.items[menu.count - 2]);
     CLOSE(at);
 }
+
+static int **shelf;
+static void shelve(int index, int *item) { shelf[index] = item; }
+
+int taken_out_behind_a_pointer(mark *at, int slot)
+{
+    int first = 1;
+    OPEN(at);
+    shelve(slot, &first);
+    shelve(slot, 0);
+    PAUSE(at);
+    show(*shelf[menu.count]);
+    CLOSE(at);
+}
