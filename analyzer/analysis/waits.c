@@ -57,12 +57,53 @@ static bool tests_own_flag(const struct step *branch)
            place->root->storage == STORAGE_LOCAL && place->root->from_macro;
 }
 
+static bool is_made_again(const struct step *test)
+{
+    const struct place *place = place_tested_at(test);
+    if (!place)
+        return g_hash_table_contains(test->graph->conditions, test->value);
+    const GPtrArray *steps = steps_of_root(test->graph, place->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->user && step->user != test && place_tested_at(step->user) == place)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Whether the arms of a test meet again, with no way out and nothing set that a later test reads. Such a test
+ * ends no wait, and to walk the loop from each of many would take quadratic time.
+ */
+static bool has_no_say(const struct step *test, const struct loop *loop)
+{
+    const struct graph *graph = test->graph;
+    if (is_made_again(test))
+        return false;
+    uint32_t join = test->index + 1;
+    for (uint32_t i = test->index; i < join; i++) {
+        const struct step *step = graph->steps->pdata[i];
+        if (step->kind == STEP_SUSPEND)
+            continue;
+        if ((step->is_reachable && !step->edges) ||
+            (step->kind == STEP_STORE && !step->wait && g_hash_table_contains(graph->tested, step->place)))
+            return false;
+        FOR_EACH_EDGE(edge, step) {
+            if (edge->to->kind == STEP_SUSPEND)
+                continue;
+            if (edge->to->index <= test->index || !is_in_loop(edge->to, loop))
+                return false;
+            join = MAX(join, edge->to->index);
+        }
+    }
+    return true;
+}
+
 bool find_wait(const struct step *step, struct wait *wait)
 {
     const struct loop *loop = step->wait ? NULL : step->loop;
     if (step->kind != STEP_BRANCH || !step->is_reachable || !step->value || !step->edges ||
         step->edges->kind != EDGE_TRUE || !step->edges->next || !(step->wait || (loop && loop->suspends)) ||
-        tests_own_flag(step))
+        tests_own_flag(step) || (loop && has_no_say(step, loop)))
         return false;
     struct outcomes if_true = outcomes_of(step->edges, loop);
     struct outcomes if_false = outcomes_of(step->edges->next, loop);

@@ -29,6 +29,7 @@ struct cache {
     GChecksum *setting; /* what all keys share */
     struct timespec opened;
     struct survey *survey;
+    GVariant *last_read; /* while one is alive, GLib need not work out its type's layout again */
     bool is_written[SHARDS];
 };
 
@@ -88,6 +89,7 @@ void cache_close(struct cache *cache)
     g_autofree char *indexes = g_path_get_dirname(cache->index_store);
     cache_trim(indexes, LIMIT_INDEX_CACHE_BYTES);
     g_free(cache->index_store);
+    g_clear_pointer(&cache->last_read, g_variant_unref);
     survey_free(cache->survey);
     g_checksum_free(cache->setting);
     g_free(cache->folder);
@@ -189,6 +191,8 @@ static GVariant *find_entry(struct cache *cache, struct loader *loader, const st
     g_autoptr(GVariant) entry = read_entry(cache, key, type);
     if (!entry)
         return NULL;
+    g_clear_pointer(&cache->last_read, g_variant_unref);
+    cache->last_read = g_variant_ref(entry);
     guint64 old_status = 0;
     const char *old_own, *old_content;
     g_autoptr(GVariant) packed_dependencies = NULL;
