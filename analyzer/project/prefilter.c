@@ -142,17 +142,13 @@ bool far_headers_are_checked(struct projects *projects, const char *path, GHashT
 {
     struct relevance *relevance = project_relevance(projects, path);
     const struct indexed_file *file = index_file(project_index(projects, path), path);
-    if (file_is_relevant(relevance, file) ||
+    if (file_is_relevant(relevance, file) || !reaches_relevant_header(relevance, file) ||
         files_are_relevant(relevance, direct_headers(relevance, file), NULL))
         return false;
     g_autoptr(GPtrArray) reach = files_in_reach(relevance, file);
-    bool has_any = false;
     FOR_EACH(const struct indexed_file *, header, reach) {
-        if (!file_is_relevant(relevance, header))
-            continue;
-        if (!g_hash_table_contains(checked, header->path))
+        if (file_is_relevant(relevance, header) && !g_hash_table_contains(checked, header->path))
             return false;
-        has_any = true;
     }
-    return has_any;
+    return true;
 }

@@ -1,5 +1,6 @@
 #include "project/questions.h"
 
+#include "base/checksum.h"
 #include "base/each.h"
 #include "base/sort.h"
 #include "project/call_names.h"
@@ -79,7 +80,7 @@ static struct project_entry *entry_at(struct projects *projects, const char *roo
             indexes->store ? g_strdup_printf("%s-%016" PRIx64, indexes->store, (uint64_t)key_of_name(root))
                            : NULL;
         entry = g_new0(struct project_entry, 1);
-        entry->confirmed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        entry->confirmed = g_hash_table_new_full(long_string_hash, g_str_equal, g_free, NULL);
         entry->index = index_new(root, store);
         entry->relevance = relevance_new(entry->index);
         entry->call_names = call_names_new(entry->index, entry->relevance);

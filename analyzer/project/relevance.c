@@ -8,6 +8,7 @@ enum verdict { VERDICT_NONE, VERDICT_RELEVANT, VERDICT_PLAIN };
 struct file_facts {
     GPtrArray *headers, *outside; /* what its #include lines mean */
     enum verdict verdict, adds_macros;
+    bool reaches_none; /* no header in its reach is relevant */
     guint last_walk;
 };
 
@@ -286,6 +287,24 @@ bool file_is_relevant(struct relevance *relevance, const struct indexed_file *fi
         facts->verdict =
             has_relevant_code(relevance, file->outline, relevance->macros) ? VERDICT_RELEVANT : VERDICT_PLAIN;
     return facts->verdict == VERDICT_RELEVANT;
+}
+
+bool reaches_relevant_header(struct relevance *relevance, const struct indexed_file *file)
+{
+    bool is_known = true;
+    const GPtrArray *headers = direct_headers(relevance, file);
+    FOR_EACH(const struct indexed_file *, header, headers)
+        is_known &= facts_of(relevance, header)->reaches_none && !file_is_relevant(relevance, header);
+    if (is_known)
+        return false;
+    g_autoptr(GPtrArray) reach = files_in_reach(relevance, file);
+    for (guint i = 1; i < reach->len; i++) {
+        if (file_is_relevant(relevance, reach->pdata[i]))
+            return true;
+    }
+    for (guint i = 1; !file_is_relevant(relevance, file) && i < reach->len; i++)
+        facts_of(relevance, reach->pdata[i])->reaches_none = true;
+    return false;
 }
 
 static bool defines_telling_macro(struct relevance *relevance, struct outline outline)

@@ -27,6 +27,7 @@ const GPtrArray *outside_inclusions(struct relevance *relevance, const struct in
 
 /* Whether the file's own code can hold or drive a coroutine. */
 bool file_is_relevant(struct relevance *relevance, const struct indexed_file *file);
+bool reaches_relevant_header(struct relevance *relevance, const struct indexed_file *file);
 /* Whether these headers from outside the project define a macro that could make more code relevant. */
 bool headers_add_macros(struct relevance *relevance, const GPtrArray *headers);
 /* Whether any of the files is relevant. With `headers`: whether their macros make one so that is not
