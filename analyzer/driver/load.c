@@ -198,7 +198,7 @@ struct unit *loader_load(struct loader *loader, const struct load_request *reque
 void loader_give_back(struct loader *loader, const struct load_request *request, struct unit *unit)
 {
     /* The unit may point into the overlays, which last for one job. */
-    if (request->overlays || loader->warm)
+    if (request->overlays || loader->warm || unit->is_altered)
         unit_free(unit);
     else
         recent_keep(loader->recent, request, unit);

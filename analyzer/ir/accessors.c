@@ -125,6 +125,7 @@ void inline_accessors(struct program *program, struct function *function)
             continue;
         }
         struct node *copy = copy_of(program->unit->arena, accessor.code, &accessor);
+        program->unit->is_altered = true;
         copy->parent = node->parent;
         copy->index = node->index;
         node = node->parent->children[node->index] = copy;

@@ -63,7 +63,7 @@ static void report_unread(struct unit *unit, struct function *function, const st
             ? "does so cannot be analysed; let that macro save its point and return"
             : "resumes cannot be analysed; open it with its library's begin macro, or a switch on the saved state");
     problem->function = function;
-    function->is_damaged = true;
+    function->is_damaged = unit->is_altered = true;
 }
 
 const GPtrArray *coroutines_of(struct program *program, struct function *function)

@@ -77,6 +77,7 @@ typedef struct unit {
     const struct source *source; /* the file's own text; NULL if it could not be read */
     enum language language;
     bool is_c89;          /* its flags ask for that standard */
+    bool is_altered;      /* by an analysis, so it may point into other units and serves no second one */
     GPtrArray *functions; /* every definition seen, the rest of a SafeC package included */
     GPtrArray *problems;
     GHashTable *records; /* name -> struct record; read through unit_record() */
