@@ -93,6 +93,11 @@ static guint follow_structure(struct build_file *file, char **words)
     return 1;
 }
 
+static bool is_compiler(const char *word)
+{
+    return g_regex_match_simple("(cc|cxx|\\+\\+|clang)[)}]?$", word, G_REGEX_CASELESS, 0);
+}
+
 static void read_line(struct build_file *file, char *line)
 {
     bool is_recipe = file->system == SYSTEM_MAKE && line[0] == '\t';
@@ -107,6 +112,10 @@ static void read_line(struct build_file *file, char *line)
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(spaced->str, NULL, &words, NULL))
         return;
+    /* Each command that compiles makes a program of its own, and the first stands for a plain build. */
+    bool is_compilation = is_recipe && is_compiler(words[0]);
+    if (is_compilation)
+        enter_variant(file, spaced->str);
     if (is_for_target) {
         file->depth++;
         file->current = NULL;
@@ -122,7 +131,7 @@ static void read_line(struct build_file *file, char *line)
         file->depth--;
         file->current = NULL;
     }
-    if (file->lists_definitions && closes_call) {
+    if (is_compilation || (file->lists_definitions && closes_call)) {
         file->lists_definitions = false;
         enter_variant(file, NULL);
     }

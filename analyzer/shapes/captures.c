@@ -77,6 +77,7 @@ bool find_capture(const struct coroutine *coroutine, const struct step *jump, st
     while (shown && is_hidden(coroutine, jump, shown))
         shown = next_binder(node, shown);
     *capture = (struct capture){hidden, shown};
-    return shown && shown != hidden &&
+    /* Of a macro that builds one loop out of several, the text shows only that one. */
+    return shown && shown != hidden && !same_expansion(shown, hidden) &&
            (hidden == coroutine->dispatch || !is_whole_statement_of(node, hidden));
 }

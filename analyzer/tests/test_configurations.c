@@ -100,8 +100,8 @@ END_TEST
 
 #define AFTER_YIELD(code) \
     THREAD_MACROS \
-        "int sum(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n    YIELD(at);\n" code \
-        "    *out = total;\n    END(at);\n}\n"
+    "int sum(int *at, int *out)\n{\n    BEGIN(at);\n    int total = *out;\n    YIELD(at);\n" code \
+    "    *out = total;\n    END(at);\n}\n"
 #define SET "    total = 1;\n"
 #define OTHER "    ++*out;\n"
 
@@ -169,6 +169,8 @@ static const struct {
     {"Makefile", "CFLAGS += -Wall \\\r\n -DBOARD=7 # -DBOARD=1\r\n", "[first]"},
     {"Makefile", "ifeq ($(X),y)\nCFLAGS += -DBOARD=7 -DEXTRA\nendif\n", "[with -DBOARD=7 -DEXTRA=1]"},
     {"Makefile", "debug: CFLAGS += -D BOARD=7\n", "[with -DBOARD=7]"},
+    {"Makefile", "app: a.c\n\tavr-gcc -DBOARD=7 a.c\n", "[first]"},
+    {"Makefile", "plain: a.c\n\t$(CC) a.c\nbig: a.c\n\t$(CC) -DBOARD=7 a.c\n", "[with -DBOARD=7]"},
     {"CMakeLists.txt", "target_compile_definitions(app PRIVATE\n  BOARD=7)\n", "[first]"},
     {"platformio.ini", "[env:a]\nbuild_flags = -DSMALL\n[env:b]\nbuild_flags =\n  -DBOARD=7\n",
      "[with -USMALL -DBOARD=7]"},
