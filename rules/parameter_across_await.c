@@ -33,7 +33,7 @@ static const struct transition left_alone_while_null[] = {
 
 /* A pause posts an event with null for its data, and waits until the parameter before the pointer is that
  * event. */
-static bool awaits_own_event(const struct wait *wait, const struct place *event_parameter)
+static bool awaits_own_event(const struct wait_test *wait, const struct place *event_parameter)
 {
     const struct value *test = wait->test->value;
     int64_t awaited = 0;
@@ -53,7 +53,7 @@ static bool awaits_own_event(const struct wait *wait, const struct place *event_
     return false;
 }
 
-static bool leaves_null(const struct wait *wait, uint32_t parameter)
+static bool leaves_null(const struct wait_test *wait, uint32_t parameter)
 {
     struct places *places = wait->test->graph->places;
     const struct place *pointer = place_of_parameter(places, parameter);
@@ -70,7 +70,7 @@ static void check_null(struct lint *lint, const struct coroutine *coroutine, uin
     struct facts null = {.pinned = pointer};
     facts_set(&null, pointer, range_of(0));
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        struct wait wait;
+        struct wait_test wait;
         if (!find_wait(step, &wait) || !wait.is_needed || !leaves_null(&wait, index))
             continue;
         g_autoptr(GArray) faults =
@@ -88,7 +88,7 @@ static void check_null(struct lint *lint, const struct coroutine *coroutine, uin
     }
 }
 
-static bool is_used_up_outside(const struct wait *wait, const struct place *parameter)
+static bool is_used_up_outside(const struct wait_test *wait, const struct place *parameter)
 {
     bool is_changed = false;
     FOR_EACH(const struct step *, step, wait->test->graph->steps) {
@@ -107,7 +107,7 @@ static bool is_used_up_outside(const struct wait *wait, const struct place *para
 static bool waits_for_new_arguments(const struct step *suspension)
 {
     FOR_EACH(const struct step *, test, suspension->graph->steps) {
-        struct wait wait;
+        struct wait_test wait;
         if (!find_wait(test, &wait) || wait.suspension != suspension)
             continue;
         g_autoptr(GPtrArray) loads = g_ptr_array_new();

@@ -10,7 +10,7 @@
 static bool is_tested_by_wait(const struct tracked *tracked, const struct path *path)
 {
     const struct step *test = path->step;
-    struct wait wait;
+    struct wait_test wait;
     if (test->kind != STEP_BRANCH || !value_mentions(test->value, tracked->object->root) ||
         !find_wait(test, &wait) || !(wait.suspends_every_time || wait.loop))
         return false;

@@ -36,9 +36,9 @@ static bool tests_only_arguments(const struct step *branch)
 }
 
 /* A timer that only holds off the start of a loop which something else paces need not run again. */
-static bool is_other_pace(const struct step *step, const struct wait *own)
+static bool is_other_pace(const struct step *step, const struct wait_test *own)
 {
-    struct wait wait;
+    struct wait_test wait;
     struct timer_test timer;
     if (step == own->test || !find_wait(step, &wait) || wait.loop == loop_around(own))
         return false;
@@ -158,7 +158,7 @@ static bool waits_for_more(const struct timer_test *test)
     return false;
 }
 
-static void check_wait(struct lint *lint, const struct wait *wait, const struct timer_test *test)
+static void check_wait(struct lint *lint, const struct wait_test *wait, const struct timer_test *test)
 {
     const struct graph *graph = wait->test->graph;
     const struct loop *loop = loop_around(wait);
@@ -192,7 +192,7 @@ static void check_wait(struct lint *lint, const struct wait *wait, const struct 
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        struct wait wait;
+        struct wait_test wait;
         struct timer_test test;
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
             loop_around(&wait) && find_timer_test(step, &test) && !test.setting && !waits_for_more(&test) &&

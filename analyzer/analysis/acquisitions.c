@@ -31,7 +31,7 @@ static bool takes_permit(const struct step *step)
 }
 
 /* The wait that the step comes straight after, if it is the first store since. */
-static bool find_wait_before(const struct step *step, struct wait *wait)
+static bool find_wait_before(const struct step *step, struct wait_test *wait)
 {
     const struct edge *edge = step->incoming;
     while (edge && !edge->next_incoming &&
@@ -45,7 +45,7 @@ static bool find_wait_before(const struct step *step, struct wait *wait)
 static bool takes_flag(const struct step *step)
 {
     int64_t number = 0;
-    struct wait wait;
+    struct wait_test wait;
     if (step->kind != STEP_STORE || !step->place || step->place->indirections > 0 ||
         !step->place->root->file || !is_constant(step->value, &number) || number == 0 ||
         !find_wait_before(step, &wait) || place_tested_at(wait.test) != step->place)
@@ -58,7 +58,7 @@ static bool takes_flag(const struct step *step)
 /* A thread's lock serves as an async one if the coroutine only tries it, and suspends until that succeeds. */
 static const struct effect *awaited_attempt(const struct step *call)
 {
-    struct wait wait;
+    struct wait_test wait;
     const struct effect *attempt =
         call->user && find_wait(call->user, &wait) ? find_effect(call, TOPIC_LOCK, EFFECT_LOCK) : NULL;
     return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;

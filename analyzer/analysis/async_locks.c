@@ -56,7 +56,7 @@ static bool sets_to_constant(const struct step *step, const struct place *flag)
 /* The innermost loop around the acquisition that is not its macro's own, or NULL. */
 static const struct loop *loop_of(const struct step *start)
 {
-    struct wait wait;
+    struct wait_test wait;
     const struct loop *loop = start->loop;
     while (loop && start->wait && loop->head->wait == start->wait)
         loop = loop->outer;

@@ -41,7 +41,7 @@ static bool is_changed_after(const struct step *guarded, const struct place *loc
 bool takes_turns(const struct step *step)
 {
     FOR_EACH(const struct step *, earlier, step->graph->steps) {
-        struct wait wait;
+        struct wait_test wait;
         if (earlier->index >= step->index)
             break;
         if (earlier->is_reachable && acquisition_at(earlier))

@@ -35,7 +35,7 @@ static bool is_overridden(const struct step *reset, const struct place *place)
 
 static bool restarts_timer(const struct step *step, const struct step *branch, struct restart *restart)
 {
-    struct wait wait;
+    struct wait_test wait;
     struct timer_test test;
     if (!find_wait(branch, &wait) || !wait.suspends_every_time || !find_timer_test(branch, &test) ||
         !goes_on_when(&wait, test.when_expired))
@@ -138,7 +138,7 @@ static bool is_out_of_reach(const struct step *branch, const struct step *update
 static bool restarts_count(const struct reset *reset, const struct step *branch, struct restart *restart)
 {
     struct range start = reset->value;
-    struct wait wait;
+    struct wait_test wait;
     bool is_wait = find_wait(branch, &wait);
     const struct loop *loop = is_wait ? wait.loop : branch->loop;
     const struct step *update =
@@ -172,7 +172,7 @@ static enum verdict find_chance_to_set(struct path *path, void *data)
 static bool restarts_flag(const struct step *step, const struct reset *reset, const struct step *branch,
                           struct restart *restart)
 {
-    struct wait wait;
+    struct wait_test wait;
     struct range truth = truth_given(branch, reset->place, reset->value);
     if (!range_is_exact(truth) || !find_wait(branch, &wait) || goes_on_when(&wait, truth.low != 0))
         return false;

@@ -98,7 +98,7 @@ static bool has_no_say(const struct step *test, const struct loop *loop)
     return true;
 }
 
-bool find_wait(const struct step *step, struct wait *wait)
+bool find_wait(const struct step *step, struct wait_test *wait)
 {
     const struct loop *loop = step->wait ? NULL : step->loop;
     if (step->kind != STEP_BRANCH || !step->is_reachable || !step->value || !step->edges ||
@@ -110,21 +110,21 @@ bool find_wait(const struct step *step, struct wait *wait)
     bool goes_on_if_true = eagerness(if_true) > eagerness(if_false);
     struct outcomes held = goes_on_if_true ? if_false : if_true;
     struct outcomes freed = goes_on_if_true ? if_true : if_false;
-    *wait = (struct wait){.test = step,
-                          .suspension = held.suspension,
-                          .loop = loop,
-                          .going_on = goes_on_if_true ? step->edges : step->edges->next,
-                          .is_needed = !held.leaves,
-                          .suspends_every_time = !held.repeats};
+    *wait = (struct wait_test){.test = step,
+                               .suspension = held.suspension,
+                               .loop = loop,
+                               .going_on = goes_on_if_true ? step->edges : step->edges->next,
+                               .is_needed = !held.leaves,
+                               .suspends_every_time = !held.repeats};
     return eagerness(freed) > eagerness(held) && freed.leaves && !freed.repeats && held.suspension;
 }
 
-bool goes_on_when(const struct wait *wait, bool truth)
+bool goes_on_when(const struct wait_test *wait, bool truth)
 {
     return (wait->going_on->kind == EDGE_TRUE) == truth;
 }
 
-const struct loop *loop_around(const struct wait *wait)
+const struct loop *loop_around(const struct wait_test *wait)
 {
     const struct loop *loop = wait->loop ? wait->loop->outer : wait->test->loop;
     while (loop && !wait->loop && loop->head->wait == wait->test->wait)

@@ -3,7 +3,8 @@
 
 #include "analysis/effects.h"
 
-struct wait {
+/* macOS has a `union wait`. */
+struct wait_test {
     const struct step *test;
     const struct step *suspension;
     const struct loop *loop; /* the loop that does the waiting; NULL in a macro's condition */
@@ -13,10 +14,10 @@ struct wait {
 };
 
 /* False unless one outcome of the branch does more than the other to end a wait. */
-bool find_wait(const struct step *step, struct wait *wait);
-bool goes_on_when(const struct wait *wait, bool truth);
+bool find_wait(const struct step *step, struct wait_test *wait);
+bool goes_on_when(const struct wait_test *wait, bool truth);
 /* The innermost loop that goes through the wait again and again, or NULL. */
-const struct loop *loop_around(const struct wait *wait);
+const struct loop *loop_around(const struct wait_test *wait);
 bool is_in_loop(const struct step *step, const struct loop *loop);
 /* Whether the step, which is in a loop, can run again before the coroutine has suspended or left the loop. */
 bool repeats_within_poll(const struct step *step);

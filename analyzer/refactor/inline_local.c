@@ -38,7 +38,7 @@ static bool reads_derived_local(const struct node *value)
 static bool is_in_wait(const struct coroutine *coroutine, const struct node *use)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        struct wait wait;
+        struct wait_test wait;
         if (step->kind == STEP_BRANCH && node_is_within(use, step->node) && find_wait(step, &wait))
             return true;
     }
