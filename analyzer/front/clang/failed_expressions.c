@@ -164,12 +164,29 @@ static struct node *read_failed_member(struct body *body, CXCursor cursor, CXCur
     return member;
 }
 
+/* Overloads and defaults hide how many arguments there should be, but a lost one takes its error along. */
+static bool has_name_outside_operands(struct reader *reader, CXCursor call, const GArray *operands)
+{
+    struct span whole = cursor_span(reader, call);
+    FOR_EACH(const struct compile_error *, error, reader->recovery->errors) {
+        bool is_outside = whole.source && span_contains(whole, error->span) &&
+                          g_str_has_prefix(error->message, "use of undeclared identifier");
+        for (guint i = 0; is_outside && i < operands->len; i++)
+            is_outside = !span_contains(cursor_span(reader, CURSOR_AT(operands, i)), error->span);
+        if (is_outside)
+            return true;
+    }
+    return false;
+}
+
 /* The callee is left as it is, for settle_absent_names(). */
 static struct node *read_failed_call(struct body *body, CXCursor cursor, const GArray *operands)
 {
     /* libclang 22 drops an argument that fails, so the others are no longer where they belong. */
     int parameters = clang_getNumArgTypes(clang_getCursorType(CURSOR_AT(operands, 0)));
-    if (body->reader->unit->language == LANGUAGE_C && (int)operands->len - 1 < parameters)
+    if (body->reader->unit->language == LANGUAGE_C
+            ? (int)operands->len - 1 < parameters
+            : has_name_outside_operands(body->reader, cursor, operands))
         return read_whole_as_opaque(body, cursor);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (guint i = 0; i < operands->len; i++) {
