@@ -139,15 +139,16 @@ static bool flags_hide_any(const struct loading *loading, const struct flags *fl
     return false;
 }
 
-static struct precompiled *precompiled_for(const struct loading *loading, const char *path,
-                                           const struct flags *flags)
+static struct headers_ahead headers_ahead_of(const struct loading *loading, const char *path,
+                                             const struct flags *flags)
 {
-    if (flags->dialect != DIALECT_CXX || !loading->precompiler)
-        return NULL;
-    g_autoptr(GPtrArray) headers = standard_includes_of(loading->projects, path, flags);
-    struct precompiled *precompiled =
-        headers->len > 0 ? precompile(loading->precompiler, loading->parser, headers, flags) : NULL;
-    return precompiled && !flags_hide_any(loading, flags, precompiled->names) ? precompiled : NULL;
+    g_autoptr(GPtrArray) headers = loading->precompiler ? standard_includes_of(loading->projects, path, flags) : NULL;
+    if (!headers || headers->len == 0)
+        return (struct headers_ahead){0};
+    struct headers_ahead ahead = precompile(loading->precompiler, loading->parser, headers, flags);
+    if (ahead.precompiled && flags_hide_any(loading, flags, ahead.precompiled->included))
+        ahead.precompiled = NULL;
+    return ahead;
 }
 
 static struct parse *parse_and_note(const struct loading *loading, const char *path,
@@ -155,7 +156,7 @@ static struct parse *parse_and_note(const struct loading *loading, const char *p
 {
     g_autoptr(GHashTable) overlays = loading_overlays(loading);
     struct parse *parse =
-        parser_parse(loading->parser, path, flags, overlays, precompiled_for(loading, path, flags));
+        parser_parse(loading->parser, path, flags, overlays, headers_ahead_of(loading, path, flags));
     parse_note_inputs(parse, loading->disk);
     return parse;
 }

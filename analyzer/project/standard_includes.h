@@ -1,4 +1,4 @@
-/* Which headers of the C++ standard library a file is sure to include, as the index tells without a parse. */
+/* Which headers of the standard library a file is sure to include, as the index tells without a parse. */
 #pragma once
 
 #include "project/flags.h"

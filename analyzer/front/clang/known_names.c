@@ -5,8 +5,12 @@
 #include "front/clang/top_level.h"
 #include "lex/words.h"
 
+#include <string.h>
+
 struct census {
-    struct reader *reader;
+    struct reader *reader; /* NULL if all is the library's */
+    struct arena *arena;
+    enum language language;
     struct known_names *known;
 };
 
@@ -49,157 +53,100 @@ static bool is_at_file_scope(CXCursor cursor)
     return parent.kind == CXCursor_TranslationUnit || parent.kind == CXCursor_LinkageSpec;
 }
 
-static void add_meaning(void *name, void *meaning, void *known)
-{
-    g_hash_table_insert(((struct known_names *)known)->names, name,
-                        GUINT_TO_POINTER(known_as(known, name) | GPOINTER_TO_UINT(meaning)));
-}
-
 static void note_declaration(const struct census *census, CXCursor cursor)
 {
     unsigned meaning = meaning_of(cursor);
     bool is_tag = is_record_kind(cursor.kind) || cursor.kind == CXCursor_EnumDecl;
     bool is_invalid = clang_isInvalidDeclaration(cursor);
-    if (is_tag && census->reader->unit->language == LANGUAGE_C)
+    if (is_tag && census->language == LANGUAGE_C)
         meaning &= KNOWN_AS_COMPLETE_TAG;
     else if (cursor.kind != CXCursor_ParmDecl && is_at_file_scope(cursor))
         meaning |= KNOWN_AS_GLOBAL | (is_invalid ? 0 : KNOWN_AS_VALID_GLOBAL);
     if (is_invalid && cursor.kind == CXCursor_FieldDecl)
         g_array_append_val(census->known->invalid_fields, cursor);
-    add_meaning((void *)keep_string(census->reader, clang_getCursorSpelling(cursor)),
-                GUINT_TO_POINTER(meaning), census->known);
+    CXString spelling = clang_getCursorSpelling(cursor);
+    const char *name = arena_string(census->arena, clang_getCString(spelling));
+    clang_disposeString(spelling);
+    g_hash_table_insert(census->known->names, (void *)name,
+                        GUINT_TO_POINTER(known_as(census->known, name) | meaning));
 }
 
 static enum CXChildVisitResult take_census(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     const struct census *census = data;
+    const struct reader *reader = census->reader;
     if (!clang_isDeclaration(cursor.kind))
         return clang_isPreprocessing(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Recurse;
-    if (parent.kind == CXCursor_TranslationUnit && is_stand_in(census->reader, cursor))
+    if (reader && parent.kind == CXCursor_TranslationUnit && is_stand_in(reader, cursor))
         return CXChildVisit_Continue;
     note_declaration(census, cursor);
     bool is_scope = is_record_kind(cursor.kind) || cursor.kind == CXCursor_EnumDecl ||
                     cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
-    return is_scope || !is_foreign(census->reader, clang_getCursorLocation(cursor)) ? CXChildVisit_Recurse
+    return is_scope || (reader && !is_foreign(reader, clang_getCursorLocation(cursor))) ? CXChildVisit_Recurse
                                                                                     : CXChildVisit_Continue;
 }
 
-static void copy_meaning(void *name, void *meaning, void *copy)
+static struct known_names *list_names(struct arena *arena, const struct parse *parse, struct reader *reader)
 {
-    g_hash_table_insert(copy, g_strdup(name), meaning);
-}
-
-/* To look into a precompiled namespace is to load all of it, so that is done only once. */
-static enum CXChildVisitResult take_top_census(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    const struct census *census = data;
-    struct reader *reader = census->reader;
-    const struct precompiled *precompiled = reader->parse->precompiled;
-    CXFile file = NULL;
-    unsigned offset = 0;
-    if (precompiled && (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec))
-        clang_getFileLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
-    const char *path = file ? keep_string(reader, clang_getFileName(file)) : NULL;
-    if (!path || !g_hash_table_contains(precompiled->files, path)) {
-        if (take_census(cursor, parent, data) == CXChildVisit_Recurse)
-            clang_visitChildren(cursor, take_census, data);
-        return CXChildVisit_Continue;
-    }
-    g_autofree char *place = g_strdup_printf("%s:%u", path, offset);
-    GHashTable *names = g_hash_table_lookup(precompiled->censuses, place);
-    if (!names) {
-        g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
-        struct census part = {reader, &(struct known_names){found, census->known->invalid_fields}};
-        note_declaration(&part, cursor);
-        clang_visitChildren(cursor, take_census, &part);
-        names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        g_hash_table_foreach(found, copy_meaning, names);
-        g_hash_table_insert(precompiled->censuses, g_steal_pointer(&place), names);
-    }
-    g_hash_table_foreach(names, add_meaning, census->known);
-    return CXChildVisit_Continue;
+    struct known_names *known = ARENA_NEW(arena, struct known_names);
+    *known = (struct known_names){
+        arena_table(arena, g_str_hash, g_str_equal),
+        parse->ahead.precompiled ? parse->ahead.precompiled->names : NULL,
+        arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref)};
+    visit_declarations(parse->parsed, take_census, &(struct census){reader, arena, parse_language(parse), known});
+    return known;
 }
 
 struct known_names *known_names_of(struct reader *reader)
 {
-    struct known_names *known = ARENA_NEW(reader->arena, struct known_names);
-    known->names = arena_table(reader->arena, g_str_hash, g_str_equal);
-    known->invalid_fields =
-        arena_own(reader->arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref);
-    visit_declarations(reader->parsed, take_top_census, &(struct census){reader, known});
-    return known;
+    return list_names(reader->arena, reader->parse, reader);
+}
+
+GHashTable *list_library_names(struct arena *arena, const struct parse *parse)
+{
+    return list_names(arena, parse, NULL)->names;
 }
 
 unsigned known_as(const struct known_names *known, const char *name)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(known->names, name));
+    void *meaning = g_hash_table_lookup(known->names, name);
+    return GPOINTER_TO_UINT(meaning || !known->precompiled ? meaning : g_hash_table_lookup(known->precompiled, name));
 }
 
-struct known_macro {
-    CXCursor cursor;
-    struct macro_definition definition; /* read on first use */
-    bool is_read;
-};
-
-static enum CXChildVisitResult note_macro(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+/* A macro of the command line or of the compiler is in no file, and a precompiled one's file is not loaded. */
+static struct span definition_text(struct reader *reader, const char *name, CXCursor cursor)
 {
-    struct reader *reader = data;
-    if (cursor.kind == CXCursor_MacroDefinition && !is_stand_in(reader, cursor)) {
-        struct known_macro *macro = ARENA_NEW(reader->arena, struct known_macro);
-        macro->cursor = cursor;
-        g_hash_table_insert(reader->recovery->macros,
-                            (void *)keep_string(reader, clang_getCursorSpelling(cursor)), macro);
-    }
-    return CXChildVisit_Continue;
-}
-
-/* A macro of the command line or of the compiler is in no file, so its text is put together from its tokens.
- */
-static struct span definition_text(struct reader *reader, CXCursor cursor)
-{
-    struct span text = cursor_span(reader, cursor);
+    struct span text = clang_Cursor_isNull(cursor) ? (struct span){0} : cursor_span(reader, cursor);
     if (text.source)
         return text;
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    clang_tokenize(reader->parsed, clang_getCursorExtent(cursor), &tokens, &count);
-    g_autoptr(GString) words = g_string_new(NULL);
-    for (unsigned i = 0; i < count; i++) {
-        g_string_append(words, keep_string(reader, clang_getTokenSpelling(reader->parsed, tokens[i])));
-        if (i > 0 || !clang_Cursor_isMacroFunctionLike(cursor))
-            g_string_append_c(words, ' ');
-    }
-    clang_disposeTokens(reader->parsed, tokens, count);
-    return text_from(unit_adopt_source(reader->unit, source_new("/", words->str, (uint32_t)words->len)), 0);
+    const char *words = macro_definition_text(reader->macros, name);
+    return text_from(unit_adopt_source(reader->unit, source_new("/", words, (uint32_t)strlen(words))), 0);
 }
 
 const struct macro_definition *macro_named(struct reader *reader, const char *name)
 {
     struct recovery *recovery = reader->recovery;
-    if (!recovery->macros) {
+    if (!recovery->macros)
         recovery->macros = arena_table(reader->arena, g_str_hash, g_str_equal);
-        clang_visitChildren(clang_getTranslationUnitCursor(reader->parsed), note_macro, reader);
-    }
-    struct known_macro *macro = g_hash_table_lookup(recovery->macros, name);
-    if (macro && !macro->is_read) {
-        macro->definition = macro_definition_in(definition_text(reader, macro->cursor));
-        macro->is_read = true;
-    }
-    return macro ? &macro->definition : NULL;
+    struct macro_definition *macro = g_hash_table_lookup(recovery->macros, name);
+    CXCursor cursor;
+    if (macro || !find_macro_definition(reader->macros, name, &cursor))
+        return macro;
+    macro = ARENA_NEW(reader->arena, struct macro_definition);
+    *macro = macro_definition_in(definition_text(reader, name, cursor));
+    g_hash_table_insert(recovery->macros, (void *)arena_string(reader->arena, name), macro);
+    return macro;
 }
 
 static gboolean holds_place(void *name G_GNUC_UNUSED, void *macro, void *place)
 {
-    return ((struct known_macro *)macro)->is_read &&
-           span_contains(((struct known_macro *)macro)->definition.body, *(struct span *)place);
+    return span_contains(((const struct macro_definition *)macro)->body, *(const struct span *)place);
 }
 
 const struct macro_definition *macro_around(struct reader *reader, struct span place)
 {
     GHashTable *macros = reader->recovery->macros;
-    const struct known_macro *macro =
-        macros && place.source ? g_hash_table_find(macros, holds_place, &place) : NULL;
-    return macro ? &macro->definition : NULL;
+    return macros && place.source ? g_hash_table_find(macros, holds_place, &place) : NULL;
 }
 
 static const GArray *skipped_ranges(struct reader *reader, const struct source *source)

@@ -16,10 +16,13 @@ enum known_as {
 
 struct known_names {
     GHashTable *names;      /* name -> enum known_as; the stand-ins are left out */
+    GHashTable *precompiled; /* likewise; may be NULL */
     GArray *invalid_fields; /* cursors. Each makes its record invalid */
 };
 
 struct known_names *known_names_of(struct reader *reader);
+/* The table of names for struct precompiled. It outlives the parse. */
+GHashTable *list_library_names(struct arena *arena, const struct parse *parse);
 unsigned known_as(const struct known_names *known, const char *name);
 
 /* The last definition of a macro that is no stand-in, or NULL. */

@@ -12,7 +12,7 @@
 
 /* It lives as long as the parse, through its reparses. */
 struct macro {
-    CXCursor cursor;
+    CXCursor cursor;   /* null if it is precompiled */
     unsigned reparses; /* when the cursor was valid */
     const char *text;  /* NULL until it is needed, like the path */
     const char *path;  /* NULL for a macro of the compiler or the command line */
@@ -52,34 +52,51 @@ static void *add_entry(GHashTable *table, struct arena *arena, const char *name,
     return value;
 }
 
+struct listing {
+    const struct parse *parse;
+    struct arena *arena;
+    GHashTable *table;
+};
+
 static enum CXChildVisitResult note_macro(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
-    const struct parse *parse = ((const struct parse_macros *)data)->parse;
+    const struct listing *listing = data;
     if (cursor.kind != CXCursor_MacroDefinition)
         return CXChildVisit_Continue;
     CXString spelling = clang_getCursorSpelling(cursor);
-    struct macro *macro = g_hash_table_lookup(parse->memory->macros, clang_getCString(spelling));
+    struct macro *macro = g_hash_table_lookup(listing->table, clang_getCString(spelling));
     if (!macro)
-        macro =
-            add_entry(parse->memory->macros, parse->memory->arena, clang_getCString(spelling), sizeof *macro);
+        macro = add_entry(listing->table, listing->arena, clang_getCString(spelling), sizeof *macro);
     macro->cursor = cursor;
-    macro->reparses = parse->reparses;
+    macro->reparses = listing->parse->reparses;
     clang_disposeString(spelling);
     return CXChildVisit_Continue;
+}
+
+static void list_macros(struct listing listing)
+{
+    clang_visitChildren(clang_getTranslationUnitCursor(listing.parse->parsed), note_macro, &listing);
 }
 
 static enum CXChildVisitResult note_function(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
                                              CXClientData data)
 {
-    struct parse_macros *macros = data;
+    const struct listing *listing = data;
     if (cursor.kind == CXCursor_FunctionDecl && !clang_isInvalidDeclaration(cursor)) {
         CXString spelling = clang_getCursorSpelling(cursor);
         const char *name = clang_getCString(spelling);
-        if (!g_hash_table_contains(macros->functions, name))
-            *(CXCursor *)add_entry(macros->functions, macros->arena, name, sizeof cursor) = cursor;
+        if (!g_hash_table_contains(listing->table, name))
+            *(CXCursor *)add_entry(listing->table, listing->arena, name, sizeof cursor) = cursor;
         clang_disposeString(spelling);
     }
     return cursor.kind == CXCursor_LinkageSpec ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+GHashTable *list_all_functions(struct arena *arena, const struct parse *parse)
+{
+    struct listing listing = {parse, arena, arena_table(arena, g_str_hash, g_str_equal)};
+    visit_declarations(parse->parsed, note_function, &listing);
+    return listing.table;
 }
 
 static CXFile file_of(CXCursor cursor)
@@ -90,7 +107,7 @@ static CXFile file_of(CXCursor cursor)
 }
 
 /* From clang's tokens, since a macro of the command line has no file. */
-static void read_definition(const struct parse *parse, struct macro *macro)
+static void read_definition(struct arena *arena, const struct parse *parse, struct macro *macro)
 {
     CXToken *tokens = NULL;
     unsigned count = 0;
@@ -105,35 +122,73 @@ static void read_definition(const struct parse *parse, struct macro *macro)
         clang_disposeString(spelling);
     }
     clang_disposeTokens(parse->parsed, tokens, count);
-    macro->text = arena_string(parse->memory->arena, text->str);
+    macro->text = arena_string(arena, text->str);
     CXFile file = file_of(macro->cursor);
     CXString path = clang_getFileName(file);
-    macro->path = file ? arena_string(parse->memory->arena, clang_getCString(path)) : NULL;
+    macro->path = file ? arena_string(arena, clang_getCString(path)) : NULL;
     clang_disposeString(path);
+}
+
+GHashTable *list_all_macros(struct arena *arena, const struct parse *parse)
+{
+    GHashTable *table = arena_table(arena, g_str_hash, g_str_equal);
+    list_macros((struct listing){parse, arena, table});
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, table);
+    for (void *macro; g_hash_table_iter_next(&iterator, NULL, &macro);) {
+        read_definition(arena, parse, macro);
+        ((struct macro *)macro)->cursor = clang_getNullCursor();
+    }
+    return table;
+}
+
+static struct macro *listed_macro(const struct parse *parse, const char *name, bool needs_cursor)
+{
+    const struct parse_memory *memory = parse->memory;
+    struct macro *macro = g_hash_table_lookup(memory->macros, name);
+    if (g_hash_table_size(memory->macros) == 0 ||
+        (macro && (needs_cursor || !macro->text) && macro->reparses != parse->reparses)) {
+        list_macros((struct listing){parse, memory->arena, memory->macros});
+        macro = g_hash_table_lookup(memory->macros, name);
+    }
+    return macro || !parse->ahead.precompiled ? macro
+                                              : g_hash_table_lookup(parse->ahead.precompiled->macros, name);
 }
 
 static const struct macro *find_macro(struct parse_macros *macros, const char *name)
 {
-    const struct parse *parse = macros->parse;
-    const struct macro *known = g_hash_table_lookup(parse->memory->macros, name);
-    if (g_hash_table_size(parse->memory->macros) == 0 ||
-        (known && !known->text && known->reparses != parse->reparses))
-        clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), note_macro, macros);
-    struct macro *macro = g_hash_table_lookup(parse->memory->macros, name);
+    struct macro *macro = listed_macro(macros->parse, name, false);
     if (macro && !macro->text)
-        read_definition(parse, macro);
+        read_definition(macros->parse->memory->arena, macros->parse, macro);
     return macro;
+}
+
+static bool is_in_stand_ins(const struct parse_macros *macros, CXCursor cursor)
+{
+    return macros->stand_ins && clang_File_isEqual(file_of(cursor), macros->stand_ins);
+}
+
+bool find_macro_definition(struct parse_macros *macros, const char *name, CXCursor *cursor)
+{
+    const struct macro *macro = listed_macro(macros->parse, name, true);
+    *cursor = macro ? macro->cursor : clang_getNullCursor();
+    return macro && !is_in_stand_ins(macros, *cursor);
+}
+
+const char *macro_definition_text(struct parse_macros *macros, const char *name)
+{
+    return find_macro(macros, name)->text;
 }
 
 static bool has_function(struct parse_macros *macros, const char *name)
 {
-    if (!macros->functions) {
-        macros->functions = arena_table(macros->arena, g_str_hash, g_str_equal);
-        visit_declarations(macros->parse->parsed, note_function, macros);
-    }
+    const struct precompiled *precompiled = macros->parse->ahead.precompiled;
+    if (precompiled && g_hash_table_contains(precompiled->functions, name))
+        return true;
+    if (!macros->functions)
+        macros->functions = list_all_functions(macros->arena, macros->parse);
     const CXCursor *declaration = g_hash_table_lookup(macros->functions, name);
-    return declaration &&
-           !(macros->stand_ins && clang_File_isEqual(file_of(*declaration), macros->stand_ins));
+    return declaration && !is_in_stand_ins(macros, *declaration);
 }
 
 static struct known_name *look_up(struct parse_macros *macros, const char *name)
@@ -234,7 +289,7 @@ GArray *skipped_ranges_of(const struct parse *parse, CXFile file)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
     /* libclang would load the place of each range in the precompiled headers, to see if it is the file's. */
-    const struct precompiled *precompiled = file ? parse->precompiled : NULL;
+    const struct precompiled *precompiled = file ? parse->ahead.precompiled : NULL;
     CXSourceRangeList *skipped =
         precompiled ? clang_getAllSkippedRanges(parse->parsed) : clang_getSkippedRanges(parse->parsed, file);
     for (unsigned i = precompiled ? precompiled->skipped_ranges : 0; i < skipped->count; i++) {

@@ -18,5 +18,14 @@ const char *missing_macro_behind(struct parse_macros *macros, const char *name);
 /* The body of a macro that the compiler or a file outside the folder defines, or NULL. */
 const char *outside_macro_value(struct parse_macros *macros, const char *name, const char *folder);
 
+/* The last definition of a macro that is no stand-in. The cursor is null for one that is precompiled. */
+bool find_macro_definition(struct parse_macros *macros, const char *name, CXCursor *cursor);
+/* Its words from the name on, also where no file holds them. The macro must exist. */
+const char *macro_definition_text(struct parse_macros *macros, const char *name);
+
+/* Tables that outlive the parse, for struct precompiled. */
+GHashTable *list_all_macros(struct arena *arena, const struct parse *parse);
+GHashTable *list_all_functions(struct arena *arena, const struct parse *parse);
+
 /* What the preprocessor passed over in a file (may be NULL) the first time, as spans with no source. */
 GArray *skipped_ranges_of(const struct parse *parse, CXFile file);

@@ -13,12 +13,17 @@ enum { FIRST_CLANG_WITH_DEFER = 22 };
 
 static const char undeclared_call_option[] = "-Wimplicit-function-declaration";
 
+/* They exist only for the parser. The folder makes the list a system header. */
+#define AHEAD_FOLDER "/corolint-ahead"
+#define AHEAD_LIST "corolint-standard-headers.h"
+
 /* glibc asks for one of these on each target that it was not installed for. All they hold is a list of stubs.
  */
 static const char *const libc_stubs[] = {"/usr/include/gnu/stubs-32.h", "/usr/include/gnu/stubs-soft.h"};
 
 struct parser {
-    CXIndex index; /* made on first use */
+    CXIndex index;       /* made on first use */
+    CXIndex local_index; /* its parses do not list what is precompiled, which would load all of it */
     char *bundled_headers;
     char *amended_headers; /* they come ahead of the system's */
     char *c_library;       /* for a system that has no such headers */
@@ -37,8 +42,8 @@ struct parser *parser_new(bool keeps_warm)
 
 void parser_free(struct parser *parser)
 {
-    if (parser->index)
-        clang_disposeIndex(parser->index);
+    g_clear_pointer(&parser->index, clang_disposeIndex);
+    g_clear_pointer(&parser->local_index, clang_disposeIndex);
     g_hash_table_unref(parser->verdicts);
     g_free(parser->bundled_headers);
     g_free(parser->amended_headers);
@@ -60,6 +65,8 @@ static void start(struct parser *parser)
     system_prepare_for_parsing();
     CXIndexOptions options = {.Size = sizeof options, .StorePreamblesInMemory = 1};
     parser->index = clang_createIndexWithOptions(&options);
+    options.ExcludeDeclarationsFromPCH = 1;
+    parser->local_index = clang_createIndexWithOptions(&options);
     parser->bundled_headers = bundled_headers_folder();
     g_autofree char *stand_ins = bundled_stand_ins_folder();
     parser->amended_headers = stand_ins ? g_build_filename(stand_ins, "system", NULL) : NULL;
@@ -82,7 +89,7 @@ static void add_flag(GStrvBuilder *line, const char *flag, enum dialect dialect)
 }
 
 static GStrv command_line(const struct parser *parser, const struct flags *flags,
-                          const struct precompiled *precompiled)
+                          struct headers_ahead ahead)
 {
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     /* Without warnings, old C is accepted too: what clang now rejects in it are warnings made errors. */
@@ -90,9 +97,11 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
                             "-resource-dir", builtin_resource_folder(), "-ferror-limit=0",
                             "-fno-spell-checking", "-Wno-everything", undeclared_call_option,
                             "-Wno-error=implicit-function-declaration", NULL);
-    if (precompiled)
-        g_strv_builder_add_many(line, "-Xclang", "-include-pch", "-Xclang", precompiled->path, "-Xclang",
+    if (ahead.precompiled)
+        g_strv_builder_add_many(line, "-Xclang", "-include-pch", "-Xclang", ahead.precompiled->path, "-Xclang",
                                 "-fno-validate-pch", NULL);
+    else if (ahead.list)
+        g_strv_builder_add_many(line, "-idirafter", AHEAD_FOLDER, "-Xclang", "-include", "-Xclang", AHEAD_LIST, NULL);
     if (parser->has_defer && flags->dialect != DIALECT_CXX)
         g_strv_builder_add(line, "-fdefer-ts");
     if (parser->amended_headers)
@@ -211,45 +220,50 @@ static bool overlays_any(GHashTable *overlays, const struct precompiled *precomp
 }
 
 static struct parse *run_clang(struct parser *parser, const char *path, const struct flags *flags,
-                               GHashTable *overlays, struct precompiled *precompiled, unsigned options)
+                               GHashTable *overlays, struct headers_ahead ahead, unsigned options)
 {
     if (!parser->index)
         start(parser);
-    if (overlays_any(overlays, precompiled))
-        precompiled = NULL;
-    g_auto(GStrv) line = command_line(parser, flags, precompiled);
+    if (overlays_any(overlays, ahead.precompiled))
+        ahead.precompiled = NULL;
+    g_auto(GStrv) line = command_line(parser, flags, ahead);
     g_autoptr(GArray) unsaved = unsaved_files(flags, overlays);
+    if (ahead.list && !ahead.precompiled)
+        add_unsaved(unsaved, AHEAD_FOLDER "/" AHEAD_LIST, ahead.list);
     /* Templates are read as written, so the parse can end before it instantiates their functions. */
     options |= CXTranslationUnit_Incomplete | CXTranslationUnit_DetailedPreprocessingRecord |
                CXTranslationUnit_KeepGoing;
     struct parse *parse = g_new0(struct parse, 1);
     parse->path = g_strdup(path);
     parse->flags = flags_copy(flags);
-    parse->precompiled = precompiled_acquire(precompiled);
     struct arena *arena = arena_new();
+    parse->ahead = (struct headers_ahead){arena_string(arena, ahead.list), precompiled_acquire(ahead.precompiled)};
     parse->memory = ARENA_NEW(arena, struct parse_memory);
     *parse->memory = (struct parse_memory){arena, arena_table(arena, g_str_hash, g_str_equal),
                                            arena_table(arena, g_str_hash, g_str_equal)};
     parse->files_at_fault = g_ptr_array_new();
     parse->obstacles = g_ptr_array_new_with_free_func(obstacle_free);
     parse->parsed =
-        clang_parseTranslationUnit(parser->index, path, (const char *const *)line, (int)g_strv_length(line),
+        clang_parseTranslationUnit(ahead.list ? parser->local_index : parser->index, path, (const char *const *)line, (int)g_strv_length(line),
                                    (struct CXUnsavedFile *)unsaved->data, unsaved->len, options);
     sum_up(parse);
     return parse;
 }
 
 struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
-                           GHashTable *overlays, struct precompiled *precompiled)
+                           GHashTable *overlays, struct headers_ahead ahead)
 {
-    return run_clang(parser, path, flags, overlays, precompiled,
+    return run_clang(parser, path, flags, overlays, ahead,
                      parser->keeps_warm ? CXTranslationUnit_PrecompiledPreamble : 0);
 }
 
-struct parse *parser_parse_for_saving(struct parser *parser, const char *path, const struct flags *flags,
-                                      GHashTable *overlays)
+struct parse *parser_parse_for_saving(struct parser *parser, const char *list, const struct flags *flags)
 {
-    return run_clang(parser, path, flags, overlays, NULL, CXTranslationUnit_ForSerialization);
+    static const char empty_file[] = AHEAD_FOLDER "/empty.h";
+    g_autoptr(GHashTable) overlays = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(overlays, (void *)empty_file, "");
+    return run_clang(parser, empty_file, flags, overlays, (struct headers_ahead){list, NULL},
+                     CXTranslationUnit_ForSerialization);
 }
 
 struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
@@ -265,7 +279,7 @@ struct parse *parser_parse_with(struct parser *parser, const struct parse *earli
     g_autoptr(Flags) flags = flags_copy(earlier->flags);
     g_ptr_array_insert(flags->kept, 0, g_strdup("-include" STAND_IN_HEADER));
     g_ptr_array_add(flags->kept, g_strdup("-fdollars-in-identifiers"));
-    struct parse *parse = parser_parse(parser, earlier->path, flags, texts, earlier->precompiled);
+    struct parse *parse = parser_parse(parser, earlier->path, flags, texts, earlier->ahead);
     flags_free(parse->flags);
     parse->flags = flags_copy(earlier->flags);
     parse->stand_ins = stand_ins_ref(stand_ins);
@@ -289,7 +303,7 @@ void parse_free(struct parse *parse)
     g_ptr_array_unref(parse->obstacles);
     g_ptr_array_unref(parse->files_at_fault);
     g_clear_pointer(&parse->stand_ins, stand_ins_unref);
-    g_clear_pointer(&parse->precompiled, precompiled_release);
+    g_clear_pointer(&parse->ahead.precompiled, precompiled_release);
     arena_free(parse->memory->arena);
     flags_free(parse->flags);
     g_free(parse->path);
@@ -314,12 +328,12 @@ unsigned parse_errors_in(const struct parse *parse, const char *path)
 
 bool parser_accepts(struct parser *parser, const struct flags *flags)
 {
-    g_auto(GStrv) line = command_line(parser, flags, NULL);
+    g_auto(GStrv) line = command_line(parser, flags, (struct headers_ahead){0});
     g_autofree char *key = g_strjoinv("\n", line);
     void *verdict = NULL;
     if (g_hash_table_lookup_extended(parser->verdicts, key, NULL, &verdict))
         return verdict != NULL;
-    g_autoptr(Parse) trial = parser_parse(parser, "/dev/null", flags, NULL, NULL);
+    g_autoptr(Parse) trial = parser_parse(parser, "/dev/null", flags, NULL, (struct headers_ahead){0});
     g_hash_table_insert(parser->verdicts, g_steal_pointer(&key), GINT_TO_POINTER(trial->errors == 0));
     return trial->errors == 0;
 }

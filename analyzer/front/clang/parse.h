@@ -17,6 +17,13 @@ struct obstacle {
     bool is_quoted;
 };
 
+/* Standard headers that are read before the file's first line. The result is the same if they are not
+ * precompiled. */
+struct headers_ahead {
+    const char *list;                /* #include lines; NULL if there are none */
+    struct precompiled *precompiled; /* may be NULL */
+};
+
 /* What reading a parse has learnt. A reparse is for the same directives and headers, so it stays true. */
 struct parse_memory {
     struct arena *arena;
@@ -28,8 +35,8 @@ typedef struct parse {
     CXTranslationUnit parsed; /* NULL if libclang refused the file */
     char *path;
     struct flags *flags;
-    struct stand_ins *stand_ins;     /* NULL if the text was parsed as it is */
-    struct precompiled *precompiled; /* may be NULL */
+    struct stand_ins *stand_ins; /* NULL if the text was parsed as it is */
+    struct headers_ahead ahead;  /* what is precompiled is left out of each walk over the parse */
     unsigned reparses;
     struct parse_memory *memory;
     GPtrArray *obstacles;
@@ -45,12 +52,10 @@ typedef struct parse {
 struct parser *parser_new(bool keeps_warm);
 void parser_free(struct parser *parser);
 
-/* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. `precompiled` (may be
- * NULL) is read ahead of the file. */
+/* `overlays` (may be NULL) maps real paths to unsaved text. The flags are copied. */
 struct parse *parser_parse(struct parser *parser, const char *path, const struct flags *flags,
-                           GHashTable *overlays, struct precompiled *precompiled);
-struct parse *parser_parse_for_saving(struct parser *parser, const char *path, const struct flags *flags,
-                                      GHashTable *overlays);
+                           GHashTable *overlays, struct headers_ahead ahead);
+struct parse *parser_parse_for_saving(struct parser *parser, const char *list, const struct flags *flags);
 /* The same file with the same flags, and with stand-ins. */
 struct parse *parser_parse_with(struct parser *parser, const struct parse *earlier,
                                 struct stand_ins *stand_ins, GHashTable *overlays);

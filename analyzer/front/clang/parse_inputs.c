@@ -13,7 +13,6 @@ struct tracing {
     GPtrArray *quoted_path, *angled_path;
     GHashTable *searched; /* names already sought along the whole path */
     bool has_unknown_names;
-    unsigned directives_to_skip;
 };
 
 /* Looks where clang did, which notes each place that lacks the header. */
@@ -36,10 +35,6 @@ static enum CXChildVisitResult trace_directive(CXCursor cursor, CXCursor parent 
     if (cursor.kind != CXCursor_InclusionDirective)
         return CXChildVisit_Continue;
     struct tracing *tracing = data;
-    if (tracing->directives_to_skip > 0) {
-        tracing->directives_to_skip--;
-        return CXChildVisit_Continue;
-    }
     CXFile includer = NULL;
     unsigned offset = 0;
     clang_getExpansionLocation(clang_getCursorLocation(cursor), &includer, NULL, NULL, &offset);
@@ -144,10 +139,9 @@ static void trace_precompiled(struct tracing *tracing, const struct precompiled 
     g_hash_table_iter_init(&iterator, precompiled->files);
     for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);)
         disk_depend_on_file(tracing->disk, path);
-    g_hash_table_iter_init(&iterator, precompiled->names);
+    g_hash_table_iter_init(&iterator, precompiled->included);
     for (void *name; g_hash_table_iter_next(&iterator, &name, NULL);)
         retrace(tracing, NULL, name, false);
-    tracing->directives_to_skip = precompiled->directives;
 }
 
 void parse_note_inputs(const struct parse *parse, struct disk *disk)
@@ -160,9 +154,9 @@ void parse_note_inputs(const struct parse *parse, struct disk *disk)
     g_ptr_array_extend(angled_path, system_folders, NULL, NULL);
     g_ptr_array_extend(quoted_path, system_folders, NULL, NULL);
     g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, false, 0};
-    if (parse->precompiled)
-        trace_precompiled(&tracing, parse->precompiled);
+    struct tracing tracing = {parse, disk, quoted_path, angled_path, searched, false};
+    if (parse->ahead.precompiled)
+        trace_precompiled(&tracing, parse->ahead.precompiled);
     clang_getInclusions(parse->parsed, trace_file, &tracing);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->parsed), trace_directive, &tracing);
     if (tracing.has_unknown_names)
