@@ -101,9 +101,9 @@ const char *cache_index_store(const struct cache *cache)
     return cache->index_store;
 }
 
-void cache_look_again(struct cache *cache)
+void cache_look_again(struct cache *cache, bool for_databases)
 {
-    survey_look_again(cache->survey);
+    survey_look_again(cache->survey, for_databases);
 }
 
 static char *key_of(const struct cache *cache, const struct job *job, const char *type)

@@ -12,8 +12,8 @@ void cache_close(struct cache *cache);
 /* Where loaders may keep their indexes. */
 const char *cache_index_store(const struct cache *cache);
 
-/* Forgets what it has seen of the disk. */
-void cache_look_again(struct cache *cache);
+/* Forgets what it has seen of the disk; see survey_look_again(). */
+void cache_look_again(struct cache *cache, bool for_databases);
 
 /* Reports and results are packed as in driver/wire.h. */
 GVariant *cache_find_report(struct cache *cache, struct loader *loader, const struct job *job);

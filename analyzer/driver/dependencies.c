@@ -41,6 +41,7 @@ struct sighting {
 struct survey {
     GHashTable *sightings; /* role and path -> struct sighting */
     guint look;
+    guint database_look; /* the last that searched for databases */
 };
 
 static void add_path(GString *list, enum role role, const char *path)
@@ -181,9 +182,11 @@ void survey_free(struct survey *survey)
     g_free(survey);
 }
 
-void survey_look_again(struct survey *survey)
+void survey_look_again(struct survey *survey, bool for_databases)
 {
     survey->look++;
+    if (for_databases)
+        survey->database_look = survey->look;
 }
 
 static struct status status_of(const char *path)
@@ -222,7 +225,7 @@ static void sight_databases(struct sighting *sighting, const char *root)
 static struct sighting *sight(struct survey *survey, const char *entry)
 {
     struct sighting *sighting = g_hash_table_lookup(survey->sightings, entry);
-    if (sighting && sighting->look == survey->look)
+    if (sighting && sighting->look >= (entry[0] == ROLE_DATABASE_ROOT ? survey->database_look : survey->look))
         return sighting;
     struct sighting fresh = {.look = survey->look};
     if (entry[0] == ROLE_DATABASE_ROOT)

@@ -25,8 +25,9 @@ typedef struct survey Survey;
 struct survey *survey_new(void);
 void survey_free(struct survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
-/* Begins another moment. A file that is still the same is not read again. */
-void survey_look_again(struct survey *survey);
+/* Begins another moment. A file that is still the same is not read again. To look for databases is to walk
+ * the whole project. */
+void survey_look_again(struct survey *survey, bool for_databases);
 
 /* From sizes, times and inodes: quick, but a checkout or a `touch` changes it. */
 guint64 survey_status_print(struct survey *survey, GBytes *dependencies);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/printable.h"
 #include "driver/load_includes.h"
+#include "front/clang/macros.h"
 #include "front/clang/parse_inputs.h"
 #include "front/clang/precompiled.h"
 #include "project/arguments.h"
@@ -142,7 +143,8 @@ static bool flags_hide_any(const struct loading *loading, const struct flags *fl
 static struct headers_ahead headers_ahead_of(const struct loading *loading, const char *path,
                                              const struct flags *flags)
 {
-    g_autoptr(GPtrArray) headers = loading->precompiler ? standard_includes_of(loading->projects, path, flags) : NULL;
+    g_autoptr(GPtrArray) headers =
+        loading->precompiler ? standard_includes_of(loading->projects, path, flags) : NULL;
     if (!headers || headers->len == 0)
         return (struct headers_ahead){0};
     struct headers_ahead ahead = precompile(loading->precompiler, loading->parser, headers, flags);
@@ -302,15 +304,11 @@ static void guess_flags(struct repair *repair)
         try_newer_standard(repair);
 }
 
-struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
-                                 enum knowledge knowledge)
+static struct parse *parse_and_repair(const struct loading *loading, const char *path,
+                                      const struct flags *flags, bool may_guess)
 {
-    g_autoptr(Flags) flags = flags_copy(stated);
-    struct guess guess = {loading->projects, path, flags, loading->log, flags->kept->len};
-    if (knowledge == KNOWN_NOTHING)
-        guess_folders_ahead(&guess);
     struct repair repair = {loading, parse_and_note(loading, path, flags),
-                            loading->log ? loading->log->len : 0, knowledge != KNOWN_EXACTLY};
+                            loading->log ? loading->log->len : 0, may_guess};
     if (repair.best->has_bad_flags)
         drop_refused_flags(&repair);
     if (repair.best->parsed && repair.best->missing_headers > 0)
@@ -319,4 +317,38 @@ struct parse *parse_with_repairs(const struct loading *loading, const char *path
     if (repair.may_guess)
         guess_flags(&repair);
     return repair.best;
+}
+
+/* Saves the parse that would only run into an #error. NULL if there is no choice to make, or the code makes
+ * it. */
+static struct parse *parse_with_choices(const struct loading *loading, const char *path,
+                                        const struct flags *known, const GPtrArray *files)
+{
+    g_autoptr(Flags) flags = flags_copy(known);
+    gsize log_length = loading->log ? loading->log->len : 0;
+    const struct guess guess = {loading->projects, path, flags, loading->log, 0};
+    g_autoptr(GPtrArray) premises = guess_switches_ahead(&guess, files);
+    if (premises->len == 0)
+        return NULL;
+    struct parse *parse = parse_and_repair(loading, path, flags, true);
+    FOR_EACH(const char *, name, premises) {
+        if (parse && (!parse->parsed || parse_defines_macro(parse, name)))
+            g_clear_pointer(&parse, parse_free);
+    }
+    if (!parse && loading->log)
+        g_string_truncate(loading->log, log_length);
+    return parse;
+}
+
+struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
+                                 enum knowledge knowledge)
+{
+    g_autoptr(Flags) flags = flags_copy(stated);
+    struct guess guess = {loading->projects, path, flags, loading->log, flags->kept->len};
+    g_autoptr(GPtrArray) files = knowledge == KNOWN_NOTHING ? guess_folders_ahead(&guess) : NULL;
+    g_autoptr(GHashTable) sole_headers = files ? guess_sole_headers(&guess, files) : NULL;
+    if (sole_headers)
+        redirect_sole_headers(loading, sole_headers, flags);
+    struct parse *parse = files ? parse_with_choices(loading, path, flags, files) : NULL;
+    return parse ? parse : parse_and_repair(loading, path, flags, knowledge != KNOWN_EXACTLY);
 }

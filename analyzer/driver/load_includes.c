@@ -13,8 +13,9 @@
 
 enum { MOST_MACRO_HEADERS = 4 };
 
-/* It exists only for the parser, and holds a file for each redirected name. */
+/* They exist only for the parser, and hold a file for each redirected name. */
 static const char redirect_folder[] = "/corolint-redirects";
+static const char sole_header_folder[] = "/corolint-sole-headers";
 
 static char *stand_in_path(const struct library *library)
 {
@@ -61,6 +62,19 @@ bool redirect_header(const struct loading *loading, const struct obstacle *obsta
     g_hash_table_insert(loading->redirects, g_steal_pointer(&path),
                         g_strdup_printf("#include \"%s\"\n", target));
     return true;
+}
+
+void redirect_sole_headers(const struct loading *loading, GHashTable *headers, struct flags *flags)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, headers);
+    for (void *name, *target; g_hash_table_iter_next(&iterator, &name, &target);) {
+        if (strchr(target, '"'))
+            continue;
+        flags_add(flags, "-iquote", sole_header_folder);
+        g_hash_table_insert(loading->redirects, g_build_filename(sole_header_folder, name, NULL),
+                            g_strdup_printf("#include \"%s\"\n", (const char *)target));
+    }
 }
 
 void copy_redirects(GHashTable *to, GHashTable *from)

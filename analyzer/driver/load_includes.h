@@ -6,6 +6,8 @@
 
 /* Makes the name of a header that was not found lead to a file. Returns whether it did. */
 bool redirect_header(const struct loading *loading, const struct obstacle *obstacle, struct flags *flags);
+/* Does so ahead of the parse for the headers of guess_sole_headers(). Their folders might hide others. */
+void redirect_sole_headers(const struct loading *loading, GHashTable *headers, struct flags *flags);
 void copy_redirects(GHashTable *to, GHashTable *from);
 
 /* Takes the parse, and returns it or one that has the headers of the coroutine macros that it lacked. */

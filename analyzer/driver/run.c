@@ -274,7 +274,7 @@ static void run_batch(struct batch *batch)
     batch->progress = progress_begin(batch->count, runner->show_progress);
     batch->interrupts = interrupts_hold();
     if (runner->cache)
-        cache_look_again(runner->cache);
+        cache_look_again(runner->cache, true);
     while (batch->delivered < batch->count) {
         struct slot *slot = batch->started < batch->count ? free_slot(runner) : NULL;
         if (slot)

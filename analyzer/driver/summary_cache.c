@@ -111,8 +111,10 @@ struct summary_store *summary_cache_new(struct loader *loader, struct cache *cac
 void summary_cache_look_again(struct summary_store *store)
 {
     struct summary_cache *summaries = (struct summary_cache *)store;
-    survey_look_again(summaries->survey);
+    /* Only a warm loader searches for databases anew. */
+    bool is_warm = loader_warm_view(summaries->loader) != 0;
+    survey_look_again(summaries->survey, is_warm);
     summaries->job_start = system_file_clock();
     if (summaries->cache)
-        cache_look_again(summaries->cache);
+        cache_look_again(summaries->cache, is_warm);
 }

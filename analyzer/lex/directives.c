@@ -184,3 +184,8 @@ const struct branch *branch_at(const struct directive_tree *tree, uint32_t offse
         branch = branch->parent;
     return real_branch(branch);
 }
+
+bool branch_ends_choice(const struct branch *branch)
+{
+    return branch && word_is(branch->opening.name, "else") && branch->previous && branch->previous->previous;
+}

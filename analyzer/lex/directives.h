@@ -33,6 +33,9 @@ const struct branch *branch_at(const struct directive_tree *tree, uint32_t offse
 /* The branch itself, or the nearest around it that is no include guard, or NULL. */
 const struct branch *real_branch(const struct branch *branch);
 
+/* Whether it is the #else after two alternatives or more. */
+bool branch_ends_choice(const struct branch *branch);
+
 /* Takes the next directive off `text`, which must begin at the start or the end of a line. */
 bool next_directive(struct span *text, struct directive *directive);
 /* Reads the directive whose `hash` was just taken off `text`, and takes off its rest. */

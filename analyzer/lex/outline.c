@@ -115,13 +115,27 @@ static void outline_macro(struct outlining *outlining, const struct directive *l
             outlining->names);
 }
 
+static void outline_error(struct outlining *outlining, const struct directive *line)
+{
+    add_record(outlining, (struct outline_record){0, RECORD_ERROR, 0, 0}, outlining->names);
+    if (branch_ends_choice(line->branch))
+        add_record(outlining, (struct outline_record){0, RECORD_CHOICE, 0, 0}, outlining->names);
+}
+
+/* An assignment to a variable that has a function's name does not call it. */
+static bool is_assigned(const struct passage *passage, guint index)
+{
+    return passage_byte(passage, index + 1) == '=';
+}
+
 static void add_uses(const struct passage *passage, guint from, guint to, GArray *names)
 {
     for (guint i = from; i < to; i++) {
         if (!word_is_name(passage->words[i]))
             continue;
-        name_key use = (passage_starts_statement(passage, i) ? USE_STARTS_STATEMENT : 0) |
-                       (passage_byte(passage, i + 1) == '(' ? USE_IS_CALL : 0);
+        name_key use =
+            (passage_starts_statement(passage, i) && !is_assigned(passage, i) ? USE_STARTS_STATEMENT : 0) |
+            (passage_byte(passage, i + 1) == '(' ? USE_IS_CALL : 0);
         /* A status such as POLL_READY may be all that tells a poll function. */
         bool may_be_status = g_ascii_isupper(passage_byte(passage, i)) && i > passage->body &&
                              strchr(";:", passage_byte(passage, i + 1));
@@ -213,7 +227,8 @@ static void outline_passage(const struct passage *passage, void *data)
             break;
         bool is_followed = passage_byte(passage, i + 1) == '(' ||
                            (passage_byte(passage, i + 1) == ')' && passage_byte(passage, i + 2) == '(');
-        if (is_followed && word_is_name(passage->words[i]) && passage->words[i].begin != name.begin)
+        if (is_followed && word_is_name(passage->words[i]) && !passage_word_is(passage, i, "__attribute__") &&
+            passage->words[i].begin != name.begin)
             add_record(outlining,
                        (struct outline_record){key_of_word(passage->words[i]), RECORD_POSSIBLE_NAME, 0, 0},
                        outlining->names);
@@ -244,7 +259,7 @@ GVariant *outline_of(const struct source *source)
         else if (directive_includes(line))
             outline_include(&outlining, line);
         else if (word_is(line->name, "error") && real_branch(line->branch))
-            add_record(&outlining, (struct outline_record){0, RECORD_ERROR, 0, 0}, names);
+            outline_error(&outlining, line);
     }
     visit_passages(source, tree, outline_passage, &outlining);
     arena_free(arena);

@@ -19,6 +19,7 @@ enum record_kind {
     RECORD_POSSIBLE_NAME, /* what other files may call the next function, if macros or a scope wrap its name
                            */
     RECORD_ERROR,         /* an #error under some condition; it has no name */
+    RECORD_CHOICE,        /* goes with such an #error if a choice ends in it */
 };
 
 struct outline_record {

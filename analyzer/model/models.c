@@ -165,7 +165,7 @@ effect_set name_effects(const struct models *models, const char *name)
     return kinds;
 }
 
-GPtrArray *names_with_effects(const struct models *models, effect_set kinds)
+GPtrArray *names_with_effects(const struct models *models, effect_set kinds, bool with_methods)
 {
     const struct models *table = models ? models : builtins();
     GPtrArray *names = g_ptr_array_new();
@@ -174,7 +174,9 @@ GPtrArray *names_with_effects(const struct models *models, effect_set kinds)
     for (void *name, *first; g_hash_table_iter_next(&entries, &name, &first);) {
         effect_set all = 0;
         for (struct model *model = first; model; model = model->next)
-            all |= summary_of_model(table, model)->kinds & EFFECT_SAFEC ? 0 : model->summary->kinds;
+            all |= (summary_of_model(table, model)->kinds & EFFECT_SAFEC) || (model->owner && !with_methods)
+                       ? 0
+                       : model->summary->kinds;
         if (all & kinds)
             g_ptr_array_add(names, name);
     }

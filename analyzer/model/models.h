@@ -24,7 +24,7 @@ bool type_is(const struct models *models, const char *type_name, effect_set kind
 effect_set name_effects(const struct models *models, const char *name);
 
 /* The names with such an effect in C and C++: of the config's models, or of the built-in ones for NULL. */
-GPtrArray *names_with_effects(const struct models *models, effect_set kinds);
+GPtrArray *names_with_effects(const struct models *models, effect_set kinds, bool with_methods);
 
 /* The line that a name in a list of the config, such as `lock_calls`, stands for. NULL for any other key. */
 char *model_of_listed_name(const char *key, const char *name);

@@ -14,6 +14,7 @@ struct definition {
 /* What is looked for, and the definitions that are known not to lead there. */
 struct goal {
     GHashTable *names;
+    GHashTable *c_names; /* those of them that are not just methods */
     GHashTable *dead_ends;
     unsigned traits;
 };
@@ -72,7 +73,7 @@ char *reach_question(const struct models *models, effect_set kinds, const char *
 {
     GString *question = g_string_new(NULL);
     g_string_printf(question, "%s\n%" PRIx64, function, kinds);
-    g_autoptr(GPtrArray) added = names_with_effects(models, kinds);
+    g_autoptr(GPtrArray) added = names_with_effects(models, kinds, true);
     FOR_EACH(const char *, name, added)
         g_string_append_printf(question, " %s", name);
     return g_string_free(question, FALSE);
@@ -87,14 +88,19 @@ static struct goal *goal_of(struct call_names *names, const char *text)
     effect_set kinds = g_ascii_strtoull(text, NULL, 16);
     goal = ARENA_NEW(names->arena, struct goal);
     *goal = (struct goal){arena_table(names->arena, NULL, NULL), arena_table(names->arena, NULL, NULL),
+                          arena_table(names->arena, NULL, NULL),
                           kinds & (EFFECT_SUSPEND | EFFECT_DRIVE) ? TRAIT_MAY_LABEL | TRAIT_SUSPENDS : 0};
-    g_autoptr(GPtrArray) wanted = names_with_effects(NULL, kinds);
+    g_autoptr(GPtrArray) wanted = names_with_effects(NULL, kinds, true);
+    g_autoptr(GPtrArray) functions = names_with_effects(NULL, kinds, false);
     for (guint i = 1; words[0] && words[i]; i++)
-        g_ptr_array_add(wanted, words[i]);
+        g_ptr_array_add(functions, words[i]);
+    g_ptr_array_extend(wanted, functions, NULL, NULL);
     g_ptr_array_add(wanted, kinds & EFFECT_THROW ? "throw" : "");
     g_ptr_array_add(wanted, kinds & EFFECT_FREE ? "delete" : "");
     FOR_EACH(const char *, name, wanted)
         g_hash_table_add(goal->names, as_key(key_of_name(name)));
+    FOR_EACH(const char *, name, functions)
+        g_hash_table_add(goal->c_names, as_key(key_of_name(name)));
     g_hash_table_insert(names->goals, (void *)arena_string(names->arena, text), goal);
     return goal;
 }
@@ -102,6 +108,11 @@ static struct goal *goal_of(struct call_names *names, const char *text)
 static bool is_external(const struct outline_record *record)
 {
     return record->kind == RECORD_CODE || record->kind == RECORD_METHOD;
+}
+
+static bool is_in_c_file(const struct definition *definition)
+{
+    return g_str_has_suffix(definition->file->path, ".c");
 }
 
 /* A static function of a source file is seen only from there, and hides any other. */
@@ -113,8 +124,8 @@ static void add_callees(const struct call_names *names, const struct definition 
     for (const struct definition *callee = first; callee; callee = callee->next)
         has_own |= callee->file == caller->file && callee->record->kind == RECORD_STATIC_CODE;
     for (struct definition *callee = first; callee; callee = callee->next) {
-        bool is_hidden = !is_external(callee->record) && (g_str_has_suffix(callee->file->path, ".c") ||
-                                                          g_str_has_suffix(callee->file->path, ".cpp"));
+        bool is_hidden = !is_external(callee->record) &&
+                         (is_in_c_file(callee) || g_str_has_suffix(callee->file->path, ".cpp"));
         if (callee->file == caller->file || (!has_own && !is_hidden))
             g_ptr_array_add(callees, callee);
     }
@@ -131,10 +142,15 @@ static bool reaches(const struct call_names *names, struct goal *goal, struct de
             continue;
         if (record->traits & goal->traits)
             return true;
+        GHashTable *wanted = is_in_c_file(definition) ? goal->c_names : goal->names;
         for (uint32_t i = 0; i < record->count; i++) {
             name_key name = record->names[i];
+            /* Its heading names it too. In C, that can mean no other function. */
+            if (record->kind != RECORD_MACRO && as_key(name) == as_key(record->name) &&
+                is_in_c_file(definition))
+                continue;
             bool is_called = record->kind == RECORD_MACRO || (name & USE_BITS);
-            if ((is_called && g_hash_table_contains(goal->names, as_key(name))) ||
+            if ((is_called && g_hash_table_contains(wanted, as_key(name))) ||
                 (goal->traits &&
                  (project_macro_traits(names->relevance, name & ~(name_key)USE_BITS) & goal->traits)))
                 return true;

@@ -19,6 +19,7 @@ struct walk {
     const char *root;
     struct index *index;
     GHashTable *visited;
+    GPtrArray *files; /* the visited ones that are the project's */
     GPtrArray *quoted_path, *angled_path;
 };
 
@@ -196,7 +197,9 @@ static void follow(struct walk *walk, const char *path, unsigned depth)
         return;
     struct projects *projects = walk->guess->projects;
     disk_depend_on_file(projects_disk(projects), path);
-    struct outline rest = index_file(walk->index, path)->outline;
+    const struct indexed_file *file = index_file(walk->index, path);
+    g_ptr_array_add(walk->files, (void *)file);
+    struct outline rest = file->outline;
     for (struct inclusion inclusion; outline_next_inclusion(&rest, &inclusion);) {
         g_autofree char *found = find_ahead(walk, path, &inclusion);
         follow(walk, found, depth + 1);
@@ -210,6 +213,7 @@ static struct walk begin_walk(const struct guess *guess)
         .root = project_root(guess->projects, guess->path),
         .index = project_index(guess->projects, guess->path),
         .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .files = g_ptr_array_new(),
     };
     update_paths(&walk);
     return walk;
@@ -218,15 +222,54 @@ static struct walk begin_walk(const struct guess *guess)
 static void end_walk(struct walk *walk)
 {
     g_hash_table_unref(walk->visited);
+    g_ptr_array_unref(walk->files);
     g_ptr_array_unref(walk->quoted_path);
     g_ptr_array_unref(walk->angled_path);
 }
 
-void guess_folders_ahead(const struct guess *guess)
+GPtrArray *guess_folders_ahead(const struct guess *guess)
 {
     struct walk walk = begin_walk(guess);
+    GPtrArray *files = g_ptr_array_ref(walk.files);
     follow(&walk, guess->path, 0);
     end_walk(&walk);
+    return files;
+}
+
+static char *sole_header(const struct walk *walk, const struct inclusion *inclusion)
+{
+    g_autoptr(GPtrArray) candidates = inclusion->flags == INCLUSION_QUOTED &&
+                                              may_be_in_project(walk, inclusion) &&
+                                              !host_has_header(inclusion->name)
+                                          ? files_named(walk, inclusion->name)
+                                          : NULL;
+    g_autofree char *folder =
+        candidates && candidates->len == 1 ? folder_for(candidates->pdata[0], inclusion->name) : NULL;
+    return folder ? g_strdup(candidates->pdata[0]) : NULL;
+}
+
+GHashTable *guess_sole_headers(const struct guess *guess, const GPtrArray *files)
+{
+    GHashTable *headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct walk walk = begin_walk(guess);
+    g_ptr_array_extend(walk.files, (GPtrArray *)files, NULL, NULL);
+    FOR_EACH(const struct indexed_file *, file, files)
+        g_hash_table_add(walk.visited, g_strdup(file->path));
+    FOR_EACH(const struct indexed_file *, file, walk.files) {
+        struct outline rest = file->outline;
+        for (struct inclusion inclusion; outline_next_inclusion(&rest, &inclusion);) {
+            bool is_sure = file_at < files->len && !(inclusion.flags & INCLUSION_CONDITIONAL);
+            if (is_sure || (inclusion.flags & (INCLUSION_BY_MACRO | INCLUSION_OPTIONAL)))
+                continue;
+            g_autofree char *found = resolve(&walk, file->path, &inclusion);
+            if (!found && (found = sole_header(&walk, &inclusion)))
+                g_hash_table_insert(headers, g_strdup(inclusion.name), g_strdup(found));
+            if (found && is_inside(found, walk.root) && g_hash_table_add(walk.visited, g_strdup(found)))
+                g_ptr_array_add(walk.files, (void *)index_file(walk.index, found));
+        }
+    }
+    end_walk(&walk);
+    return headers;
 }
 
 bool guess_folder_of(const struct guess *guess, const char *includer, const struct inclusion *inclusion)

@@ -13,7 +13,13 @@ struct guess {
     guint parsed_flags; /* how many of the flags the last parse had */
 };
 
-/* Follows the file's unconditional #include lines through the project, which saves most retries. */
-void guess_folders_ahead(const struct guess *guess);
+/* Follows the file's unconditional #include lines through the project, which saves most retries. Gives
+ * the files on the way, as struct indexed_file. */
+GPtrArray *guess_folders_ahead(const struct guess *guess);
+/*
+ * What the headers that `files` include under some #if would not find, where only one file of the project can
+ * be meant. Maps each name to that file, and owns both.
+ */
+GHashTable *guess_sole_headers(const struct guess *guess, const GPtrArray *files);
 /* Adds the folder of a header that `includer` could not find. Returns whether the flags now lead to it. */
 bool guess_folder_of(const struct guess *guess, const char *includer, const struct inclusion *inclusion);

@@ -28,8 +28,18 @@ static const char *const large_c_headers[][MOST_INCLUDERS] = {
 
 /* They choose what the C library declares, and must come before its first header. */
 static const char *const feature_test_macros[] = {
-    "_GNU_SOURCE",   "_DEFAULT_SOURCE", "_BSD_SOURCE",    "_SVID_SOURCE",     "_POSIX_SOURCE",       "_POSIX_C_SOURCE",
-    "_XOPEN_SOURCE", "_ISOC99_SOURCE",  "_ISOC11_SOURCE", "_DARWIN_C_SOURCE", "_LARGEFILE64_SOURCE", "_FILE_OFFSET_BITS",
+    "_GNU_SOURCE",
+    "_DEFAULT_SOURCE",
+    "_BSD_SOURCE",
+    "_SVID_SOURCE",
+    "_POSIX_SOURCE",
+    "_POSIX_C_SOURCE",
+    "_XOPEN_SOURCE",
+    "_ISOC99_SOURCE",
+    "_ISOC11_SOURCE",
+    "_DARWIN_C_SOURCE",
+    "_LARGEFILE64_SOURCE",
+    "_FILE_OFFSET_BITS",
     "__STDC_WANT_LIB_EXT2__",
 };
 
@@ -60,8 +70,9 @@ static void follow_inclusions(struct walk *walk, bool is_sure)
             if (is_sure ? doubts != 0 : doubts & INCLUSION_OPTIONAL)
                 continue;
             bool is_quoted = inclusion.flags & INCLUSION_QUOTED;
-            g_autofree char *found = disk_find_header(walk->disk, is_quoted ? file->path : NULL,
-                                                      is_quoted ? walk->quoted_path : walk->angled_path, inclusion.name);
+            g_autofree char *found =
+                disk_find_header(walk->disk, is_quoted ? file->path : NULL,
+                                 is_quoted ? walk->quoted_path : walk->angled_path, inclusion.name);
             if (found && (!is_sure || is_inside(found, walk->root)))
                 add_file(walk, found);
             else if (is_sure)
@@ -73,8 +84,10 @@ static void follow_inclusions(struct walk *walk, bool is_sure)
 static bool may_choose_features(struct walk *walk, const struct flags *flags)
 {
     FOR_EACH(const char *, flag, flags->kept) {
-        g_autofree char *header = flag_forced_header(flag) ? g_strdup(flag_forced_header(flag)) : flag_defined_header(flag);
-        g_autofree char *found = header ? disk_find_header(walk->disk, NULL, walk->quoted_path, header) : NULL;
+        g_autofree char *header =
+            flag_forced_header(flag) ? g_strdup(flag_forced_header(flag)) : flag_defined_header(flag);
+        g_autofree char *found =
+            header ? disk_find_header(walk->disk, NULL, walk->quoted_path, header) : NULL;
         if (found)
             add_file(walk, found);
     }
@@ -99,13 +112,20 @@ GPtrArray *standard_includes_of(struct projects *projects, const char *path, con
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) outside = g_hash_table_new(g_str_hash, g_str_equal);
-    struct walk walk = {projects_disk(projects), project_index(projects, path), project_root(projects, path),
-                        quoted_path, angled_path, files, seen, outside};
+    struct walk walk = {projects_disk(projects),
+                        project_index(projects, path),
+                        project_root(projects, path),
+                        quoted_path,
+                        angled_path,
+                        files,
+                        seen,
+                        outside};
     add_file(&walk, path);
     follow_inclusions(&walk, true);
     bool is_cxx = flags->dialect == DIALECT_CXX;
     GPtrArray *names = g_ptr_array_new();
-    for (const char *const(*row)[MOST_INCLUDERS] = is_cxx ? large_cxx_headers : large_c_headers; **row; row++) {
+    for (const char *const(*row)[MOST_INCLUDERS] = is_cxx ? large_cxx_headers : large_c_headers; **row;
+         row++) {
         const char *const *name = *row;
         while (*name && !g_hash_table_contains(outside, *name))
             name++;

@@ -82,8 +82,9 @@ static enum CXChildVisitResult take_census(CXCursor cursor, CXCursor parent, CXC
     note_declaration(census, cursor);
     bool is_scope = is_record_kind(cursor.kind) || cursor.kind == CXCursor_EnumDecl ||
                     cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
-    return is_scope || (reader && !is_foreign(reader, clang_getCursorLocation(cursor))) ? CXChildVisit_Recurse
-                                                                                    : CXChildVisit_Continue;
+    return is_scope || (reader && !is_foreign(reader, clang_getCursorLocation(cursor)))
+               ? CXChildVisit_Recurse
+               : CXChildVisit_Continue;
 }
 
 static struct known_names *list_names(struct arena *arena, const struct parse *parse, struct reader *reader)
@@ -93,7 +94,8 @@ static struct known_names *list_names(struct arena *arena, const struct parse *p
         arena_table(arena, g_str_hash, g_str_equal),
         parse->ahead.precompiled ? parse->ahead.precompiled->names : NULL,
         arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref)};
-    visit_declarations(parse->parsed, take_census, &(struct census){reader, arena, parse_language(parse), known});
+    visit_declarations(parse->parsed, take_census,
+                       &(struct census){reader, arena, parse_language(parse), known});
     return known;
 }
 
@@ -110,10 +112,12 @@ GHashTable *list_library_names(struct arena *arena, const struct parse *parse)
 unsigned known_as(const struct known_names *known, const char *name)
 {
     void *meaning = g_hash_table_lookup(known->names, name);
-    return GPOINTER_TO_UINT(meaning || !known->precompiled ? meaning : g_hash_table_lookup(known->precompiled, name));
+    return GPOINTER_TO_UINT(meaning || !known->precompiled ? meaning
+                                                           : g_hash_table_lookup(known->precompiled, name));
 }
 
-/* A macro of the command line or of the compiler is in no file, and a precompiled one's file is not loaded. */
+/* A macro of the command line or of the compiler is in no file, and a precompiled one's file is not loaded.
+ */
 static struct span definition_text(struct reader *reader, const char *name, CXCursor cursor)
 {
     struct span text = clang_Cursor_isNull(cursor) ? (struct span){0} : cursor_span(reader, cursor);

@@ -15,9 +15,9 @@ enum known_as {
 };
 
 struct known_names {
-    GHashTable *names;      /* name -> enum known_as; the stand-ins are left out */
+    GHashTable *names;       /* name -> enum known_as; the stand-ins are left out */
     GHashTable *precompiled; /* likewise; may be NULL */
-    GArray *invalid_fields; /* cursors. Each makes its record invalid */
+    GArray *invalid_fields;  /* cursors. Each makes its record invalid */
 };
 
 struct known_names *known_names_of(struct reader *reader);

@@ -155,12 +155,18 @@ static struct macro *listed_macro(const struct parse *parse, const char *name, b
                                               : g_hash_table_lookup(parse->ahead.precompiled->macros, name);
 }
 
-static const struct macro *find_macro(struct parse_macros *macros, const char *name)
+static const struct macro *find_macro(const struct parse *parse, const char *name)
 {
-    struct macro *macro = listed_macro(macros->parse, name, false);
+    struct macro *macro = listed_macro(parse, name, false);
     if (macro && !macro->text)
-        read_definition(macros->parse->memory->arena, macros->parse, macro);
+        read_definition(parse->memory->arena, parse, macro);
     return macro;
+}
+
+bool parse_defines_macro(const struct parse *parse, const char *name)
+{
+    const struct macro *macro = find_macro(parse, name);
+    return macro && (macro->path || !flags_settle_macro(parse->flags, name));
 }
 
 static bool is_in_stand_ins(const struct parse_macros *macros, CXCursor cursor)
@@ -177,7 +183,7 @@ bool find_macro_definition(struct parse_macros *macros, const char *name, CXCurs
 
 const char *macro_definition_text(struct parse_macros *macros, const char *name)
 {
-    return find_macro(macros, name)->text;
+    return find_macro(macros->parse, name)->text;
 }
 
 static bool has_function(struct parse_macros *macros, const char *name)
@@ -196,7 +202,7 @@ static struct known_name *look_up(struct parse_macros *macros, const char *name)
     struct known_name *known = g_hash_table_lookup(macros->names, name);
     if (known)
         return known;
-    const struct macro *macro = find_macro(macros, name);
+    const struct macro *macro = find_macro(macros->parse, name);
     if (macro ? macros->stand_ins && g_strcmp0(macro->path, STAND_IN_HEADER) == 0
               : !has_function(macros, name))
         return NULL;
@@ -289,7 +295,8 @@ GArray *skipped_ranges_of(const struct parse *parse, CXFile file)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
     /* libclang would load the place of each range in the precompiled headers, to see if it is the file's. */
-    const struct precompiled *precompiled = file ? parse->ahead.precompiled : NULL;
+    const struct precompiled *precompiled =
+        file && parse_language(parse) == LANGUAGE_CXX ? parse->ahead.precompiled : NULL;
     CXSourceRangeList *skipped =
         precompiled ? clang_getAllSkippedRanges(parse->parsed) : clang_getSkippedRanges(parse->parsed, file);
     for (unsigned i = precompiled ? precompiled->skipped_ranges : 0; i < skipped->count; i++) {

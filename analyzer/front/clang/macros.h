@@ -23,6 +23,9 @@ bool find_macro_definition(struct parse_macros *macros, const char *name, CXCurs
 /* Its words from the name on, also where no file holds them. The macro must exist. */
 const char *macro_definition_text(struct parse_macros *macros, const char *name);
 
+/* Whether a file or the compiler defines the macro, where the parse's flags are not the last to do so. */
+bool parse_defines_macro(const struct parse *parse, const char *name);
+
 /* Tables that outlive the parse, for struct precompiled. */
 GHashTable *list_all_macros(struct arena *arena, const struct parse *parse);
 GHashTable *list_all_functions(struct arena *arena, const struct parse *parse);

@@ -88,8 +88,7 @@ static void add_flag(GStrvBuilder *line, const char *flag, enum dialect dialect)
     }
 }
 
-static GStrv command_line(const struct parser *parser, const struct flags *flags,
-                          struct headers_ahead ahead)
+static GStrv command_line(const struct parser *parser, const struct flags *flags, struct headers_ahead ahead)
 {
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     /* Without warnings, old C is accepted too: what clang now rejects in it are warnings made errors. */
@@ -98,10 +97,11 @@ static GStrv command_line(const struct parser *parser, const struct flags *flags
                             "-fno-spell-checking", "-Wno-everything", undeclared_call_option,
                             "-Wno-error=implicit-function-declaration", NULL);
     if (ahead.precompiled)
-        g_strv_builder_add_many(line, "-Xclang", "-include-pch", "-Xclang", ahead.precompiled->path, "-Xclang",
-                                "-fno-validate-pch", NULL);
+        g_strv_builder_add_many(line, "-Xclang", "-include-pch", "-Xclang", ahead.precompiled->path,
+                                "-Xclang", "-fno-validate-pch", NULL);
     else if (ahead.list)
-        g_strv_builder_add_many(line, "-idirafter", AHEAD_FOLDER, "-Xclang", "-include", "-Xclang", AHEAD_LIST, NULL);
+        g_strv_builder_add_many(line, "-idirafter", AHEAD_FOLDER, "-Xclang", "-include", "-Xclang",
+                                AHEAD_LIST, NULL);
     if (parser->has_defer && flags->dialect != DIALECT_CXX)
         g_strv_builder_add(line, "-fdefer-ts");
     if (parser->amended_headers)
@@ -237,15 +237,16 @@ static struct parse *run_clang(struct parser *parser, const char *path, const st
     parse->path = g_strdup(path);
     parse->flags = flags_copy(flags);
     struct arena *arena = arena_new();
-    parse->ahead = (struct headers_ahead){arena_string(arena, ahead.list), precompiled_acquire(ahead.precompiled)};
+    parse->ahead =
+        (struct headers_ahead){arena_string(arena, ahead.list), precompiled_acquire(ahead.precompiled)};
     parse->memory = ARENA_NEW(arena, struct parse_memory);
     *parse->memory = (struct parse_memory){arena, arena_table(arena, g_str_hash, g_str_equal),
                                            arena_table(arena, g_str_hash, g_str_equal)};
     parse->files_at_fault = g_ptr_array_new();
     parse->obstacles = g_ptr_array_new_with_free_func(obstacle_free);
-    parse->parsed =
-        clang_parseTranslationUnit(ahead.list ? parser->local_index : parser->index, path, (const char *const *)line, (int)g_strv_length(line),
-                                   (struct CXUnsavedFile *)unsaved->data, unsaved->len, options);
+    parse->parsed = clang_parseTranslationUnit(ahead.list ? parser->local_index : parser->index, path,
+                                               (const char *const *)line, (int)g_strv_length(line),
+                                               (struct CXUnsavedFile *)unsaved->data, unsaved->len, options);
     sum_up(parse);
     return parse;
 }
