@@ -9,6 +9,7 @@
 #include "project/arguments.h"
 #include "project/build_files.h"
 #include "project/path_hints.h"
+#include "project/sketch.h"
 #include "project/standard_includes.h"
 #include "project/switches.h"
 #include "project/system_headers.h"
@@ -140,11 +141,18 @@ static bool flags_hide_any(const struct loading *loading, const struct flags *fl
     return false;
 }
 
+/* A sketch is parsed as a file that is not on the disk, and so not in the index. */
+static const char *indexed_path(const struct loading *loading, const char *path)
+{
+    return is_sketch_path(loading->unit->path) ? loading->unit->path : path;
+}
+
 static struct headers_ahead headers_ahead_of(const struct loading *loading, const char *path,
                                              const struct flags *flags)
 {
     g_autoptr(GPtrArray) headers =
-        loading->precompiler ? standard_includes_of(loading->projects, path, flags) : NULL;
+        loading->precompiler ? standard_includes_of(loading->projects, indexed_path(loading, path), flags)
+                             : NULL;
     if (!headers || headers->len == 0)
         return (struct headers_ahead){0};
     struct headers_ahead ahead = precompile(loading->precompiler, loading->parser, headers, flags);
@@ -251,7 +259,7 @@ static bool find_missing_headers(struct repair *repair)
         struct inclusion inclusion = {obstacle->header, obstacle->is_quoted ? INCLUSION_QUOTED : 0};
         has_found |=
             obstacle->header && ((repair->may_guess && guess_folder_of(&guess, obstacle->file, &inclusion)) ||
-                                 redirect_header(loading, obstacle, flags));
+                                 redirect_header(loading, obstacle->file, obstacle->header, flags));
     }
     return has_found && settle(repair, parse_and_note(loading, guess.path, flags), true);
 }
@@ -343,12 +351,16 @@ static struct parse *parse_with_choices(const struct loading *loading, const cha
 struct parse *parse_with_repairs(const struct loading *loading, const char *path, const struct flags *stated,
                                  enum knowledge knowledge)
 {
+    if (knowledge != KNOWN_NOTHING)
+        return parse_and_repair(loading, path, stated, knowledge != KNOWN_EXACTLY);
+    /* Each repair that the index can foresee saves a parse. */
     g_autoptr(Flags) flags = flags_copy(stated);
-    struct guess guess = {loading->projects, path, flags, loading->log, flags->kept->len};
-    g_autoptr(GPtrArray) files = knowledge == KNOWN_NOTHING ? guess_folders_ahead(&guess) : NULL;
-    g_autoptr(GHashTable) sole_headers = files ? guess_sole_headers(&guess, files) : NULL;
-    if (sole_headers)
-        redirect_sole_headers(loading, sole_headers, flags);
-    struct parse *parse = files ? parse_with_choices(loading, path, flags, files) : NULL;
-    return parse ? parse : parse_and_repair(loading, path, flags, knowledge != KNOWN_EXACTLY);
+    struct guess guess = {loading->projects, indexed_path(loading, path), flags, loading->log,
+                          flags->kept->len};
+    g_autoptr(GPtrArray) files = guess_folders_ahead(&guess);
+    g_autoptr(GHashTable) sole_headers = guess_sole_headers(&guess, files);
+    redirect_sole_headers(loading, sole_headers, flags);
+    redirect_absent_libraries(loading, files, flags);
+    struct parse *parse = parse_with_choices(loading, path, flags, files);
+    return parse ? parse : parse_and_repair(loading, path, flags, true);
 }

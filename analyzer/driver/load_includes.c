@@ -6,6 +6,7 @@
 #include "lex/words.h"
 #include "model/libraries.h"
 #include "project/bundled.h"
+#include "project/index.h"
 #include "project/path_hints.h"
 #include "project/questions.h"
 
@@ -36,21 +37,19 @@ static const char *nearest_of(const GPtrArray *paths, const char *path, bool (*i
 }
 
 /* On Windows the slashes and the letter case do not matter, and some compilers take `/a/b.h` for `a/b.h`. */
-static char *respelled_header(const struct loading *loading, const struct obstacle *obstacle)
+static char *respelled_header(const struct loading *loading, const char *includer, const char *name)
 {
-    g_autoptr(GPtrArray) headers =
-        ask_index(loading->projects, loading->unit->path, ASK_HEADERS, obstacle->header);
-    const char *header = nearest_of(headers, obstacle->file, NULL);
-    bool is_spelled_right =
-        header && obstacle->header[0] != '/' && g_str_has_suffix(header, obstacle->header);
+    g_autoptr(GPtrArray) headers = ask_index(loading->projects, loading->unit->path, ASK_HEADERS, name);
+    const char *header = nearest_of(headers, includer, NULL);
+    bool is_spelled_right = header && name[0] != '/' && g_str_has_suffix(header, name);
     return is_spelled_right ? NULL : g_strdup(header);
 }
 
-bool redirect_header(const struct loading *loading, const struct obstacle *obstacle, struct flags *flags)
+bool redirect_header(const struct loading *loading, const char *includer, const char *name,
+                     struct flags *flags)
 {
-    const char *name = obstacle->header;
     g_autofree char *path = name[0] == '/' ? g_strdup(name) : g_strconcat(redirect_folder, "/", name, NULL);
-    g_autofree char *target = respelled_header(loading, obstacle);
+    g_autofree char *target = respelled_header(loading, includer, name);
     if (!target)
         target = stand_in_path(library_of_include(name));
     if (!target || strchr(target, '"'))
@@ -74,6 +73,24 @@ void redirect_sole_headers(const struct loading *loading, GHashTable *headers, s
         flags_add(flags, "-iquote", sole_header_folder);
         g_hash_table_insert(loading->redirects, g_build_filename(sole_header_folder, name, NULL),
                             g_strdup_printf("#include \"%s\"\n", (const char *)target));
+    }
+}
+
+void redirect_absent_libraries(const struct loading *loading, const GPtrArray *files, struct flags *flags)
+{
+    g_autoptr(Flags) stated = flags_copy(flags);
+    g_autoptr(GPtrArray) folders = flags_search_path(stated, true);
+    g_autoptr(GPtrArray) system_folders = flags_system_path(stated);
+    g_ptr_array_extend(folders, system_folders, NULL, NULL);
+    FOR_EACH(const struct indexed_file *, file, files) {
+        struct outline rest = file->outline;
+        for (struct inclusion inclusion; outline_next_inclusion(&rest, &inclusion);) {
+            if ((inclusion.flags & ~(unsigned)INCLUSION_QUOTED) || !library_of_include(inclusion.name))
+                continue;
+            g_autofree char *found = disk_find_header(loading->disk, file->path, folders, inclusion.name);
+            if (!found)
+                redirect_header(loading, file->path, inclusion.name, flags);
+        }
     }
 }
 
