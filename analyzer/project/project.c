@@ -19,7 +19,6 @@ static const char *const project_files[] = {".git",           "README",      "RE
 static const char *const source_folders[] = {"include", "inc", "src", NULL};
 
 struct tree {
-    GPtrArray *folders;
     GPtrArray *sources;
     GHashTable *by_name;
     unsigned file_count;
@@ -159,10 +158,12 @@ static void add_file(struct projects *projects, struct tree *tree, const char *p
 }
 
 /* Breadth first, so that a tree too large to index loses its deepest files. */
-static void walk(struct projects *projects, struct tree *tree, bool descends)
+static void walk(struct projects *projects, struct tree *tree, const char *root)
 {
-    for (guint i = 0; i < tree->folders->len; i++) {
-        const char *folder = tree->folders->pdata[i];
+    bool descends = !is_shared_folder(root);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    g_ptr_array_add(folders, (void *)root);
+    FOR_EACH(const char *, folder, folders) {
         const GPtrArray *names = disk_list_unnoted(projects->disk, folder);
         FOR_EACH(const char *, name, names) {
             g_autofree char *path =
@@ -170,7 +171,7 @@ static void walk(struct projects *projects, struct tree *tree, bool descends)
             if (!g_str_has_suffix(name, "/"))
                 add_file(projects, tree, arena_string(projects->arena, path));
             else if (descends && tree->file_count < MOST_FILES && !g_str_equal(name, "node_modules/"))
-                g_ptr_array_add(tree->folders, (void *)arena_string(projects->arena, path));
+                g_ptr_array_add(folders, (void *)arena_string(projects->arena, path));
         }
     }
 }
@@ -180,12 +181,10 @@ static const struct tree *tree_at(struct projects *projects, const char *root)
     struct tree *tree = g_hash_table_lookup(projects->trees, root);
     if (!tree) {
         tree = ARENA_NEW(projects->arena, struct tree);
-        tree->folders = arena_list(projects->arena);
         tree->sources = arena_list(projects->arena);
         tree->by_name = arena_table(projects->arena, g_str_hash, g_str_equal);
-        g_ptr_array_add(tree->folders, (void *)arena_string(projects->arena, root));
-        g_hash_table_insert(projects->trees, tree->folders->pdata[0], tree);
-        walk(projects, tree, !is_shared_folder(root));
+        g_hash_table_insert(projects->trees, (void *)arena_string(projects->arena, root), tree);
+        walk(projects, tree, root);
     }
     return tree;
 }

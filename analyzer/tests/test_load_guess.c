@@ -101,6 +101,29 @@ START_TEST(picks_one_of_the_choices_before_an_error)
     ASSERT_READS("ble", "a.c", FLAGS("-URADIO_WITH_LORA"));
 }
 
+START_TEST(leaves_a_choice_that_the_code_makes)
+{
+    scratch_write("radio.h", "#if WITH_LORA\nvoid lora(void) {}\n#elif WITH_BLE\nvoid ble(void) {}\n"
+                             "#else\n#error choose\n#endif\n");
+    scratch_write("board.h", "#define WITH_BLE 1\n");
+    scratch_write("a.c", "#include \"board.h\"\n#include \"radio.h\"\n");
+    scratch_write("b.c", "#ifndef BARE\n#include \"board.h\"\n#endif\n#include \"radio.h\"\n");
+    ASSERT_READS("ble", "a.c", NO_FLAGS);
+    ASSERT_READS("ble", "b.c", NO_FLAGS);
+}
+
+START_TEST(a_board_that_is_off_lends_no_header)
+{
+    scratch_write("a.c",
+                  "#ifdef WITH_ZETA\n#include \"boards/zeta.h\"\n#else\n#include \"pins.h\"\n#endif\n");
+    scratch_write("boards/zeta.h", "#include \"zeta_clock.h\"\n");
+    write_function("boards/zeta/zeta_clock.h", "zeta_clock");
+    write_function("boards/zeta/pins.h", "zeta");
+    write_function("boards/native/pins.h", "native");
+    ASSERT_READS("native", "a.c", NO_FLAGS);
+    ASSERT_READS("zeta_clock", "a.c", FLAGS("-DWITH_ZETA"));
+}
+
 START_TEST(invents_no_value)
 {
     scratch_write("a.c", "#ifndef CLOCK_HZ\n#error define CLOCK_HZ\n#endif\n");
@@ -147,6 +170,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, knows_a_project_without_version_control);
     tcase_add_test(tests, adds_to_flags_that_fall_short);
     tcase_add_test(tests, picks_one_of_the_choices_before_an_error);
+    tcase_add_test(tests, leaves_a_choice_that_the_code_makes);
+    tcase_add_test(tests, a_board_that_is_off_lends_no_header);
     tcase_add_test(tests, invents_no_value);
     tcase_add_test(tests, takes_an_optional_header_by_its_name);
     tcase_add_test(tests, moves_to_a_newer_standard_unless_one_is_given);

@@ -51,6 +51,46 @@ START_TEST(a_header_that_they_include_may_be_the_projects_own)
 }
 END_TEST
 
+#define C_TASK(after) \
+    MACROS "int task(int *at)\n{\n    int count;\n    BEGIN(*at);\n    count = 1;\n    YIELD(*at);\n" after \
+           "\n    }\n    return 1;\n}\n"
+
+static const char mock_stdio[] =
+    "#pragma once\n#define STREAMS 3\n#define TWICE(x) ((x) * 2)\ntypedef int stream;\n"
+    "int show(const int *);\n#ifdef _GNU_SOURCE\nint show_more(const int *);\n#endif\n";
+
+static const struct {
+    const char *text, *flag, *coverage;
+} c_samples[] = {
+    {"#include <stdio.h>\n" C_TASK("show(&count);"), "-DPLAIN", "6 read,"},
+    {"#include <stdio.h>\n" C_TASK("#if STREAMS == 3 && LOUD\nshow(&count);\n#endif"), "-DPLAIN", "6 read,"},
+    /* What they declare gets no stand-in. */
+    {"#include <stdio.h>\n#include <sdk.h>\n" C_TASK(
+         "{ uart port = TWICE(STREAMS); stream out = show(&count); }"),
+     "-DPLAIN", "6 read with"},
+    /* Macros still choose and rename what they declare. */
+    {"#define _GNU_SOURCE\n#include <stdio.h>\n" C_TASK("show_more(&count);"), "-DPLAIN", "6 read,"},
+    {"#if 1\n#include \"config.h\"\n#endif\n#include <stdio.h>\n" C_TASK("show_more(&count);"), "-DPLAIN",
+     "6 read,"},
+    {"#include <stdio.h>\n" C_TASK("display(&count);"), "-Dshow=display", "6 read,"},
+};
+
+/* The first files are read before the headers are precompiled, and the others after. */
+START_TEST(each_copy_of_a_c_file_gets_the_same_finding)
+{
+    scratch_write("libc/usr/include/stdio.h", mock_stdio);
+    scratch_write("project/.git/HEAD", "");
+    scratch_write("project/config.h", "#define _GNU_SOURCE\n");
+    for (int copy = 0; copy < 6; copy++) {
+        g_autofree char *path = g_strdup_printf("project/task%d.c", copy);
+        scratch_write(path, c_samples[_i].text);
+    }
+    g_auto(Outcome) run = RUN_COROLINT("-j1", "project", "--", "--sysroot=libc", c_samples[_i].flag);
+    ASSERT_CONTAINS(run.err, c_samples[_i].coverage);
+    ASSERT_CONTAINS(run.err, "6 findings");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("precompiled");
@@ -58,6 +98,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, findings_are_those_of_a_plain_parse, 0, G_N_ELEMENTS(samples));
     tcase_add_test(tests, a_header_that_they_include_may_be_the_projects_own);
+    tcase_add_loop_test(tests, each_copy_of_a_c_file_gets_the_same_finding, 0, G_N_ELEMENTS(c_samples));
     Suite *suite = suite_create("precompiled");
     suite_add_tcase(suite, tests);
     return suite;

@@ -294,7 +294,7 @@ static bool is_in_first_reading(const struct parse *parse, CXSourceLocation loca
 GArray *skipped_ranges_of(const struct parse *parse, CXFile file)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
-    /* libclang would load the place of each range in the precompiled headers, to see if it is the file's. */
+    /* libclang would load the place of each precompiled range, to see if it is the file's. C has few. */
     const struct precompiled *precompiled =
         file && parse_language(parse) == LANGUAGE_CXX ? parse->ahead.precompiled : NULL;
     CXSourceRangeList *skipped =
