@@ -23,7 +23,16 @@ static const char *const large_cxx_headers[][MOST_INCLUDERS] = {
 };
 
 static const char *const large_c_headers[][MOST_INCLUDERS] = {
-    {"stdint.h", "inttypes.h"}, {"inttypes.h"}, {"stdio.h"}, {"stdlib.h"}, {"string.h"}, {"math.h"}, {NULL},
+    {"stdint.h", "inttypes.h"},
+    {"inttypes.h"},
+    {"stdio.h"},
+    {"stdlib.h"},
+    {"string.h"},
+    {"math.h"},
+    {"ctype.h"},
+    {"time.h"},
+    {"unistd.h"},
+    {NULL},
 };
 
 /* They choose what the C library declares, and must come before its first header. */
