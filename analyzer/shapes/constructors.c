@@ -126,6 +126,29 @@ static bool is_made_elsewhere(struct program *program, const struct source *sour
     return false;
 }
 
+/* What the unit shows of one member. Every await asks, so it is worked out once. */
+struct makers {
+    GPtrArray *functions;
+    bool has_read_text, is_made_outside; /* by a global's initialiser, or in another file */
+};
+
+static struct makers *makers_of(struct program *program, const struct query *query)
+{
+    g_autofree char *key = g_strdup_printf("makers %s %s", query->record, query->member);
+    struct makers *makers = g_hash_table_lookup(program->answers, key);
+    if (makers)
+        return makers;
+    makers = ARENA_NEW(program->arena, struct makers);
+    makers->functions = arena_list(program->arena);
+    g_hash_table_insert(program->answers, (void *)arena_string(program->arena, key), makers);
+    FOR_EACH(struct function *, function, program->unit->functions) {
+        /* A question leaves out one function at most. */
+        if (makers->functions->len < 2 && is_made_in(query, function))
+            g_ptr_array_add(makers->functions, function);
+    }
+    return makers;
+}
+
 bool may_be_made(struct program *program, const char *record, const struct place *member,
                  const struct function *except)
 {
@@ -141,10 +164,15 @@ bool may_be_made(struct program *program, const char *record, const struct place
         record,  member->name,
         0,       unit->language == LANGUAGE_SAFEC && find_method(program, field->type->name, "poll")};
     g_ptr_array_find(definition->fields, field, &query.position);
-    FOR_EACH(struct function *, function, unit->functions) {
-        if (function == except ? function->is_damaged : is_made_in(&query, function))
+    struct makers *makers = makers_of(program, &query);
+    FOR_EACH(const struct function *, function, makers->functions) {
+        if (function != except || function->is_damaged)
             return true;
     }
-    return is_designated(definition->span.source, &query) ||
-           (!unit->has_whole_package && is_made_elsewhere(program, definition->span.source, &query));
+    if (!makers->has_read_text)
+        makers->is_made_outside =
+            is_designated(definition->span.source, &query) ||
+            (!unit->has_whole_package && is_made_elsewhere(program, definition->span.source, &query));
+    makers->has_read_text = true;
+    return makers->is_made_outside;
 }

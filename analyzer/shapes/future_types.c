@@ -41,6 +41,24 @@ const struct coroutine *coroutine_dropped_by(struct program *program, struct fun
     return coroutine && coroutine->graph ? coroutine : NULL;
 }
 
+/* Each coroutine of a file asks, so the file is read once. */
+static bool names_function(struct program *program, const struct source *source, const char *name)
+{
+    g_autofree char *key = g_strdup_printf("words %p", (const void *)source);
+    GHashTable *words = g_hash_table_lookup(program->answers, key);
+    if (!words) {
+        words = arena_table(program->arena, g_str_hash, g_str_equal);
+        g_hash_table_insert(program->answers, (void *)arena_string(program->arena, key), words);
+        struct span rest = text_from(source, 0);
+        for (struct span word; next_word(&rest, &word);) {
+            g_autofree char *text = word_is_name(word) ? span_text(word) : NULL;
+            if (text && !g_hash_table_contains(words, text))
+                g_hash_table_add(words, (void *)arena_string(program->arena, text));
+        }
+    }
+    return g_hash_table_contains(words, name);
+}
+
 bool is_drop_out_of_sight(struct program *program, const struct coroutine *coroutine)
 {
     const char *name = future_name(coroutine);
@@ -49,8 +67,8 @@ bool is_drop_out_of_sight(struct program *program, const struct coroutine *corou
         return false;
     const char *function = arena_printf(program->arena, "%s_drop", name);
     return g_ptr_array_find_with_equal_func(record->method_names, "drop", g_str_equal, NULL) ||
-           has_word(text_from(record->span.source, 0), function) ||
-           has_word(text_from(coroutine->function->span.source, 0), function);
+           names_function(program, record->span.source, function) ||
+           names_function(program, coroutine->function->span.source, function);
 }
 
 const struct step *poll_step(const struct coroutine *coroutine, const struct point *point)
