@@ -118,10 +118,8 @@ struct check {
 
 static void run_check(struct lint *lint, struct function *function, struct check check)
 {
-    if (!may_handle_futures(lint->program) || !has_readable_body(function))
-        return;
-    const struct graph *graph = flow_of(lint->program, function);
-    FOR_EACH(const struct step *, step, graph->steps) {
+    const GPtrArray *steps = steps_with_futures(lint->program, function);
+    FOR_EACH(const struct step *, step, steps) {
         const GPtrArray *effects = step->is_reachable && (step->kind == STEP_POLL) == check.starts_at_awaits
                                        ? effects_of(step, TOPIC_FUTURE)
                                        : NULL;

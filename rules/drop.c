@@ -1,13 +1,12 @@
 /* What a future's drop() must do in each state. */
 #include "analysis/cancellation.h"
 #include "analysis/futures.h"
+#include "analysis/wrappers.h"
 #include "refactor/offer.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 #include "shapes/constructors.h"
 #include "shapes/future_types.h"
-
-#include "analysis/wrappers.h"
 
 #include <inttypes.h>
 
@@ -56,11 +55,8 @@ static bool misses_child(struct drop_run run, const struct coroutine *coroutine,
 
 static void check_children(struct lint *lint, const struct coroutine *coroutine)
 {
-    const char *name = future_name(coroutine);
-    struct function *drop = find_method(lint->program, name, "drop");
-    if (!name ||
-        (drop ? drop->is_damaged || drop->parameter_count == 0
-              : !unit_record(lint->program->unit, name) || is_drop_out_of_sight(lint->program, coroutine)))
+    struct function *drop = NULL;
+    if (!find_drop_of(coroutine, &drop))
         return;
     FOR_EACH(const struct point *, point, coroutine->points) {
         const struct step *poll = poll_step(coroutine, point);

@@ -22,8 +22,7 @@ static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
     bool is_timed = find_timer_test(branch, &timer) && !timer.setting && is_time(timer.present);
     struct formula formula = formula_of(branch->graph, branch->value);
     bool is_lasting = formula.terms->len > 0;
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (is_timed && term->kind != TERM_TIMER && term->place == timer.present->place)
             continue;
         is_lasting &= (term->kind == TERM_PLACE || term->kind == TERM_TIMER) &&

@@ -6,11 +6,10 @@
 static void report(struct lint *lint, const struct effect *acquisition, const struct step *step)
 {
     const struct step *start = acquisition->step;
-    /* A semaphore's macro names its count. */
-    const struct place *lock = start->is_update && acquisition->place->kind == PLACE_MEMBER
-                                   ? acquisition->place->parent
-                                   : acquisition->place;
-    const char *name = place_name(lint, lock);
+    /* A semaphore's macro names its count, and a lock that has a number has no name of its own. */
+    const struct place *lock = acquisition->place;
+    bool is_inside = lock->kind == PLACE_MEMBER && (start->is_update || !*lock->name);
+    const char *name = place_name(lint, is_inside ? lock->parent : lock);
     if (step == start) {
         lint_help(
             lint,
@@ -58,7 +57,7 @@ const struct rule rule_lock_not_released = {
     .why =
         "These locks have no guard, so the next coroutine that wants one waits for ever. The holder must release it on "
         "every path to its end, and in `drop()` for each await at which it holds it.\n\n"
-        "The rule knows SafeC's `AsyncMutex` and `AsyncSemaphore`, any macro that waits for a count and then takes from "
+        "The rule knows SafeC's `AsyncMutex` and `AsyncSemaphore`, cocoOS's semaphores, any macro that waits for a count and then takes from "
         "it, such as `PT_SEM_WAIT`, a static flag that is waited for and then set, a wait for a try-lock to succeed, and functions with an "
         "`acquire` [model](../models.md). A semaphore that none of its takers gives back is a signal, and is fine. So is a "
         "lock that other code releases without having taken it.",

@@ -196,10 +196,8 @@ static void check_awaited_expressions(struct lint *lint, const struct coroutine 
 
 static void check_first_states(struct lint *lint, struct function *function)
 {
-    if (!may_handle_futures(lint->program) || !has_readable_body(function))
-        return;
-    const struct graph *graph = flow_of(lint->program, function);
-    FOR_EACH(const struct step *, step, graph->steps) {
+    const GPtrArray *steps = steps_with_futures(lint->program, function);
+    FOR_EACH(const struct step *, step, steps) {
         const struct step *start = step->is_reachable ? start_without_state(step) : NULL;
         if (!start)
             continue;

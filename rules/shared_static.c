@@ -2,6 +2,7 @@
 #include "analysis/concurrency.h"
 #include "analysis/formulas.h"
 #include "analysis/liveness.h"
+#include "analysis/unit_search.h"
 #include "rules/examples.h"
 #include "rules/losses.h"
 #include "shapes/bookkeeping.h"
@@ -28,24 +29,14 @@ static bool is_meant_for_one_run(const struct coroutine *coroutine, const struct
     return false;
 }
 
-static bool is_stored_to(const struct graph *graph, const struct place *place)
-{
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->kind == STEP_STORE && places_overlap(step->place, place))
-            return true;
-    }
-    return false;
-}
-
 /* An index that the coroutine never moves says which instance it is: an argument, a member or a task's
  * number. */
 static bool is_indexed_by_instance(const struct graph *graph, const struct value *address)
 {
     struct formula indices = formula_of(graph, NULL);
     add_to_formula(&indices, address);
-    FOR_EACH_TERM(term, indices)
-    {
-        if (!term->place || !is_stored_to(graph, term->place))
+    FOR_EACH_TERM(term, indices) {
+        if (!term->place || !find_in_graph(graph, is_store_to, term->place))
             return true;
     }
     return false;
@@ -125,7 +116,7 @@ const struct rule rule_shared_static = {
         "`static` keeps a value over a suspension, but there is one variable for all instances. While one is "
         "suspended, another overwrites it.\n\n"
         "Its file, or one that calls it, must show that two instances run at once: one loop or wait polls both, a loop goes round an array or list of them, "
-        "one is spawned while another runs, or two tasks await it that never finish, or that one loop polls. A static that is read before it is written, as a total is, "
+        "one is spawned while another runs, or two tasks await it that never finish, or that one loop polls. If those tasks are in two other files, some function must call both. A static that is read before it is written, as a total is, "
         "is taken to be shared on purpose. So is one that the instances take turns at under a lock, and an array with a slot for each.",
     .ignore_when =
         "The instances share the value on purpose, or something out of sight makes them take turns.",

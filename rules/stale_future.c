@@ -147,13 +147,6 @@ static void find_stale_awaits(const struct program *program, const struct step *
     }
 }
 
-static enum verdict find_dispatch_without(struct path *path, void *avoided)
-{
-    if (path->step == avoided)
-        return END_PATH;
-    return path->step->is_async_macro ? END_WALK : WALK_ON;
-}
-
 /* Where the child is made anew at every poll, or an empty span. */
 static struct span making_by_every_poll(const struct step *poll, const struct place *child)
 {
@@ -167,9 +160,7 @@ static struct span making_by_every_poll(const struct step *poll, const struct pl
     FOR_EACH(const struct step *, step, poll->graph->steps) {
         if (!step->is_in_prologue || !child || child->is_in_frame)
             break;
-        if (step->leads_to_dispatch && must_remake(step, child) &&
-            !walk_after(poll->graph->entry,
-                        (struct walk){.visit = find_dispatch_without, .data = (void *)step}))
+        if (step->leads_to_dispatch && must_remake(step, child) && runs_on_every_poll(step))
             return step->span;
     }
     return (struct span){0};

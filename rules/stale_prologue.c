@@ -16,8 +16,7 @@ static bool is_tested_by_wait(const struct tracked *tracked, const struct path *
         return false;
     /* A test of the old value against the new is meant. */
     struct formula formula = formula_of(test->graph, test->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->step && !term->step->is_in_prologue && term->place &&
             may_change(tracked->start, term->place) &&
             formula_reads(formula_of(test->graph, sole_setting(tracked->object, test->graph->exit)->value),
@@ -52,8 +51,7 @@ static GPtrArray *sources_of(const struct step *store)
 {
     GPtrArray *places = g_ptr_array_new();
     struct formula formula = formula_of(store->graph, store->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->kind == TERM_PLACE && !term->is_in_callee && term->step && term->step->kind == STEP_CALL)
             add_places_read_by(term->step, term->place, places);
         else if (term->kind == TERM_PLACE || term->kind == TERM_TIMER)

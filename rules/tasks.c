@@ -9,17 +9,15 @@ typedef void effect_check(struct lint *lint, const struct effect *effect);
 
 static void check_each(struct lint *lint, struct function *function, effect_set kinds, effect_check *check)
 {
-    if (!may_handle_futures(lint->program) || !has_readable_body(function))
-        return;
-    const struct graph *graph = flow_of(lint->program, function);
-    FOR_EACH(const struct step *, step, graph->steps) {
+    const GPtrArray *steps = steps_with_futures(lint->program, function);
+    FOR_EACH(const struct step *, step, steps) {
         const struct effect *effect = step->is_reachable ? find_effect(step, TOPIC_FUTURE, kinds) : NULL;
         if (effect && effect->place)
             check(lint, effect);
     }
 }
 
-static void report_deadlock(struct lint *lint, const struct effect *join, struct deadlock deadlock)
+static void check_join(struct lint *lint, const struct effect *join)
 {
     static const char *const texts[][2] = {
         [JOINS_ITSELF] = {"is the very task that joins it", "join it from another task"},
@@ -27,21 +25,14 @@ static void report_deadlock(struct lint *lint, const struct effect *join, struct
         [JOINS_UNSPAWNED] = {"is joined, but nothing spawns it",
                              "spawn it first, or await the future itself"},
         [JOINS_ENDLESS] = {"is joined, but never finishes", "give it a way to end, or cancel it first"}};
+    struct deadlock deadlock = find_deadlock(join);
     if (deadlock.kind == NO_DEADLOCK)
         return;
-    struct finding *finding = lint_report(lint, join->step->span, place_name(lint, whole_future(join->place)),
+    struct finding *finding = lint_report(lint, join->step->span, place_name(lint, deadlock.joined),
                                           "%s, so the wait never ends", texts[deadlock.kind][0]);
     if (deadlock.other && deadlock.other != join->step)
         lint_note(lint, finding, deadlock.other->span, "this join closes the cycle");
     lint_help(lint, finding, "%s", texts[deadlock.kind][1]);
-}
-
-static void check_join(struct lint *lint, const struct effect *effect)
-{
-    if (waits_for_handle(effect))
-        report_deadlock(lint, effect, find_deadlock_of_handle(effect));
-    else if ((effect->kinds & EFFECT_AWAITS) && !is_handle(lint->program, effect->step->result))
-        report_deadlock(lint, effect, find_deadlock(effect));
 }
 
 static void check_spawn(struct lint *lint, const struct effect *spawning)
@@ -82,7 +73,7 @@ const struct rule rule_join_deadlock = {
         "A join only waits: it does not poll its target. If the target cannot finish, nor can the joiner, and the "
         "executor aborts or hangs. A join of a task that loops for ever is reported too, unless something may cancel it.\n\n"
         "The rule follows joins of members, of globals, and through pointers that the spawning function sets. In SafeC it "
-        "follows a `JoinHandle` from its spawn, through constructors, to the await. It "
+        "follows a `JoinHandle` from its spawn, through constructors, arrays, `join2`, `join3` and `join_all`, to the await. It "
         "leaves alone a join under a timeout or a select, and a future that another file could spawn.",
     .ignore_when = "Code that the linter cannot see spawns or cancels the task.",
     .example = {LANGUAGE_C, RUNNING(JOIN), RUNNING(SPAWN JOIN)},

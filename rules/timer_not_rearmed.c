@@ -8,13 +8,11 @@
 
 static bool may_move_timer(const struct step *step, const struct timer_test *test)
 {
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         if (term->step == step)
             return false;
     }
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         bool is_clock = term->place == test->present->place && term->kind != TERM_TIMER;
         if (term->place && (is_clock ? step->kind == STEP_STORE && step->place == term->place
                                      : may_change_input(step, term->place)))
@@ -51,15 +49,6 @@ static bool is_other_pace(const struct step *step, const struct wait_test *own)
             return false;
     }
     return !find_timer_test(step, &timer);
-}
-
-static bool is_called_by(const struct graph *graph, const struct function *function)
-{
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->callee == function)
-            return true;
-    }
-    return false;
 }
 
 /* Whether the address goes straight to a callee that only looks at the timer. */
@@ -103,8 +92,7 @@ static bool takes_turns_with(const struct graph *graph, struct function *other, 
 static const struct place *as_declared(const struct graph *graph, const struct place *timer)
 {
     FOR_EACH(struct function *, function, graph->program->unit->functions) {
-        const struct node *body =
-            function->is_library || timer->kind == PLACE_MEMBER ? NULL : function_body(function);
+        const struct node *body = timer->kind == PLACE_MEMBER ? NULL : own_body(function);
         FOR_EACH_NODE(node, body) {
             if (node->kind == NODE_VARIABLE && same_variable(node->variable, timer->root))
                 return place_of_variable(graph->places, node->variable);
@@ -149,8 +137,7 @@ static enum verdict find_test_in_next_lap(struct path *path, void *data)
 /* A callee that tests the timer may ask for something else as well. */
 static bool waits_for_more(const struct timer_test *test)
 {
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         if (term->sign == 0 && (term->kind != TERM_PLACE || term->is_volatile ||
                                 !(term->type->target || place_is_part_of(term->place, timer_object(test)))))
             return true;

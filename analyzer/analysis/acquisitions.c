@@ -64,19 +64,36 @@ static const struct effect *awaited_attempt(const struct step *call)
     return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
 }
 
+/* Where a kernel knows a lock by a number, the lock counts as a nameless member of what holds that number. */
+static const struct place *lock_of(const struct effect *effect)
+{
+    const struct step *call = effect->step;
+    for (uint32_t i = 0; !effect->place && call->model && i < call->argument_count; i++) {
+        if (path_starts_at(call, effect->clause->object, i))
+            return place_child(call->graph->places, call->arguments[i]->place, PLACE_MEMBER, "", 0, NULL);
+    }
+    return effect->place;
+}
+
+static const struct effect *acquisition_of(const struct step *step, const struct place *lock,
+                                           struct clause how)
+{
+    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
+    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
+    *clause = how;
+    *effect = (struct effect){.kinds = how.kinds, .step = step, .place = lock, .clause = clause};
+    return effect;
+}
+
 const struct effect *acquisition_at(const struct step *step)
 {
     if (step->kind == STEP_CALL) {
         const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
-        return asking ? asking : awaited_attempt(step);
+        return asking ? acquisition_of(step, lock_of(asking), *asking->clause) : awaited_attempt(step);
     }
-    if (!takes_permit(step) && !takes_flag(step))
-        return NULL;
-    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
-    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
-    *clause = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
-    *effect = (struct effect){.kinds = clause->kinds, .step = step, .place = step->place, .clause = clause};
-    return effect;
+    return takes_permit(step) || takes_flag(step)
+               ? acquisition_of(step, step->place, clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL))
+               : NULL;
 }
 
 static bool is_same_count(const struct place *place, const struct place *count)
@@ -118,7 +135,8 @@ bool releases_lock(const struct step *step, const struct place *lock)
         return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
+        if ((effect->kinds & EFFECT_UNLOCK) &&
+            (!lock_of(effect) || may_be_same_object(lock_of(effect), lock)))
             return true;
     }
     return false;

@@ -147,13 +147,12 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                             const struct step *step)
 {
     struct program *program = coroutine->graph->program;
-    const char *name = future_name(coroutine);
-    struct function *drop = find_method(program, name, "drop");
+    struct function *drop = NULL;
     bool is_suspension = step->kind == STEP_SUSPEND;
     /* Other libraries have no way to drop a coroutine. */
-    if (!drop || drop->is_damaged || drop->parameter_count == 0)
-        return is_suspension && (drop || !name || !unit_record(program->unit, name) ||
-                                 is_drop_out_of_sight(program, coroutine));
+    bool is_in_sight = find_drop_of(coroutine, &drop);
+    if (!is_in_sight || !drop)
+        return is_suspension && !is_in_sight;
     if (step->kind == STEP_CALL || (is_suspension && !step->point->has_number))
         return is_suspension;
     return may_drop_do((struct drop_run){program, drop, coroutine->state, lock},
@@ -215,7 +214,8 @@ GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *
     const struct place *lock = acquisition->place;
     if (!lock || !lock->is_exact || !is_meant_to_be_released(coroutine, acquisition))
         return g_array_new(FALSE, FALSE, sizeof(struct fault));
-    bool is_immediate = start->kind != STEP_CALL || !range_is_any(acquisition->clause->result);
+    bool is_immediate = start->kind != STEP_CALL || start->result->kind == TYPE_VOID ||
+                        !range_is_any(acquisition->clause->result);
     GArray *leaks = run_protocol(given_back, (struct tracked){start, lock, acquisition},
                                  is_immediate ? HELD : ASKED, NULL);
     for (guint i = leaks->len; i-- > 0;) {

@@ -37,6 +37,20 @@ static bool is_changed_after(const struct step *guarded, const struct place *loc
     return false;
 }
 
+struct turn {
+    const struct effect *acquisition;
+    const struct step *guarded;
+};
+
+static enum verdict find_guarded_step(struct path *path, void *data)
+{
+    const struct turn *turn = data;
+    const struct place *lock = turn->acquisition->place;
+    if (path->step == turn->guarded)
+        return END_WALK;
+    return lock && release_of(turn->acquisition)(path->step, lock) ? END_PATH : WALK_ON;
+}
+
 /* A wait for something that all instances share, and that the coroutine later changes, takes a lock too. */
 bool takes_turns(const struct step *step)
 {
@@ -44,7 +58,8 @@ bool takes_turns(const struct step *step)
         struct wait_test wait;
         if (earlier->index >= step->index)
             break;
-        if (earlier->is_reachable && acquisition_at(earlier))
+        struct turn turn = {earlier->is_reachable ? acquisition_at(earlier) : NULL, step};
+        if (turn.acquisition && walk_after(earlier, (struct walk){.visit = find_guarded_step, .data = &turn}))
             return true;
         if (!find_wait(earlier, &wait) || (wait.loop && is_in_loop(step, wait.loop)) ||
             (step->wait && earlier->wait == step->wait && step->kind == STEP_CALL))
@@ -205,7 +220,8 @@ static bool is_task(struct program *program, struct function *function)
            (!can_finish(coroutine) || is_polled_round_a_table(program, function));
 }
 
-static const struct step *find_concurrent_run(struct program *program, struct census census)
+/* `tasks` gets the first run of each task that awaits an instance on a state of its own. */
+static const struct step *find_concurrent_run(struct program *program, struct census census, GPtrArray *tasks)
 {
     g_autoptr(GHashTable) states = census.states_by_forwarder = g_hash_table_new(NULL, NULL);
     const struct place *other_tasks_state = NULL;
@@ -222,6 +238,9 @@ static const struct step *find_concurrent_run(struct program *program, struct ce
         if (other_tasks_state && !same_variable(other_tasks_state->root, first->state->root))
             return first->step;
         other_tasks_state = first->state;
+        /* Another file's task could be on the same state, unless that is a static. */
+        if (first->state->root->file)
+            g_ptr_array_add(tasks, (void *)first->step);
     }
     return NULL;
 }
@@ -239,13 +258,18 @@ static const struct witness *witness_of(const struct step *call)
     return witness;
 }
 
-const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine)
+static const struct step *find_in_own_unit(struct program *program, const struct coroutine *coroutine,
+                                           GPtrArray *tasks)
 {
     struct census census = {coroutine->function, path_of_place(coroutine->graph, coroutine->state),
                             future_name(coroutine) ? coroutine : NULL, NULL};
-    if (!census.state || census.state[0] != '$')
-        return NULL;
-    return witness_of(find_concurrent_run(program, census));
+    return census.state && census.state[0] == '$' ? find_concurrent_run(program, census, tasks) : NULL;
+}
+
+const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine)
+{
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    return witness_of(find_in_own_unit(program, coroutine, tasks));
 }
 
 /* The functions that other files can call to poll it: function -> the path of the state. */
@@ -275,17 +299,52 @@ bool is_polled_from_outside(struct program *program, const struct coroutine *cor
     return g_hash_table_size(pollers) > 0;
 }
 
+/* In a question to callers: a task that runs beside any other, and the state of a function that is a task
+ * itself. */
+static const char any_task[] = "*", no_state[] = "-";
+
+static const struct clause *ask_callers(struct program *program, const struct function *function,
+                                        const char *state, const char *tasks)
+{
+    g_autofree char *subject = g_strconcat(state, " ", tasks, NULL);
+    const struct summary *summary =
+        summary_by_callers(program, function, (struct question){TOPIC_INSTANCES, subject, NULL});
+    return summary ? summary->clauses->pdata[0] : NULL;
+}
+
+/* Two files that call it may belong to two programs, so some function must be seen to run both their tasks.
+ */
+static const struct witness *ask_for_tasks(struct program *program, const struct function *poller,
+                                           const char *state)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    const struct clause *reply = NULL;
+    while ((reply = ask_callers(program, poller, state, known->str)) && reply->holder) {
+        struct program *owner = NULL;
+        const struct function *task =
+            known->len > 0 ? function_elsewhere(program, reply->holder, &owner) : NULL;
+        const struct clause *shared_loop = task ? ask_callers(owner, task, no_state, known->str) : NULL;
+        if (shared_loop)
+            return shared_loop->witness;
+        g_string_append_printf(known, "%s ", reply->holder);
+    }
+    return reply ? reply->witness : NULL;
+}
+
 const struct witness *concurrent_instance_elsewhere(struct program *program,
                                                     const struct coroutine *coroutine)
 {
     g_autoptr(GHashTable) pollers = public_pollers(program, coroutine);
+    g_autoptr(GPtrArray) own_tasks = g_ptr_array_new();
+    find_in_own_unit(program, coroutine, own_tasks);
     FOR_EACH(const struct function *, function, program->unit->functions) {
         const char *state = g_hash_table_lookup(pollers, function);
-        const struct summary *summary =
-            state ? summary_by_callers(program, function, (struct question){TOPIC_INSTANCES, state, NULL})
-                  : NULL;
-        if (summary)
-            return ((const struct clause *)summary->clauses->pdata[0])->witness;
+        const struct clause *second =
+            state && own_tasks->len > 0 ? ask_callers(program, function, state, any_task) : NULL;
+        const struct witness *found =
+            state && own_tasks->len == 0 ? ask_for_tasks(program, function, state) : NULL;
+        if (second || found)
+            return second ? second->witness : found;
     }
     return NULL;
 }
@@ -294,7 +353,7 @@ const struct witness *concurrent_instance_elsewhere(struct program *program,
 static const struct function *declared_callee(struct program *program, const char *owner, const char *name)
 {
     FOR_EACH(struct function *, caller, program->unit->functions) {
-        const struct node *body = caller->is_library ? NULL : function_body(caller);
+        const struct node *body = own_body(caller);
         FOR_EACH_NODE(node, body) {
             const struct function *callee = node->kind == NODE_CALL ? node->function : NULL;
             if (callee && g_str_equal(callee->name, name) && g_strcmp0(callee->owner, owner) == 0)
@@ -304,13 +363,51 @@ static const struct function *declared_callee(struct program *program, const cha
     return NULL;
 }
 
-const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
-                                          const char *state)
+/* A call that takes turns with one of a listed task, as by a scheduler's loop; or NULL. */
+static const struct step *find_shared_round(struct program *program, const struct function *task,
+                                            const char *const *others)
 {
+    FOR_EACH(struct function *, scheduler, program->unit->functions) {
+        const GPtrArray *steps = is_searched(scheduler) ? flow_of(program, scheduler)->steps : NULL;
+        for (guint i = 0; steps && i < steps->len; i++) {
+            const struct step *own = steps->pdata[i];
+            for (guint k = 0; own->callee == task && own->is_reachable && k < steps->len; k++) {
+                const struct step *other = steps->pdata[k];
+                bool is_listed =
+                    other->callee && !other->callee->is_static && g_strv_contains(others, other->name);
+                if (is_listed && other->is_reachable &&
+                    are_interleaved(&(struct run){.step = steps->pdata[MIN(i, k)]},
+                                    &(struct run){.step = steps->pdata[MAX(i, k)]}))
+                    return steps->pdata[MAX(i, k)];
+            }
+        }
+    }
+    return NULL;
+}
+
+const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
+                                          const char *subject)
+{
+    g_auto(GStrv) words = g_strsplit(subject, " ", -1);
+    const char *const *known = (const char *const *)words + 1;
+    struct census census = {.function = declared_callee(program, owner, name),
+                            .state = arena_string(program->arena, words[0])};
     struct summary *summary = summary_new(program->arena);
-    struct census census = {.function = declared_callee(program, owner, name), .state = state};
+    if (!census.function)
+        return summary;
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     struct clause clause = clause_of(EFFECT_SPAWN, NULL);
-    clause.witness = census.function ? witness_of(find_concurrent_run(program, census)) : NULL;
+    clause.witness =
+        witness_of(g_str_equal(census.state, no_state) ? find_shared_round(program, census.function, known)
+                                                       : find_concurrent_run(program, census, tasks));
+    FOR_EACH(const struct step *, run, tasks) {
+        const struct function *task = run->graph->function;
+        bool is_news = !task->is_static && !task->owner && !g_strv_contains(known, task->name);
+        if (!clause.witness && (is_news || g_strv_contains(known, any_task))) {
+            clause.witness = witness_of(run);
+            clause.holder = task->name;
+        }
+    }
     if (clause.witness)
         summary_add(program->arena, summary, clause);
     return summary;

@@ -30,22 +30,16 @@ static bool is_decided_by_counter(const struct path *path)
     return range_is_exact(facts_evaluate(&path->facts, path->step->value));
 }
 
-enum { MOST_STEPS = 4096 };
-
 struct count {
     const struct effect *poll;
     int64_t most;
-    guint steps_left; /* counted laps need not come to a fixed point */
 };
 
 /* The mark counts the polls. */
 static enum verdict count_polls(struct path *path, void *data)
 {
-    struct count *count = data;
+    const struct count *count = data;
     const struct step *step = path->step;
-    if (count->steps_left == 0)
-        return END_PATH;
-    count->steps_left--;
     if (step == count->poll->step)
         return ++path->mark > MAX(count->most, 1) ? confirm(path) : WALK_ON;
     if (path->mark == 0)
@@ -71,7 +65,7 @@ bool is_polled_past_end(const struct effect *poll)
     struct facts facts = facts_before(before);
     facts.counts_laps = true;
     return walk_after(before, (struct walk){.visit = count_polls,
-                                            .data = &(struct count){poll, most_polls(coroutine), MOST_STEPS},
+                                            .data = &(struct count){poll, most_polls(coroutine)},
                                             .facts = &facts});
 }
 

@@ -1,6 +1,7 @@
 /* What a function's result is worked out from, and which places it always sets to the time or a constant. */
 #include "analysis/restarts.h"
 #include "analysis/timers.h"
+#include "analysis/typestate.h"
 #include "analysis/writes.h"
 #include "base/each.h"
 
@@ -13,13 +14,6 @@ static const char *path_of_term(const struct graph *graph, const struct term *te
             return arena_printf(graph->arena, "$%u", i + 1);
     }
     return path_of_place(graph, term->place);
-}
-
-static enum verdict find_exit_without(struct path *path, void *avoided)
-{
-    if (path->step == avoided)
-        return END_PATH;
-    return path->step == path->step->graph->exit ? END_WALK : WALK_ON;
 }
 
 static bool is_lasting_deed(const struct step *step, const struct place *place)
@@ -41,7 +35,7 @@ static void summarise_deeds(const struct step *step, struct summary *summary)
     struct graph *graph = step->graph;
     bool acts = step->kind == STEP_STORE ? step->place && !step->place->is_in_frame
                                          : step->is_statement || step->model;
-    if (!acts || walk_after(graph->entry, (struct walk){.visit = find_exit_without, .data = (void *)step}))
+    if (!acts || leads_to(graph->entry, graph->exit, step))
         return;
     g_autoptr(GArray) armings = armings_by(step);
     for (guint i = 0; i < armings->len; i++) {
@@ -121,8 +115,7 @@ static struct decisions decisions_in(const struct graph *graph)
 static bool is_clock_alone(struct formula formula)
 {
     const struct term *present = formula.is_test ? NULL : present_in(formula);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (!present || term->place != present->place || term->sign <= 0)
             return false;
     }
@@ -131,8 +124,7 @@ static bool is_clock_alone(struct formula formula)
 
 static bool has_unset_local(struct formula formula)
 {
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->place && term->place->is_in_frame && term->place->root->storage == STORAGE_LOCAL)
             return true;
     }
@@ -177,7 +169,7 @@ static bool calls_more_than(const struct graph *graph, struct formula formula)
     FOR_EACH(const struct step *, step, graph->steps) {
         bool is_other = step->kind == STEP_CALL && step->is_reachable && !step->user && step->edges;
         FOR_EACH_TERM(term, formula)
-        is_other &= term->step != step;
+            is_other &= term->step != step;
         if (is_other)
             return true;
     }
@@ -217,14 +209,13 @@ static void summarise_result(const struct graph *graph, struct summary *summary)
         summary_add(graph->arena, summary, clause);
     /* Such a function may read a hardware counter, so it is best known by its name. */
     bool is_reading = graph->function->parameter_count == 0 && !present && !formula.is_test;
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (is_reading && (term->kind != TERM_PLACE || term->is_volatile))
             return;
     }
     clause.result = !formula.is_test ? any_value : is_opposite ? range_of(0) : range_without(0);
     FOR_EACH_TERM(term, formula)
-    add_term_clause(graph, summary, term, clause, present && term->place == present->place);
+        add_term_clause(graph, summary, term, clause, present && term->place == present->place);
     if (!is_clock && calls_more_than(graph, formula))
         add_term_clause(graph, summary, &(struct term){.kind = TERM_UNKNOWN}, clause, false);
 }

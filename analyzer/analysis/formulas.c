@@ -1,6 +1,7 @@
 #include "analysis/formulas.h"
 
 #include "analysis/closures.h"
+#include "analysis/unit_search.h"
 #include "analysis/writes.h"
 #include "base/each.h"
 
@@ -11,17 +12,6 @@ struct expansion {
 
 static void add_value(struct expansion *expansion, const struct value *value, struct term like);
 
-static bool takes_address(const struct step *step, const struct place *local)
-{
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    add_targets(step->kind == STEP_STORE ? step->value : NULL, targets);
-    FOR_EACH(const struct place *, target, targets) {
-        if (places_overlap(target, local))
-            return true;
-    }
-    return false;
-}
-
 const struct step *sole_setting(const struct place *local, const struct step *reader)
 {
     if (!local->is_in_frame || local->root->storage != STORAGE_LOCAL)
@@ -29,7 +19,7 @@ const struct step *sole_setting(const struct place *local, const struct step *re
     const struct step *setting = NULL;
     const GPtrArray *steps = steps_of_root(reader->graph, local->root);
     FOR_EACH(const struct step *, step, steps) {
-        if (takes_address(step, local))
+        if (stores_address_of(step, local))
             return NULL;
         if (step->kind == STEP_STORE ? !places_overlap(step->place, local)
                                      : !(call_effects_on(step, local) & EFFECTS_THAT_REPLACE))
@@ -396,8 +386,7 @@ bool may_change_input(const struct step *step, const struct place *place)
 
 bool formula_reads(struct formula formula, const struct place *place)
 {
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->place == place)
             return true;
     }

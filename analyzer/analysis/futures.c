@@ -22,6 +22,13 @@ bool may_handle_futures(struct program *program)
     return program->has_futures;
 }
 
+const GPtrArray *steps_with_futures(struct program *program, struct function *function)
+{
+    static const GPtrArray none = {0};
+    return may_handle_futures(program) && has_readable_body(function) ? flow_of(program, function)->steps
+                                                                      : &none;
+}
+
 const struct effect *handling_of(const struct step *step, const struct place *future)
 {
     const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);

@@ -6,6 +6,8 @@
 
 /* Whether the unit's functions can have to do with futures at all. */
 bool may_handle_futures(struct program *program);
+/* The function's steps, or none if it cannot have to do with futures. */
+const GPtrArray *steps_with_futures(struct program *program, struct function *function);
 /* The poll, run, spawn or drop by the step of that future as it is, not made anew first; or NULL. */
 const struct effect *handling_of(const struct step *step, const struct place *future);
 /* Whether the step may give the future a new life: by assignment, by reset, or in a callee. */

@@ -8,14 +8,13 @@
 struct trail {
     struct graph *graph;
     const struct step *at;
-    GPtrArray *members;  /* names, the outermost last */
+    GPtrArray *members;  /* places whose last selectors count, the outermost last */
     GHashTable *visited; /* the stores and callees that it has gone through */
 };
 
 /* What was found at the end of a trail. */
 struct origin {
     const struct place *task;      /* if a call made the handle */
-    const struct step *maker;      /* that call */
     const struct place *parameter; /* if it came in by value, with the trail's members still to follow */
 };
 
@@ -29,62 +28,48 @@ static bool may_set(const struct step *step, const struct place *place)
                                          (call_effects_on(step, place) & EFFECTS_THAT_REPLACE));
 }
 
-/* The one step that sets the place on every path to `at`, or NULL. */
-static const struct step *reaching_store(const struct step *at, const struct place *place)
-{
-    const struct step *found = NULL;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_ptr_array_add(queue, (void *)at);
-    FOR_EACH(const struct step *, later, queue) {
-        FOR_EACH_INCOMING(edge, later) {
-            if (!g_hash_table_add(seen, edge->from))
-                continue;
-            if (edge->from == at->graph->entry || (found && may_set(edge->from, place)))
-                return NULL;
-            if (may_set(edge->from, place))
-                found = edge->from;
-            else
-                g_ptr_array_add(queue, edge->from);
-        }
-    }
-    return found;
-}
-
-/* A task may be filled in after a handle of it has been made. */
+/*
+ * The one step that sets the place for `at`, or NULL. A task may be filled in after a handle of it has been
+ * made, and a loop that fills an array is taken to run.
+ */
 static const struct step *store_seen_by(const struct step *at, const struct place *place)
 {
     const struct step *only = NULL;
+    guint count = 0;
     FOR_EACH(const struct step *, step, at->graph->steps) {
-        if (!step->is_reachable || !may_set(step, place))
-            continue;
-        if (only)
-            return reaching_store(at, place);
-        only = step;
+        if (step->is_reachable && may_set(step, place) && count++ == 0)
+            only = step;
     }
-    return place->is_in_frame || place->indirections == 0 ? only : reaching_store(at, place);
+    if (count == 1 &&
+        (place->is_in_frame || place->indirections == 0 || (only->place && !only->place->is_exact)))
+        return only;
+    g_autoptr(GPtrArray) stores = place->is_exact ? find_last_before(at, may_set, place) : NULL;
+    return stores && stores->len == 1 ? stores->pdata[0] : NULL;
+}
+
+/* False if the way from `whole` to its part leads through a pointer. */
+static bool add_members(GPtrArray *members, const struct place *part, uint32_t depth_of_whole)
+{
+    for (; part->depth > depth_of_whole && part->kind != PLACE_TARGET; part = part->parent)
+        g_ptr_array_add(members, (void *)part);
+    return part->depth == depth_of_whole;
 }
 
 static struct origin origin_of_place(struct trail *trail, const struct place *place)
 {
-    while (trail->members->len > 0)
-        place = place_child(trail->graph->places, place, PLACE_MEMBER,
-                            g_ptr_array_steal_index(trail->members, trail->members->len - 1), 0, NULL);
-    const struct step *store = place->is_exact ? store_seen_by(trail->at, place) : NULL;
-    bool is_brought = !store && place->is_in_frame && place->root->storage == STORAGE_PARAMETER &&
-                      !find_in_graph(trail->graph, may_set, place);
-    if (!is_brought && (!store || !g_hash_table_add(trail->visited, (void *)store) ||
-                        !place_is_part_of(place, store->place)))
-        return (struct origin){0};
-    for (; is_brought ? place->parent != NULL : place != store->place; place = place->parent) {
-        if (place->kind != PLACE_MEMBER)
-            return (struct origin){0};
-        g_ptr_array_add(trail->members, (void *)place->name);
+    while (trail->members->len > 0) {
+        const struct place *member = g_ptr_array_steal_index(trail->members, trail->members->len - 1);
+        place = place_child(trail->graph->places, place, member->kind, member->name, member->offset,
+                            member->type);
     }
-    if (is_brought)
-        return (struct origin){.parameter = place};
-    trail->at = store;
-    return origin_of_value(trail, store->value);
+    if (place->is_in_frame && place->root->storage == STORAGE_PARAMETER &&
+        !find_in_graph(trail->graph, may_set, place))
+        return (struct origin){.parameter = add_members(trail->members, place, 0) ? place : NULL};
+    const struct step *store = trail->at = store_seen_by(trail->at, place);
+    bool is_traced = store && g_hash_table_add(trail->visited, (void *)store) &&
+                     place_depends_on(place, store->place) &&
+                     add_members(trail->members, place, store->place->depth);
+    return is_traced ? origin_of_value(trail, store->value) : (struct origin){0};
 }
 
 static const struct step *sole_return(const struct graph *graph)
@@ -110,7 +95,7 @@ static struct origin origin_in_callee(struct trail *trail, const struct step *ca
         if (callee->parameters[i] == origin.parameter->root)
             return origin_of_value(trail, call->arguments[i]);
     }
-    return (struct origin){place_in_caller(call, path_of_place(graph, origin.task), NO_ARGUMENT), call, NULL};
+    return (struct origin){place_in_caller(call, path_of_place(graph, origin.task), NO_ARGUMENT), NULL};
 }
 
 /* AsyncTask::new gives what it is given. */
@@ -132,29 +117,31 @@ static struct origin origin_of_value(struct trail *trail, const struct value *va
         return (struct origin){0};
     const struct effect *making = find_effect(value->step, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_AWAITS);
     if (making && value->step->model && trail->members->len == 0)
-        return (struct origin){making->place, value->step, NULL};
+        return (struct origin){making->place, NULL};
     return origin_in_callee(trail, value->step);
 }
 
-/* The origin of the handle that lies in `whole`, a place of the step's function, as `handle` does in `self`.
- */
-static struct origin origin_within(const struct step *at, const struct place *whole,
-                                   const struct place *handle, const struct place *self)
+/* The task of the handle that lies in `whole` as `part` does in what is at that depth. `part` may be NULL. */
+static const struct place *task_within(const struct value *whole, const struct place *part, uint32_t depth)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    for (; handle != self; handle = handle->parent) {
-        if (handle->kind != PLACE_MEMBER)
-            return (struct origin){0};
-        g_ptr_array_add(members, (void *)handle->name);
-    }
-    struct origin origin = origin_of_place(&(struct trail){at->graph, at, members, visited}, whole);
-    return origin.task && origin.task->is_exact ? origin : (struct origin){0};
+    if (!whole->step || (part && !add_members(members, part, depth)))
+        return NULL;
+    return origin_of_value(&(struct trail){whole->step->graph, whole->step, members, visited}, whole).task;
 }
 
-static struct origin origin_at(const struct step *at, const struct place *handle)
+/* What the place holds when the step comes. */
+static const struct value *content_at(const struct step *at, const struct place *place)
 {
-    return origin_within(at, handle, handle, handle);
+    struct value *content = ARENA_NEW(at->graph->arena, struct value);
+    *content = (struct value){.kind = VALUE_LOAD, .type = place->type, .place = place, .step = at};
+    return content;
+}
+
+const struct place *task_of_handle(const struct value *handle)
+{
+    return task_within(handle, NULL, 0);
 }
 
 const struct coroutine *coroutine_in(const struct step *at, const struct place *task)
@@ -167,20 +154,15 @@ const struct coroutine *coroutine_in(const struct step *at, const struct place *
     return coroutine && coroutine->graph ? coroutine : NULL;
 }
 
-static bool may_abort(const struct step *step, const struct place *task)
+bool may_abort(const struct step *step, const struct place *task)
 {
     if (!step_has_model(step, EFFECT_CANCEL) &&
         !(step_has_model(step, EFFECT_JOIN) && step->is_statement && step->argument_count == 1 &&
           step->arguments[0]->type->target && !step->arguments[0]->type->target->name))
         return false;
     const struct place *handle = argument_target(step, 0);
-    const struct place *aborted = handle ? origin_at(step, handle).task : NULL;
+    const struct place *aborted = handle ? task_of_handle(content_at(step, handle)) : NULL;
     return !aborted || may_be_same_object(aborted, task);
-}
-
-static bool may_be_aborted(struct program *program, const struct place *task)
-{
-    return !is_private_to_unit(program, task) || find_in_unit(program, may_abort, task);
 }
 
 static bool may_store_to(const struct step *step, const struct place *place)
@@ -188,71 +170,19 @@ static bool may_store_to(const struct step *step, const struct place *place)
     return step->kind == STEP_STORE && step->place && may_be_same_object(step->place, place);
 }
 
-static struct origin origin_of_global(const struct step *at, const struct place *handle)
+const struct place *task_of_given_handle(const struct step *at, const struct place *task,
+                                         const struct coroutine *coroutine, const struct value *handle)
 {
-    struct graph *graph = at->graph;
-    g_autoptr(GPtrArray) stores = find_all_in_unit(graph->program, may_store_to, handle);
-    const struct step *store = stores->len == 1 ? stores->pdata[0] : NULL;
-    return handle->root->file && store && store->graph == graph ? origin_at(at, store->place)
-                                                                : (struct origin){0};
-}
-
-/* Where the handle comes from that `task` waits for at `wait`, if the function of `at` has set it up. */
-static struct origin origin_for(const struct step *at, const struct place *task,
-                                const struct coroutine *coroutine, const struct step *wait)
-{
-    const struct place *handle = wait->place;
-    if (!handle || !waits_for_handle(find_effect(wait, TOPIC_FUTURE, EFFECT_POLL)) ||
-        find_in_graph(wait->graph, may_set, handle) || !cannot_finish_without(wait, NULL))
-        return (struct origin){0};
-    if (place_is_part_of(handle, state_holder(coroutine)))
-        return origin_within(at, task, handle, state_holder(coroutine));
-    return handle->indirections == 0 ? origin_of_global(at, handle) : (struct origin){0};
-}
-
-static const struct step *wait_leading_to(const struct step *at, const struct place *task,
-                                          const struct place *goal, GHashTable *seen)
-{
-    const struct coroutine *coroutine =
-        task && g_hash_table_add(seen, (void *)task) ? coroutine_in(at, task) : NULL;
-    if (!coroutine || may_be_aborted(at->graph->program, task))
+    const struct place *place = handle->place;
+    if (!place || find_in_graph(coroutine->graph, may_set, place))
         return NULL;
-    FOR_EACH(const struct step *, wait, coroutine->graph->steps) {
-        const struct place *next =
-            wait->kind == STEP_POLL ? origin_for(at, task, coroutine, wait).task : NULL;
-        const struct step *closing = next && next == goal ? wait : wait_leading_to(at, next, goal, seen);
-        if (closing)
-            return closing;
-    }
-    return NULL;
-}
-
-static enum deadlock_kind judge_origin(struct origin origin)
-{
-    struct program *program = origin.task ? origin.maker->graph->program : NULL;
-    if (!program || may_be_aborted(program, origin.task))
-        return NO_DEADLOCK;
-    if (is_never_spawned(program, origin.task))
-        return JOINS_UNSPAWNED;
-    const struct coroutine *coroutine = coroutine_in(origin.maker, origin.task);
-    return coroutine && !can_finish(coroutine) ? JOINS_ENDLESS : NO_DEADLOCK;
-}
-
-static struct deadlock judge_instance(const struct coroutine *coroutine, const struct step *wait,
-                                      const struct step *start)
-{
-    const struct effect *starting = find_effect(start, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN);
-    const struct place *task = starting ? starting->place : NULL;
-    if (!task || !task->is_exact || coroutine_in(start, task) != coroutine)
-        return (struct deadlock){0};
-    struct origin joined = origin_for(start, task, coroutine, wait);
-    if (!joined.task || may_be_aborted(start->graph->program, task))
-        return (struct deadlock){0};
-    if (joined.task == task)
-        return (struct deadlock){JOINS_ITSELF, NULL};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    const struct step *closing = wait_leading_to(start, joined.task, task, seen);
-    return (struct deadlock){closing ? JOINS_IN_CYCLE : judge_origin(joined), closing};
+    if (place_is_part_of(place, state_holder(coroutine)))
+        return task_within(content_at(at, task), place, state_holder(coroutine)->depth);
+    if (place->indirections > 0 || !place->root->file)
+        return NULL;
+    g_autoptr(GPtrArray) stores = find_all_in_unit(at->graph->program, may_store_to, place);
+    const struct step *store = stores->len == 1 ? stores->pdata[0] : NULL;
+    return store && store->graph == at->graph ? task_of_handle(content_at(at, store->place)) : NULL;
 }
 
 bool is_handle(const struct program *program, const struct type *type)
@@ -260,23 +190,54 @@ bool is_handle(const struct program *program, const struct type *type)
     return program->unit->language == LANGUAGE_SAFEC && type_has_model(program, type, EFFECT_AWAITS);
 }
 
-bool waits_for_handle(const struct effect *handling)
+/* The index past a slice's last element, as far as it is sure to reach. */
+static int64_t end_of_slice(const struct step *at, const struct value *slice, int64_t first)
 {
-    return handling && handling->place &&
-           (handling->step->kind == STEP_POLL || (handling->kinds & EFFECT_RUN)) &&
-           is_handle(handling->step->graph->program, handling->place->type);
+    int64_t end = first + 1;
+    const struct value *bound = slice->count > 2 ? slice->operands[2] : NULL;
+    if (is_constant(bound, &end) || bound)
+        return end;
+    FOR_EACH(const struct step *, step, at->graph->steps) {
+        if (is_store_to(step, slice->target) && step->place->is_exact &&
+            step->place->depth == slice->target->depth)
+            end = MAX(end, (step->place->offset / stride_of(step->place->type)) + 1);
+    }
+    return end;
 }
 
-struct deadlock find_deadlock_of_handle(const struct effect *wait)
+static void add_handles(const struct step *at, const struct value *future, GPtrArray *handles)
 {
-    struct graph *graph = wait->step->graph;
-    struct origin own = origin_at(wait->step, wait->place);
-    const struct coroutine *coroutine = first_coroutine_of(graph->program, graph->function);
-    struct deadlock deadlock = {judge_origin(own), NULL};
-    if (own.task || !coroutine || !future_name(coroutine) || wait->step->kind != STEP_POLL)
-        return deadlock;
-    g_autoptr(GPtrArray) starts = find_all_in_unit(graph->program, starts_task, NULL);
-    for (guint i = 0; !deadlock.kind && i < starts->len; i++)
-        deadlock = judge_instance(coroutine, wait->step, starts->pdata[i]);
-    return deadlock;
+    int64_t first = 0;
+    if (is_handle(at->graph->program, future->type)) {
+        g_ptr_array_add(handles, (void *)future);
+    } else if (future->kind == VALUE_AGGREGATE && future->target) {
+        const struct place *base = future->operands[0]->target;
+        bool is_known = future->count < 2 || !future->operands[1] || is_constant(future->operands[1], &first);
+        for (int64_t i = first, end = is_known ? end_of_slice(at, future, first) : first; i < end; i++)
+            add_handles(at, content_at(at, place_shifted(at->graph->places, base, i * stride_of(base->type))),
+                        handles);
+    } else if (future->place && future->step &&
+               type_has_model(at->graph->program, future->type, EFFECT_FUTURE)) {
+        const struct step *store = store_seen_by(future->step, future->place);
+        if (store && store->place == future->place && store->value && store->index < future->step->index)
+            add_handles(store, store->value, handles);
+    }
+    const struct step *making = future->kind == VALUE_RESULT ? future->step : NULL;
+    for (guint k = 0; making && making->model && k < making->model->clauses->len; k++) {
+        const struct clause *clause = making->model->clauses->pdata[k];
+        for (uint32_t i = 0; (clause->kinds & EFFECT_WRAPS) && i < making->argument_count; i++) {
+            if (path_starts_at(making, clause->object, i))
+                add_handles(making, making->arguments[i], handles);
+        }
+    }
+}
+
+GPtrArray *handles_awaited_by(const struct step *wait)
+{
+    GPtrArray *handles = g_ptr_array_new();
+    const struct effect *handling =
+        find_effect(wait, TOPIC_FUTURE, wait->kind == STEP_POLL ? EFFECT_POLL : EFFECT_RUN);
+    if (handling && handling->place && wait->graph->program->unit->language == LANGUAGE_SAFEC)
+        add_handles(wait, content_at(wait, handling->place), handles);
+    return handles;
 }

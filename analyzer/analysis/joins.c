@@ -30,19 +30,14 @@ static bool may_cancel(const struct step *step, const struct place *task)
     return drop && (!drop->place || is_pointee(drop->place) || may_be_same_object(drop->place, task));
 }
 
-static bool is_private_type(struct unit *unit, const struct type *type)
+/* Whether other files can reach it only if this one hands it to them. */
+static bool is_private_to_unit(const struct program *program, const struct place *task)
 {
-    const struct record *record = unit_record(unit, type->name);
-    return record && record->span.source && g_str_equal(record->span.source->path, unit->path) &&
-           !g_str_has_suffix(unit->path, ".h");
-}
-
-bool is_private_to_unit(const struct program *program, const struct place *task)
-{
-    if (task->indirections == 0)
-        return task->is_in_frame || task->root->file || is_private_type(program->unit, task->type);
-    const struct place *owner = place_aggregate(task);
-    return owner->kind == PLACE_MEMBER && is_private_type(program->unit, owner->parent->type);
+    const struct place *owner = task->indirections == 0 ? task : place_aggregate(task)->parent;
+    if (task->indirections == 0 && (task->is_in_frame || task->root->file))
+        return true;
+    return (owner == task || place_aggregate(task)->kind == PLACE_MEMBER) &&
+           is_private_record(program->unit, unit_record(program->unit, owner->type->name));
 }
 
 static bool may_hold(const struct place *target, const struct place *task)
@@ -115,23 +110,28 @@ static bool may_be_spawned(struct program *program, const struct place *task, co
     return false;
 }
 
-bool is_never_spawned(struct program *program, const struct place *task)
+static bool may_be_stopped(struct program *program, const struct place *task)
 {
-    return is_private_to_unit(program, task) && !find_in_unit(program, gives_away, task) &&
-           !may_be_spawned(program, task, NULL);
+    if (program->unit->language != LANGUAGE_SAFEC)
+        return find_in_unit(program, may_cancel, task);
+    return !is_private_to_unit(program, task) || find_in_unit(program, may_abort, task);
 }
 
-static enum deadlock_kind judge_task(struct program *program, const struct place *task,
-                                     const struct step *wait)
+/* `wait` is the join's own, or NULL. SafeC stops a task by its handle, so it makes no difference who has the
+ * task. */
+static enum deadlock_kind judge_task(const struct step *at, const struct place *task, const struct step *wait)
 {
-    if (!task || !is_private_to_unit(program, task) || find_in_unit(program, gives_away, task))
+    struct program *program = at->graph->program;
+    bool is_safec = program->unit->language == LANGUAGE_SAFEC;
+    if (!task || !is_private_to_unit(program, task) || (is_safec && may_be_stopped(program, task)))
         return NO_DEADLOCK;
-    if (!may_be_spawned(program, task, wait))
+    bool is_given_away = find_in_unit(program, gives_away, task);
+    if (!is_given_away && !may_be_spawned(program, task, wait))
         return JOINS_UNSPAWNED;
-    const struct coroutine *coroutine = coroutine_of_future(program, task->type);
-    return coroutine && coroutine->graph && !can_finish(coroutine) && !find_in_unit(program, may_cancel, task)
-               ? JOINS_ENDLESS
-               : NO_DEADLOCK;
+    const struct coroutine *coroutine = coroutine_in(at, task);
+    bool is_endless = coroutine && !can_finish(coroutine);
+    return is_endless && (is_safec || !(is_given_away || may_be_stopped(program, task))) ? JOINS_ENDLESS
+                                                                                         : NO_DEADLOCK;
 }
 
 /* What a store of `value` to `whole` leaves in the pointer, which is that or a member of it. */
@@ -171,11 +171,6 @@ static const struct place *only_pointee(struct graph *graph, const struct place 
     return found && found->is_exact ? whole_future(found) : NULL;
 }
 
-static bool stores_to(const struct step *step, const struct place *place)
-{
-    return step->kind == STEP_STORE && places_overlap(step->place, place);
-}
-
 /* What the join names when `task`, a place of the graph, makes it; or NULL. */
 static const struct place *joined_by(struct graph *graph, const struct place *task,
                                      const struct coroutine *coroutine, const struct effect *join)
@@ -190,7 +185,7 @@ static const struct place *joined_by(struct graph *graph, const struct place *ta
     if (place_is_part_of(target, state_holder(coroutine)))
         return place_rebase(graph->places, target, task);
     if (target->kind != PLACE_TARGET || !place_is_part_of(target->parent, state_holder(coroutine)) ||
-        find_in_graph(coroutine->graph, stores_to, target->parent))
+        find_in_graph(coroutine->graph, is_store_to, target->parent))
         return NULL;
     return only_pointee(graph, place_rebase(graph->places, target->parent, task));
 }
@@ -202,7 +197,8 @@ static enum verdict find_end_without(struct path *path, void *wait)
     return path->step->kind == STEP_RETURN ? END_WALK : WALK_ON;
 }
 
-bool cannot_finish_without(const struct step *wait, const struct facts *facts)
+/* `facts` may be NULL. */
+static bool cannot_finish_without(const struct step *wait, const struct facts *facts)
 {
     return !walk_after(wait->graph->entry,
                        (struct walk){.visit = find_end_without, .data = (void *)wait, .facts = facts});
@@ -218,74 +214,109 @@ static bool is_unavoidable(const struct effect *join)
     return wait && cannot_finish_without(wait, &facts);
 }
 
-static const struct step *search_joins(struct graph *graph, const struct place *task,
-                                       const struct place *goal, GHashTable *seen)
+/* The tasks that `task`, which the function of `at` has set up, cannot pass that step of its coroutine
+ * without. */
+static GPtrArray *tasks_joined_at(const struct step *at, const struct place *task,
+                                  const struct coroutine *coroutine, const struct step *step)
 {
-    const struct coroutine *coroutine =
-        task && g_hash_table_add(seen, (void *)task) ? coroutine_of_future(graph->program, task->type) : NULL;
-    if (!coroutine || !coroutine->graph || find_in_unit(graph->program, may_cancel, task))
-        return NULL;
-    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        const struct effect *join = find_effect(step, TOPIC_FUTURE, EFFECT_AWAITS);
-        const struct place *next =
-            join && is_unavoidable(join) ? joined_by(graph, task, coroutine, join) : NULL;
-        const struct step *closing = next && next == goal ? step : search_joins(graph, next, goal, seen);
-        if (closing)
-            return closing;
+    GPtrArray *tasks = g_ptr_array_new();
+    const struct effect *join = find_effect(step, TOPIC_FUTURE, EFFECT_AWAITS);
+    if (join && !is_handle(at->graph->program, step->result) && is_unavoidable(join))
+        g_ptr_array_add(tasks, (void *)joined_by(at->graph, task, coroutine, join));
+    g_autoptr(GPtrArray) handles = handles_awaited_by(step);
+    FOR_EACH(const struct value *, handle, handles) {
+        if (step->kind == STEP_POLL && cannot_finish_without(step, NULL))
+            g_ptr_array_add(tasks, (void *)task_of_given_handle(at, task, coroutine, handle));
+    }
+    return tasks;
+}
+
+/* The join by which `task` comes to wait for `goal`, itself or through other tasks; or NULL. */
+static const struct step *join_leading_to(const struct step *at, const struct place *task,
+                                          const struct place *goal)
+{
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    g_ptr_array_add(tasks, (void *)task);
+    FOR_EACH(const struct place *, waiting, tasks) {
+        const struct coroutine *coroutine = waiting && waiting->is_exact ? coroutine_in(at, waiting) : NULL;
+        if (!coroutine || may_be_stopped(at->graph->program, waiting))
+            continue;
+        FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+            g_autoptr(GPtrArray) joined = tasks_joined_at(at, waiting, coroutine, step);
+            if (g_ptr_array_find(joined, goal, NULL))
+                return may_be_stopped(at->graph->program, goal) ? NULL : step;
+            FOR_EACH(void *, next, joined) {
+                if (!g_ptr_array_find(tasks, next, NULL))
+                    g_ptr_array_add(tasks, next);
+            }
+        }
     }
     return NULL;
 }
 
-/* The join by which `task` comes to wait for `goal`, itself or through other tasks; or NULL. */
-static const struct step *join_leading_to(struct graph *graph, const struct place *task,
-                                          const struct place *goal)
+/* Judges the join for the instance of its coroutine that `start` makes a task, if it does. */
+static struct deadlock judge_instance(const struct coroutine *coroutine, const struct step *join,
+                                      const struct step *start)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    const struct step *closing = search_joins(graph, task, goal, seen);
-    return closing && !find_in_unit(graph->program, may_cancel, goal) ? closing : NULL;
+    const struct effect *starting = find_effect(start, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN);
+    const struct place *task = starting ? starting->place : NULL;
+    struct deadlock deadlock = {0};
+    if (!task || !task->is_exact || coroutine_in(start, task) != coroutine)
+        return deadlock;
+    struct program *program = start->graph->program;
+    g_autoptr(GPtrArray) tasks = tasks_joined_at(start, task, coroutine, join);
+    FOR_EACH(const struct place *, joined, tasks) {
+        if (deadlock.kind || (program->unit->language == LANGUAGE_SAFEC && may_be_stopped(program, task)))
+            break;
+        deadlock.other = joined == task ? NULL : join_leading_to(start, joined, task);
+        deadlock.kind = joined == task   ? JOINS_ITSELF
+                        : deadlock.other ? JOINS_IN_CYCLE
+                                         : judge_task(start, joined, NULL);
+    }
+    return deadlock;
 }
 
-/* Judges the join for one instance of its coroutine, which `start` makes a task. */
-static struct deadlock judge_instance(const struct coroutine *coroutine, const struct effect *join,
-                                      const struct effect *start)
-{
-    const struct place *task = start ? start->place : NULL;
-    if (!start || !task || !task->is_exact || g_strcmp0(task->type->name, future_name(coroutine)) != 0)
-        return (struct deadlock){0};
-    struct graph *graph = start->step->graph;
-    const struct place *joined = joined_by(graph, task, coroutine, join);
-    if (joined == task)
-        return (struct deadlock){JOINS_ITSELF, NULL};
-    const struct step *closing = join_leading_to(graph, joined, task);
-    if (closing)
-        return (struct deadlock){JOINS_IN_CYCLE, closing};
-    return (struct deadlock){judge_task(graph->program, joined, NULL), NULL};
-}
-
-bool starts_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
+static bool starts_task(const struct step *step, const struct place *task G_GNUC_UNUSED)
 {
     return find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN);
+}
+
+/* What the function of the join shows by itself. `coroutine` is NULL unless that is a future's. */
+static struct deadlock judge_in_place(const struct coroutine *coroutine, const struct effect *join)
+{
+    g_autoptr(GPtrArray) handles = handles_awaited_by(join->step);
+    FOR_EACH(const struct value *, handle, handles) {
+        const struct place *task = task_of_handle(handle);
+        enum deadlock_kind kind = judge_task(join->step, task, NULL);
+        if (kind)
+            return (struct deadlock){kind, NULL, handle->place ? handle->place : task};
+    }
+    const struct place *task = whole_future(join->place);
+    bool is_join =
+        (join->kinds & EFFECT_AWAITS) && !is_handle(join->step->graph->program, join->step->result);
+    const struct step *wait = is_join ? wait_for(join) : NULL;
+    if (!wait || (coroutine && task == state_holder(coroutine)))
+        return (struct deadlock){wait ? JOINS_ITSELF : NO_DEADLOCK, NULL, task};
+    enum deadlock_kind kind = judge_task(wait, task, wait);
+    /* A coroutine sets up the children that it joins. */
+    const struct step *closing = !kind && coroutine && is_unavoidable(join)
+                                     ? join_leading_to(wait, task, state_holder(coroutine))
+                                     : NULL;
+    return (struct deadlock){closing ? JOINS_IN_CYCLE : kind, closing, task};
 }
 
 struct deadlock find_deadlock(const struct effect *join)
 {
     struct graph *graph = join->step->graph;
     const struct coroutine *coroutine = first_coroutine_of(graph->program, graph->function);
-    const struct place *task = whole_future(join->place);
-    const struct step *wait = task ? wait_for(join) : NULL;
-    bool is_future = coroutine && future_name(coroutine);
-    if (!wait || (is_future && task == state_holder(coroutine)))
-        return (struct deadlock){wait ? JOINS_ITSELF : NO_DEADLOCK, NULL};
-    struct deadlock deadlock = {judge_task(graph->program, task, wait), NULL};
-    if (deadlock.kind || !is_future || !is_unavoidable(join))
+    coroutine = coroutine && future_name(coroutine) ? coroutine : NULL;
+    struct deadlock deadlock = judge_in_place(coroutine, join);
+    g_autoptr(GPtrArray) handles = handles_awaited_by(join->step);
+    if (deadlock.kind || !coroutine || !((join->kinds & EFFECT_AWAITS) || handles->len > 0))
         return deadlock;
-    /* A coroutine sets up the children that it joins. */
-    deadlock.other = join_leading_to(graph, task, state_holder(coroutine));
-    if (deadlock.other)
-        return (struct deadlock){JOINS_IN_CYCLE, deadlock.other};
     g_autoptr(GPtrArray) starts = find_all_in_unit(graph->program, starts_task, NULL);
     for (guint i = 0; !deadlock.kind && i < starts->len; i++)
-        deadlock = judge_instance(coroutine, join,
-                                  find_effect(starts->pdata[i], TOPIC_FUTURE, EFFECT_SPAWN | EFFECT_RUN));
+        deadlock = judge_instance(coroutine, join->step, starts->pdata[i]);
+    deadlock.joined = whole_future(join->place);
     return deadlock;
 }

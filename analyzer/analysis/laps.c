@@ -57,7 +57,7 @@ static bool is_tested_alike_again(const struct path *lap, const struct path *tes
     FOR_EACH(const struct value *, load, places)
         places->pdata[load_at] = (void *)load->place;
     FOR_EACH_TERM(term, formula)
-    g_ptr_array_add(places, (void *)term->place);
+        g_ptr_array_add(places, (void *)term->place);
     bool is_decided = range_is_exact(facts_evaluate(&test->facts, test->step->value));
     FOR_EACH(const struct place *, place, places) {
         if (!place)
@@ -73,8 +73,7 @@ static bool is_tested_alike_again(const struct path *lap, const struct path *tes
                 return false;
         }
     }
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (!is_still_within_poll(term))
             return false;
     }
@@ -96,8 +95,7 @@ static bool may_be_impossible(const struct path *lap, const struct path *test, c
     for (const struct path *earlier = test->previous; earlier; earlier = earlier->previous) {
         struct formula other =
             formula_of(step->graph, earlier->step->kind == STEP_BRANCH ? earlier->step->value : NULL);
-        FOR_EACH_TERM(term, other)
-        {
+        FOR_EACH_TERM(term, other) {
             if (formula_reads(formula, term->place))
                 return true;
         }

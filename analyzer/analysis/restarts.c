@@ -7,20 +7,6 @@
 #include "base/each.h"
 #include "shapes/leaf_futures.h"
 
-static enum verdict find_dispatch_without(struct path *path, void *avoided)
-{
-    if (path->step == avoided || !path->step->leads_to_dispatch)
-        return END_PATH;
-    const struct step *next = path->step->graph->steps->pdata[path->step->index + 1];
-    return next->is_in_prologue ? WALK_ON : END_WALK;
-}
-
-static bool runs_on_every_poll(const struct step *step)
-{
-    return !walk_after(step->graph->entry,
-                       (struct walk){.visit = find_dispatch_without, .data = (void *)step});
-}
-
 static bool is_overridden(const struct step *reset, const struct place *place)
 {
     for (guint i = reset->index + 1; i < reset->graph->steps->len; i++) {
@@ -191,8 +177,7 @@ static bool restarts_test(const struct step *step, const struct reset *reset, co
     if (branch->kind != STEP_BRANCH || !(branch->wait || (branch->loop && branch->loop->suspends)))
         return false;
     struct formula formula = formula_of(branch->graph, branch->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         struct reset part = {term->place, reset->value};
         if (term->kind == TERM_PLACE && term->place->is_exact &&
             place_is_part_of(term->place, reset->place) &&
@@ -225,8 +210,7 @@ static bool copies_setting(const struct step *store)
         !store->value || store->value->target || is_constant(store->value, NULL))
         return false;
     struct formula formula = formula_of(store->graph, store->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->kind != TERM_PLACE || term->is_volatile || term->place->parent != store->place->parent ||
             term->place->kind != PLACE_MEMBER)
             return false;

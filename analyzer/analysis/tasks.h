@@ -12,22 +12,22 @@ enum deadlock_kind { NO_DEADLOCK, JOINS_ITSELF, JOINS_IN_CYCLE, JOINS_UNSPAWNED,
 
 struct deadlock {
     enum deadlock_kind kind;
-    const struct step *other; /* of a cycle, the join that closes it */
+    const struct step *other;   /* of a cycle, the join that closes it */
+    const struct place *joined; /* what the code names: the task or its handle */
 };
 
-/* `join` is an EFFECT_AWAITS. In joins.c. */
+/* For an EFFECT_AWAITS, or the poll or run by which SafeC waits for handles. In joins.c. */
 struct deadlock find_deadlock(const struct effect *join);
-/* SafeC joins a task by awaiting or running its handle. These four are in handles.c. */
+
+/* The rest is in handles.c. */
 bool is_handle(const struct program *program, const struct type *type);
-bool waits_for_handle(const struct effect *handling);
-struct deadlock find_deadlock_of_handle(const struct effect *wait);
+/* The values of the handles that an await or a run cannot end without: its own, or those in a join_all. */
+GPtrArray *handles_awaited_by(const struct step *wait);
+/* The task that a handle was made for in its own function, or NULL. */
+const struct place *task_of_handle(const struct value *handle);
+/* The same if the handle came to the coroutine from the function of `at`, which has set it up as `task`. */
+const struct place *task_of_given_handle(const struct step *at, const struct place *task,
+                                         const struct coroutine *coroutine, const struct value *handle);
+step_test may_abort;
 /* The coroutine that a future is, or that the function of `at` has put in a task; or NULL. */
 const struct coroutine *coroutine_in(const struct step *at, const struct place *task);
-
-/* What both kinds of join ask. In joins.c. */
-step_test starts_task;
-/* Whether other files can reach it only if this one hands it to them. */
-bool is_private_to_unit(const struct program *program, const struct place *task);
-bool is_never_spawned(struct program *program, const struct place *task);
-/* `facts` may be NULL. */
-bool cannot_finish_without(const struct step *wait, const struct facts *facts);

@@ -3,11 +3,6 @@
 #include "analysis/unit_search.h"
 #include "base/each.h"
 
-static const struct node *own_body(struct function *function)
-{
-    return function->is_library ? NULL : function_body(function);
-}
-
 static bool is_launched(const struct program *program, const struct function *entry)
 {
     FOR_EACH(struct function *, function, program->unit->functions) {
@@ -16,8 +11,7 @@ static bool is_launched(const struct program *program, const struct function *en
             const struct node *call = node->kind == NODE_FUNCTION && node->function == entry ? node : NULL;
             while (call && call->kind != NODE_CALL)
                 call = call->parent;
-            const struct summary *model = call ? model_of_call(program, call) : NULL;
-            if (model && (model->kinds & EFFECT_LAUNCH))
+            if (call && call_has_model(program, call, EFFECT_LAUNCH))
                 return true;
         }
     }

@@ -82,8 +82,7 @@ static bool is_likelier_clock(const struct term *a, const struct term *b)
 const struct term *present_in(struct formula formula)
 {
     const struct term *present = NULL;
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (likeness_of(term) != NO_CLOCK && (!present || is_likelier_clock(term, present)))
             present = term;
     }
@@ -101,8 +100,7 @@ bool find_timer_test(const struct step *step, struct timer_test *test)
     test->present = present;
     test->when_expired = present->sign > 0;
     test->timer = present->kind == TERM_TIMER ? present : NULL;
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         if (term->sign != -present->sign)
             continue;
         if (term->place == present->place)
@@ -117,14 +115,12 @@ bool find_timer_test(const struct step *step, struct timer_test *test)
 static void add_armings(GArray *armings, const struct place *timer, struct formula formula)
 {
     enum likeness best = BROUGHT_NUMBER;
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->place == timer || (term->sign < 0 && likeness_of(term) == TIME_READING))
             return;
         best = term->sign > 0 ? MAX(best, likeness_of(term)) : best;
     }
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->sign > 0 && term->kind != TERM_TIMER &&
             (likeness_of(term) == best || (best == GLOBAL_NUMBER && likeness_of(term) == BROUGHT_NUMBER)))
             g_array_append_vals(armings, &(struct arming){timer, *term}, 1);
@@ -188,8 +184,7 @@ const struct place *timer_armed_by(const struct step *step, const struct timer_t
             return argument_target(step, i);
     }
     const struct place *clock = test->present->kind == TERM_TIMER ? NULL : test->present->place;
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         /* A test that is made before the step has the old value. */
         if (!is_part_of_timer(term, test) || term->step->index < step->index ||
             !(step->kind == STEP_STORE ? places_overlap(step->place, term->place)

@@ -59,6 +59,38 @@ const struct step *first_fault(const struct transition *protocol, struct tracked
     return faults->len > 0 ? g_array_index(faults, struct fault, 0).step : NULL;
 }
 
+struct route {
+    const struct step *goal, *avoided;
+};
+
+static enum verdict follow_route(struct path *path, void *data)
+{
+    const struct route *route = data;
+    if (path->step == route->avoided)
+        return END_PATH;
+    return path->step == route->goal ? END_WALK : WALK_ON;
+}
+
+bool leads_to(const struct step *from, const struct step *goal, const struct step *avoided)
+{
+    return walk_after(from, (struct walk){.visit = follow_route, .data = &(struct route){goal, avoided}});
+}
+
+static enum verdict find_dispatch_without(struct path *path, void *avoided)
+{
+    if (path->step == avoided || !path->step->leads_to_dispatch)
+        return END_PATH;
+    const struct step *next = path->step->graph->steps->pdata[path->step->index + 1];
+    return next->is_in_prologue ? WALK_ON : END_WALK;
+}
+
+bool runs_on_every_poll(const struct step *step)
+{
+    return step->leads_to_dispatch &&
+           !walk_after(step->graph->entry,
+                       (struct walk){.visit = find_dispatch_without, .data = (void *)step});
+}
+
 bool is_back_at_start(const struct tracked *tracked, const struct path *path)
 {
     return path->step == tracked->start;

@@ -44,6 +44,11 @@ GArray *run_protocol(const struct transition *protocol, struct tracked tracked, 
 /* NULL if there is none. */
 const struct step *first_fault(const struct transition *protocol, struct tracked tracked);
 
+/* Whether a path leads from one step to another, but not through `avoided`, which may be NULL. */
+bool leads_to(const struct step *from, const struct step *goal, const struct step *avoided);
+/* Whether no poll comes to the dispatch without passing the step. */
+bool runs_on_every_poll(const struct step *step);
+
 /* Events that any protocol may use. */
 event is_back_at_start, is_suspended, is_returning;
 

@@ -3,6 +3,11 @@
 #include "base/each.h"
 #include "shapes/coroutine.h"
 
+const struct node *own_body(struct function *function)
+{
+    return function->is_library ? NULL : function_body(function);
+}
+
 struct graph *flow_of(struct program *program, struct function *function)
 {
     const struct coroutine *coroutine = first_coroutine_of(program, function);
@@ -18,6 +23,25 @@ const struct step *find_in_graph(const struct graph *graph, step_test *test, con
             return step;
     }
     return NULL;
+}
+
+GPtrArray *find_last_before(const struct step *at, step_test *test, const struct place *object)
+{
+    GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, (void *)at);
+    FOR_EACH(const struct step *, later, queue) {
+        if (later == at->graph->entry) {
+            g_ptr_array_set_size(found, 0);
+            break;
+        }
+        FOR_EACH_INCOMING(edge, later) {
+            if (g_hash_table_add(seen, edge->from))
+                g_ptr_array_add(test(edge->from, object) ? found : queue, edge->from);
+        }
+    }
+    return found;
 }
 
 /* A SafeC unit also holds the rest of its package. */
@@ -51,16 +75,36 @@ bool find_in_unit(struct program *program, step_test *test, const struct place *
     return found->len > 0;
 }
 
-static bool is_call(const struct step *step, const struct place *object G_GNUC_UNUSED)
+bool is_called_by(const struct graph *graph, const struct function *function)
 {
-    return step->callee;
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->is_reachable && step->callee == function)
+            return true;
+    }
+    return false;
 }
 
 bool is_called_in_unit(struct program *program, const struct function *function)
 {
-    g_autoptr(GPtrArray) calls = find_all_in_unit(program, is_call, NULL);
-    FOR_EACH(const struct step *, call, calls) {
-        if (call->callee == function)
+    FOR_EACH(struct function *, caller, program->unit->functions) {
+        if (is_of_project(program, caller) && has_readable_body(caller) &&
+            is_called_by(flow_of(program, caller), function))
+            return true;
+    }
+    return false;
+}
+
+bool is_store_to(const struct step *step, const struct place *object)
+{
+    return step->kind == STEP_STORE && places_overlap(step->place, object);
+}
+
+bool stores_address_of(const struct step *step, const struct place *object)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    add_targets(step->kind == STEP_STORE ? step->value : NULL, targets);
+    FOR_EACH(const struct place *, target, targets) {
+        if (places_overlap(target, object))
             return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "analysis/wrappers.h"
 
 #include "analysis/escape.h"
+#include "analysis/unit_search.h"
 #include "base/each.h"
 
 bool is_pointee(const struct place *place)
@@ -37,38 +38,21 @@ static bool may_replace(const struct step *step, const struct place *holder)
            (call_effects_on(step, holder) & EFFECTS_THAT_REPLACE);
 }
 
-static void keep_common(GPtrArray *futures, GPtrArray *others)
-{
-    for (guint i = futures->len; i-- > 0;) {
-        if (!g_ptr_array_find(others, futures->pdata[i], NULL))
-            g_ptr_array_remove_index(futures, i);
-    }
-}
-
-/* Walks back to the stores that reach the step. */
 GPtrArray *inner_futures(const struct step *step, const struct place *outer)
 {
-    if (!outer || !(is_pointee(outer) || is_wrapper(step->graph->program, outer)))
+    if (!outer || !outer->is_exact || !(is_pointee(outer) || is_wrapper(step->graph->program, outer)))
         return g_ptr_array_new();
     const struct place *holder = is_pointee(outer) ? outer->parent : outer;
     g_autoptr(GPtrArray) common = NULL;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_ptr_array_add(queue, (void *)step);
-    FOR_EACH(const struct step *, later, queue) {
-        FOR_EACH_INCOMING(edge, later) {
-            const struct step *earlier = edge->from;
-            if (!earlier->is_reachable || !g_hash_table_add(seen, edge->from))
-                continue;
-            if (earlier != step->graph->entry && !may_replace(earlier, holder)) {
-                g_ptr_array_add(queue, edge->from);
-                continue;
-            }
-            if (earlier->kind != STEP_STORE || earlier->place != holder || !holder->is_exact)
-                return g_ptr_array_new();
-            g_autoptr(GPtrArray) stored = futures_stored_by(earlier);
-            common = common ? common : g_ptr_array_ref(stored);
-            keep_common(common, stored);
+    g_autoptr(GPtrArray) stores = find_last_before(step, may_replace, holder);
+    FOR_EACH(const struct step *, store, stores) {
+        if (store->kind != STEP_STORE || store->place != holder)
+            return g_ptr_array_new();
+        g_autoptr(GPtrArray) stored = futures_stored_by(store);
+        common = common ? common : g_ptr_array_ref(stored);
+        for (guint i = common->len; i-- > 0;) {
+            if (!g_ptr_array_find(stored, common->pdata[i], NULL))
+                g_ptr_array_remove_index(common, i);
         }
     }
     return common ? g_steal_pointer(&common) : g_ptr_array_new();

@@ -1,5 +1,6 @@
 #include "analysis/writes.h"
 
+#include "analysis/unit_search.h"
 #include "base/each.h"
 
 static bool is_public(const struct variable *variable)
@@ -69,7 +70,7 @@ GArray *mentions_in_unit(const struct program *program, const struct place *plac
 {
     GArray *mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
     FOR_EACH(struct function *, function, program->unit->functions) {
-        const struct node *body = function->is_library ? NULL : function_body(function);
+        const struct node *body = own_body(function);
         FOR_EACH_NODE(node, body) {
             if (node->parent && names(node, place))
                 g_array_append_vals(mentions, (struct mention[]){mention_at(function, node)}, 1);

@@ -226,6 +226,11 @@ const char *const builtin_models[] = {
     "clock_wait: block",
     "clock_delay_usec: block if $1 is 1000..",
 
+    /* cocoOS, and its stand-in. A task that has to wait is handed the permit by the one that signals. */
+    "os_sem_decrement corolint_os_take: also acquire semaphore $1",
+    "os_task_wait_sem_set: also acquire semaphore $2",
+    "os_sem_increment os_task_release_waiting_task corolint_os_give: also unlock $1",
+
     /* The reference header and Nova */
     "async_block_on nova_rt_task_block_on block_on *::block_on: block; join; read write run $last",
     "async_spawn nova_rt_task_spawn: clobber link spawn $last",
@@ -273,7 +278,9 @@ const char *const builtin_models[] = {
     "forget/1: safec forget",
     "*::is_ready/1: also is_ready",
     "*::is_pending/1: also is_pending",
-    "join_all select_any with_cancel AsyncChannel::new CancelToken::child_of: safec keep $1... in result",
+    "join2 join3: safec also wraps $1...",
+    "join_all: safec wraps $1; keep $1... in result",
+    "select_any with_cancel AsyncChannel::new CancelToken::child_of: safec keep $1... in result",
     "Waker::new Waker::counted: safec keep $1... in result",
     "AsyncChannel::send: safec future keep $1... in result",
     "*::read *::write *::write_all: safec weak keep $2... in result",

@@ -58,8 +58,7 @@ static bool needs_brackets(const struct function *function, const struct node *u
 static void doubt_calls(struct draft *draft, const struct step *declaration)
 {
     struct formula formula = formula_of(declaration->graph, declaration->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->kind == TERM_UNKNOWN || (term->kind == TERM_READING && !term->is_time))
             draft_doubt(draft,
                         "a call in it may do more than give a value, and would be made at other times");

@@ -1,15 +1,12 @@
 /*
  * Finds resume points by structure: a label, and close to it a store of that label's value into what a
- * dispatch reads. "Close" is the same macro call or, in code written by hand, a neighbouring statement.
+ * dispatch reads. "Close" is the same macro call or, in code written by hand, a statement beside it,
+ * with no other label between.
  */
 #include "base/each.h"
-#include "lex/words.h"
 #include "shapes/recognise.h"
 
 #include <limits.h>
-
-/* How many statements may stand between a hand-written store and its label. */
-enum { FURTHEST_STORE = 6 };
 
 struct search {
     struct program *program;
@@ -237,15 +234,14 @@ static bool try_neighbour(struct search *search, const struct wanted *wanted, co
 static bool find_store_by_hand(struct search *search, const struct wanted *wanted)
 {
     const struct node *label = wanted->label;
-    for (uint32_t i = label->index; i-- > 0 && label->index - i <= FURTHEST_STORE;) {
+    for (uint32_t i = label->index; i-- > 0;) {
         const struct node *before = label->parent->children[i];
         if (before && node_is_label(before))
             break;
         if (try_neighbour(search, wanted, before))
             return true;
     }
-    const struct node *after = label;
-    for (int i = 0; i < FURTHEST_STORE && (after = node_next_sibling(after)) && !node_is_label(after); i++) {
+    for (const struct node *after = label; (after = node_next_sibling(after)) && !node_is_label(after);) {
         if (try_neighbour(search, wanted, after))
             return true;
     }
@@ -301,8 +297,7 @@ static bool find_misnumbered_point(struct search *search, const struct node *lab
     const struct node *before = previous_statement(label);
     if (!before || (before->kind != NODE_RETURN && before->kind != NODE_ASSIGN))
         return false;
-    const struct node *store = label;
-    for (int i = 0; i < FURTHEST_STORE && (store = previous_statement(store)) && !node_is_label(store); i++) {
+    for (const struct node *store = label; (store = previous_statement(store)) && !node_is_label(store);) {
         if (store->kind != NODE_ASSIGN || store->operation != OPERATION_NONE)
             continue;
         bool is_by_hand = !same_expansion(store, label);
@@ -370,17 +365,22 @@ static void visit_async(struct search *search, const struct node *node, struct c
     }
 }
 
-/* What a begin macro makes of a goto table for no points. */
+/* What a begin macro makes of a goto table for no points, or for those whose labels are missing. */
 static bool is_empty_table(const struct node *node)
 {
     if (node->kind != NODE_SWITCH || !node_is_from_macro(node) || !span_contains(node->expansion, node->span))
         return false;
-    g_autofree char *macro = span_text(peek_word(node->expansion));
-    return g_str_has_suffix(macro, "_BEGIN");
+    FOR_EACH_NODE(part, node) {
+        const struct node *arm = part->kind == NODE_CASE && part->value != 0 ? next_statement(part) : NULL;
+        if (arm && arm->kind != NODE_GOTO)
+            return false;
+    }
+    return node_child(node, 0) && node_child(node, 0)->kind != NODE_CONSTANT;
 }
 
 static void survey(struct search *search, const struct node *body)
 {
+    const struct node *empty_table = NULL;
     FOR_EACH_NODE(node, body) {
         if (node->kind == NODE_CONSTANT || node->kind == NODE_LABEL_ADDRESS)
             note_value(search, node);
@@ -388,9 +388,10 @@ static void survey(struct search *search, const struct node *body)
             note_table_entry(search, node);
         else if (node->kind == NODE_GOTO_INDIRECT && !search->computed_goto)
             search->computed_goto = node;
-        else if (!search->goto_table && is_empty_table(node))
-            search->goto_table = node;
+        else if (!empty_table && is_empty_table(node))
+            empty_table = node;
     }
+    search->goto_table = search->goto_table ? search->goto_table : empty_table;
 }
 
 GPtrArray *find_candidates(struct program *program, struct function *function)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lex/words.h"
+#include "shapes/future_types.h"
 
 struct query {
     const struct program *program;
@@ -11,13 +12,6 @@ struct query {
     guint position;
     bool zeros_will_do; /* a SafeC coroutine starts from a state of zero */
 };
-
-static bool is_in_sight(const struct unit *unit, const struct record *record)
-{
-    return unit->has_whole_package ||
-           (record->span.source && g_str_equal(record->span.source->path, unit->path) &&
-            !g_str_has_suffix(unit->path, ".h"));
-}
 
 static bool is_of_record(const struct query *query, const struct type *type)
 {
@@ -157,7 +151,7 @@ bool may_be_made(struct program *program, const char *record, const struct place
     while (member->depth > 2)
         member = member->parent;
     const struct field *field = definition && member->name ? record_field(definition, member->name) : NULL;
-    if (!field || !is_in_sight(unit, definition))
+    if (!field || !(unit->has_whole_package || is_private_record(unit, definition)))
         return true;
     struct query query = {
         program, unit,

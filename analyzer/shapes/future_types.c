@@ -71,6 +71,21 @@ bool is_drop_out_of_sight(struct program *program, const struct coroutine *corou
            names_function(program, coroutine->function->span.source, function);
 }
 
+bool find_drop_of(const struct coroutine *coroutine, struct function **drop)
+{
+    struct program *program = coroutine->graph->program;
+    const char *name = future_name(coroutine);
+    *drop = find_method(program, name, "drop");
+    return *drop ? !(*drop)->is_damaged && (*drop)->parameter_count > 0
+                 : name && unit_record(program->unit, name) && !is_drop_out_of_sight(program, coroutine);
+}
+
+bool is_private_record(const struct unit *unit, const struct record *record)
+{
+    return record && record->span.source && g_str_equal(record->span.source->path, unit->path) &&
+           !g_str_has_suffix(unit->path, ".h");
+}
+
 const struct step *poll_step(const struct coroutine *coroutine, const struct point *point)
 {
     if (point->label->kind != NODE_ASYNC_AWAIT || !node_child(point->label, 0))

@@ -1,6 +1,7 @@
 /* Joins each point's departures to its label, in place of the dispatch's edge. */
 #include "base/each.h"
 #include "shapes/departures.h"
+#include "shapes/loops.h"
 
 static bool writes_copy_back(const struct coroutine *coroutine, const struct step *step)
 {
@@ -211,6 +212,7 @@ void finish_wiring(struct coroutine *coroutine)
     FOR_EACH(struct step *, step, coroutine->graph->steps)
         step->wait = point_around(coroutine, step->node);
     graph_finish(coroutine->graph);
+    add_goto_loops(coroutine->graph);
     mark_ways_to(dispatch);
     FOR_EACH(const struct point *, point, coroutine->points) {
         FOR_EACH(struct step *, suspension, point->suspensions) {

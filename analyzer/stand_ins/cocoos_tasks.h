@@ -39,6 +39,8 @@ unsigned char event_signaling_taskId_get(Evt_t event);
 int corolint_os_request(unsigned long object);
 int corolint_os_post(unsigned long task, const void *message, unsigned long delay);
 int corolint_os_receive(unsigned long task, void *message);
+void corolint_os_take(unsigned long semaphore);
+void corolint_os_give(unsigned long semaphore);
 void corolint_os_tell(int count, ...);
 unsigned long corolint_os_time_left(void);
 
@@ -62,6 +64,11 @@ extern struct corolint_os_task *corolint_os_running;
         if (corolint_os_request(object)) { \
             COROLINT_OS_SUSPEND(range) \
         } \
+    } while (0)
+#define COROLINT_OS_COUNT(range, deed, semaphore) \
+    do { \
+        deed(semaphore); \
+        COROLINT_OS_MAYBE(range, 0); \
     } while (0)
 #define COROLINT_OS_RETRY(attempt) \
     do { \
@@ -131,13 +138,13 @@ extern struct corolint_os_task *corolint_os_running;
 #define event_get_timeout() corolint_os_time_left()
 #endif
 #ifndef sem_wait
-#define sem_wait(semaphore) COROLINT_OS_MAYBE(20000, semaphore)
+#define sem_wait(semaphore) COROLINT_OS_COUNT(20000, corolint_os_take, semaphore)
 #endif
 #ifndef sem_signal
-#define sem_signal(semaphore) COROLINT_OS_MAYBE(21000, semaphore)
+#define sem_signal(semaphore) COROLINT_OS_COUNT(21000, corolint_os_give, semaphore)
 #endif
 #ifndef sem_ISR_signal
-#define sem_ISR_signal(semaphore) corolint_os_tell(0, semaphore)
+#define sem_ISR_signal(semaphore) corolint_os_give(semaphore)
 #endif
 #ifndef msg_post
 #define msg_post(task, message) COROLINT_OS_RETRY(corolint_os_post(task, &(message), 0))

@@ -68,6 +68,40 @@ START_TEST(a_method_is_run_on_two_objects)
 }
 END_TEST
 
+#define TASK(head) \
+    "int count(int *at);\n" head "(int *at) {\nstatic int child;\nBEGIN(at);\n" \
+    "for (;;) { while (!count(&child)) YIELD(at); }\nEND(at);\n}\n"
+#define SCHEDULER(body) \
+    "int red(int *at), green(int *at), idle(int *at), a, b;\nint main(void) {\n" body "\n}\n"
+
+static const struct {
+    const char *coroutine, *red, *green, *scheduler, *findings;
+} tasks[] = {
+    {PUBLIC TASK("int own"), THREAD_MACROS TASK("int red"), "", "", SHARED},
+    {PUBLIC TASK("int own"), THREAD_MACROS TASK("static int red"), "", "", SHARED},
+    {PUBLIC TASK("int own"), "", "", "", ""},
+    {PUBLIC, THREAD_MACROS TASK("int red"), THREAD_MACROS TASK("int green"),
+     SCHEDULER("for (;;) { red(&a); green(&b); }"), SHARED},
+    {PUBLIC, THREAD_MACROS TASK("int red"), THREAD_MACROS TASK("int green"),
+     SCHEDULER("for (;;) { red(&a); idle(&b); }"), ""},
+    {PUBLIC, THREAD_MACROS TASK("int red"), THREAD_MACROS TASK("int green"),
+     SCHEDULER("if (a) { for (;;) red(&a); } else { for (;;) green(&b); }"), ""},
+    {PUBLIC, THREAD_MACROS TASK("int red"), THREAD_MACROS TASK("int green"), "", ""},
+};
+
+START_TEST(tasks_of_two_files_await_one_child)
+{
+    scratch_write("count.c", tasks[_i].coroutine);
+    scratch_write("red.c", tasks[_i].red);
+    scratch_write("green.c", tasks[_i].green);
+    start_with("main.c", tasks[_i].scheduler);
+    int status = *tasks[_i].findings != '\0';
+    EXPECT_FINDINGS(status, tasks[_i].findings, "count.c");
+    EXPECT_FINDINGS(status, tasks[_i].findings, "count.c");
+    EXPECT_FINDINGS(status, tasks[_i].findings, "--no-cache", ".");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("instances");
@@ -76,6 +110,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_driver_that_comes_or_changes_is_seen);
     tcase_add_test(tests, a_driver_may_mean_another_definition);
     tcase_add_test(tests, a_method_is_run_on_two_objects);
+    tcase_add_loop_test(tests, tasks_of_two_files_await_one_child, 0, G_N_ELEMENTS(tasks));
     Suite *suite = suite_create("instances");
     suite_add_tcase(suite, tests);
     return suite;

@@ -42,3 +42,57 @@ void faulty(void) // points: 1
     }
     task_close();
 }
+
+static Sem_t bus, port, is_ready;
+
+void skips_the_signal(void) // points: 2
+{
+    task_open();
+    for (;;) {
+        sem_wait(bus); // expect: lock-not-released
+        if (sample() < 0)
+            continue;
+        sem_signal(bus);
+    }
+    task_close();
+}
+
+void signals_another(void) // points: 3
+{
+    task_open();
+    sem_wait(port);
+    if (sample() < 0) {
+        sem_signal(is_ready);
+        goto end;
+    }
+    sem_signal(port);
+end:
+    task_close(); // expect: lock-not-released
+}
+
+void signals_on_each_path(void) // points: 4
+{
+    task_open();
+    for (;;) {
+        sem_wait(bus);
+        if (sample() < 0) {
+            sem_signal(bus);
+            continue;
+        }
+        task_wait(1);
+        sem_signal(bus);
+    }
+    task_close();
+}
+
+void waits_for_a_signal(void) // points: 1
+{
+    task_open();
+    for (;;) {
+        sem_wait(is_ready);
+        if (sample() < 0)
+            continue;
+        use(1);
+    }
+    task_close();
+}
