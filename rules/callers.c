@@ -1,6 +1,7 @@
 /* What the code that owns a future may not do with it once it has started. */
 #include "analysis/driving.h"
 #include "analysis/futures.h"
+#include "analysis/optional_handlings.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -82,7 +83,7 @@ static void report_poll(struct lint *lint, const struct effect *start, const str
                     was_dropped ? "been dropped" : "finished");
     if (start->step != step)
         lint_note(lint, finding, start->step->span, was_dropped ? "it is dropped here" : "it finishes here");
-    note_helpers(lint, finding, handling_of(step, start->place));
+    note_helpers(lint, finding, possible_handling(step, start->place, NULL));
     lint_help(lint, finding, "keep the result of the first run, or make the future anew");
 }
 
@@ -97,7 +98,7 @@ static void report_move(struct lint *lint, const struct effect *start, const str
 
 static void report_second_start(struct lint *lint, const struct effect *start, const struct step *step)
 {
-    const struct effect *handling = handling_of(step, start->place);
+    const struct effect *handling = possible_handling(step, start->place, NULL);
     struct finding *finding =
         lint_report(lint, step->span, place_name(lint, start->place), "is %s while it is already a task",
                     handling->kinds & EFFECT_SPAWN ? "spawned again" : "polled");
@@ -116,24 +117,55 @@ struct check {
     void (*report)(struct lint *lint, const struct effect *start, const struct step *step);
 };
 
+static void check_start(struct lint *lint, const struct effect *start, struct check check)
+{
+    if (!(start->kinds & check.starts) || (start->step->kind == STEP_POLL) != check.starts_at_awaits ||
+        !start->clause->is_certain || !start->place || !start->place->is_exact ||
+        place_is_in_stand_in(start->place) ||
+        (check.protocol == polled_once && !(start->kinds & EFFECT_DROP) &&
+         is_stream(lint->program, start->place)))
+        return;
+    g_autoptr(GArray) faults =
+        run_protocol(check.protocol, (struct tracked){start->step, start->place, start}, check.state, NULL);
+    for (guint i = 0; i < faults->len; i++)
+        check.report(lint, start, g_array_index(faults, struct fault, i).step);
+}
+
+/* What a helper may handle: the future that it is given, and those that the function itself handles. */
+static void add_futures(struct program *program, const struct step *step, GPtrArray *futures)
+{
+    const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if (effect->place && !g_ptr_array_find(futures, effect->place, NULL))
+            g_ptr_array_add(futures, (void *)effect->place);
+    }
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        const struct place *given = whole_future(argument_target(step, i));
+        if (given && !g_ptr_array_find(futures, given, NULL) && is_future_type(program, given->type))
+            g_ptr_array_add(futures, (void *)given);
+    }
+}
+
 static void run_check(struct lint *lint, struct function *function, struct check check)
 {
     const GPtrArray *steps = steps_with_futures(lint->program, function);
+    g_autoptr(GPtrArray) futures = g_ptr_array_new();
     FOR_EACH(const struct step *, step, steps) {
-        const GPtrArray *effects = step->is_reachable && (step->kind == STEP_POLL) == check.starts_at_awaits
-                                       ? effects_of(step, TOPIC_FUTURE)
-                                       : NULL;
-        for (guint i = 0; effects && i < effects->len; i++) {
-            const struct effect *start = effects->pdata[i];
-            if (!(start->kinds & check.starts) || !start->clause->is_certain || !start->place ||
-                !start->place->is_exact || place_is_in_stand_in(start->place) ||
-                (check.protocol == polled_once && !(start->kinds & EFFECT_DROP) &&
-                 is_stream(lint->program, start->place)))
-                continue;
-            g_autoptr(GArray) faults =
-                run_protocol(check.protocol, (struct tracked){step, start->place, start}, check.state, NULL);
-            for (guint k = 0; k < faults->len; k++)
-                check.report(lint, start, g_array_index(faults, struct fault, k).step);
+        if (!step->is_reachable)
+            continue;
+        add_futures(lint->program, step, futures);
+        const GPtrArray *effects = effects_of(step, TOPIC_FUTURE);
+        FOR_EACH(const struct effect *, start, effects)
+            check_start(lint, start, check);
+    }
+    FOR_EACH(const struct place *, future, futures) {
+        FOR_EACH(const struct step *, step, steps) {
+            const GPtrArray *starts = optional_handlings(
+                step, step->is_reachable && !handling_of(step, future) ? future : NULL, NULL);
+            FOR_EACH(const struct effect *, start, starts) {
+                if ((start->kinds & EFFECT_POLL) || !is_outcome_unclear(start))
+                    check_start(lint, start, check);
+            }
         }
     }
 }
@@ -217,7 +249,7 @@ const struct rule rule_poll_after_done = {
     .summary = "A future that has finished or been dropped is polled or run again.",
     .why =
         "A finished coroutine has no point to resume at, so the poll panics. A library's future gives a stale or "
-        "empty result instead. Assigning the future, or setting its state back to `ASYNC_INIT`, makes it new.\n\n"
+        "empty result instead. Assigning the future, or setting its state back to `ASYNC_INIT`, makes it new. A helper that does so, or runs it, on only some paths counts like the same code in place, unless it decides by memory that lasts, or its caller tests what it decides by.\n\n"
         "The rule also reports a loop that ignores the status and is sure to outlast the future, and an output that is "
         "taken twice from a task of Nova's.",
     .ignore_when = "The type is built to be polled again. List it under `streams` in the config.",

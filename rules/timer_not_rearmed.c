@@ -1,5 +1,5 @@
 /* A loop that is paced by a timer which runs out only once. */
-#include "analysis/timers.h"
+#include "analysis/timer_events.h"
 #include "analysis/unit_search.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
@@ -153,7 +153,7 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
     const struct step *arming = NULL;
     FOR_EACH(const struct step *, step, graph->steps) {
         if (is_in_loop(step, loop) || step->is_in_prologue) {
-            if (may_move_timer(step, test) || is_other_pace(step, wait))
+            if (may_move_timer(step, test) || (!test->is_event && is_other_pace(step, wait)))
                 return;
         } else if (step->index < loop->head->index && timer_armed_by(step, test)) {
             arming = step;
@@ -172,7 +172,9 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
                     place_name(lint, timer), "runs out only once, and nothing in the loop arms it again");
     if (arming)
         lint_note(lint, finding, arming->span, "it is armed here");
-    lint_note(lint, finding, head_of(loop->head->node), "each later lap of this loop finds it run out");
+    lint_note(lint, finding, head_of(loop->head->node),
+              test->is_event ? "the next lap of this loop waits for ever for its event"
+                             : "each later lap of this loop finds it run out");
     lint_help(lint, finding, "arm '%s' again in each lap", finding->subject);
 }
 
@@ -182,8 +184,8 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         struct wait_test wait;
         struct timer_test test;
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
-            loop_around(&wait) && find_timer_test(step, &test) && !test.setting && !waits_for_more(&test) &&
-            goes_on_when(&wait, test.when_expired))
+            loop_around(&wait) && (find_event_test(&wait, &test) || find_timer_test(step, &test)) &&
+            !test.setting && !waits_for_more(&test) && goes_on_when(&wait, test.when_expired))
             check_wait(lint, &wait, &test);
     }
 }
@@ -209,9 +211,11 @@ const struct rule rule_timer_not_rearmed = {
         "A timer is what a model says is one, or a place that is set from a clock and later compared with the same "
         "clock, also in callees. A clock is a function with such a model, as `clock_gettime` and `std::chrono`'s have, a global that only counts up, or a "
         "parameter or argumentless function of unknown source that gives at least 32 unsigned bits.\n\n"
+        "A wait for Contiki's `PROCESS_EVENT_TIMER` is one for the timer, if the process has only one; so is a wait for `data` to be its address.\n\n"
         "A loop is fine if it or a callee writes the timer in any way, if it also waits for something else, or if "
         "another function of the file may arm the timer.",
-    .ignore_when = "Only the first lap is meant to wait, or code in another file arms the timer.",
+    .ignore_when =
+        "Only the first lap is meant to wait, or code in another file arms the timer or posts its event.",
     .example = {LANGUAGE_C, SAMPLING("    job->due = ticks() + 10;\n", ""),
                 SAMPLING("", "        job->due = ticks() + 10;\n")},
     .check_coroutine = check,

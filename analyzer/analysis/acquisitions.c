@@ -1,7 +1,7 @@
 #include "analysis/acquisitions.h"
 
-#include "analysis/closures.h"
 #include "analysis/waits.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 
 static bool counts(const struct step *step, enum operation direction)

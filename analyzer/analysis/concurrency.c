@@ -2,6 +2,7 @@
 
 #include "analysis/acquisitions.h"
 #include "analysis/formulas.h"
+#include "analysis/summary_draft.h"
 #include "analysis/tasks.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
@@ -245,17 +246,9 @@ static const struct step *find_concurrent_run(struct program *program, struct ce
     return NULL;
 }
 
-static const struct witness *witness_of(const struct step *call)
+static const struct witness *witness_of_run(const struct step *run)
 {
-    const struct source *source = call ? call->span.source : NULL;
-    struct witness *witness = source ? ARENA_NEW(call->graph->arena, struct witness) : NULL;
-    if (witness)
-        *witness = (struct witness){.file = source->path,
-                                    .begin = source_position(source, call->span.begin),
-                                    .end = source_position(source, call->span.end),
-                                    .caller = call->graph->function->title,
-                                    .callee = ""};
-    return witness;
+    return run ? witness_of(run, NULL) : NULL;
 }
 
 static const struct step *find_in_own_unit(struct program *program, const struct coroutine *coroutine,
@@ -269,7 +262,7 @@ static const struct step *find_in_own_unit(struct program *program, const struct
 const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine)
 {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
-    return witness_of(find_in_own_unit(program, coroutine, tasks));
+    return witness_of_run(find_in_own_unit(program, coroutine, tasks));
 }
 
 /* The functions that other files can call to poll it: function -> the path of the state. */
@@ -397,14 +390,14 @@ const struct summary *summarise_instances(struct program *program, const char *o
         return summary;
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     struct clause clause = clause_of(EFFECT_SPAWN, NULL);
-    clause.witness =
-        witness_of(g_str_equal(census.state, no_state) ? find_shared_round(program, census.function, known)
-                                                       : find_concurrent_run(program, census, tasks));
+    clause.witness = witness_of_run(g_str_equal(census.state, no_state)
+                                        ? find_shared_round(program, census.function, known)
+                                        : find_concurrent_run(program, census, tasks));
     FOR_EACH(const struct step *, run, tasks) {
         const struct function *task = run->graph->function;
         bool is_news = !task->is_static && !task->owner && !g_strv_contains(known, task->name);
         if (!clause.witness && (is_news || g_strv_contains(known, any_task))) {
-            clause.witness = witness_of(run);
+            clause.witness = witness_of_run(run);
             clause.holder = task->name;
         }
     }

@@ -1,7 +1,7 @@
 /* Looks for the run of an executor that a spawn relies on. */
-#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/tasks.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 
 static const struct place *executor_given_to(const struct step *call)

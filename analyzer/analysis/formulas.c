@@ -1,6 +1,5 @@
 #include "analysis/formulas.h"
 
-#include "analysis/closures.h"
 #include "analysis/unit_search.h"
 #include "analysis/writes.h"
 #include "base/each.h"

@@ -1,6 +1,7 @@
 #include "analysis/futures.h"
 
 #include "analysis/escape.h"
+#include "analysis/optional_handlings.h"
 #include "analysis/wrappers.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
@@ -38,6 +39,30 @@ const struct effect *handling_of(const struct step *step, const struct place *fu
             return effect;
     }
     return NULL;
+}
+
+const struct effect *possible_handling(const struct step *step, const struct place *future,
+                                       const struct facts *facts)
+{
+    const struct effect *found = handling_of(step, future);
+    const GPtrArray *effects = found ? NULL : optional_handlings(step, future, facts);
+    for (guint i = 0; !found && i < effects->len; i++) {
+        const struct effect *effect = effects->pdata[i];
+        found = (effect->kinds & EFFECTS_THAT_HANDLE) && !(effect->kinds & EFFECT_RESET) ? effect : NULL;
+    }
+    return found;
+}
+
+effect_set handling_seen_by_caller(const struct effect *handling)
+{
+    static const struct transition until_ready[] = {
+        {ANY_STATE, is_found_ready, STOP}, {ANY_STATE, is_returning, FAULT}, {0}};
+    const struct step *step = handling->step;
+    if (!(handling->kinds & EFFECT_POLL) ||
+        (step->user && step->user->kind == STEP_RETURN && step->user->value->step == step))
+        return handling->kinds;
+    return step->loop && !first_fault(until_ready, (struct tracked){step, handling->place, NULL}) ? EFFECT_RUN
+                                                                                                  : 0;
 }
 
 /* Of a coroutine in sight, only the state decides whether it is new. NULL for any other future. */
@@ -102,6 +127,20 @@ bool may_remake(const struct step *step, const struct place *future)
            ~(only_looks ? EFFECT_CLOBBER | (step->callee ? 0 : EFFECT_USE) : 0);
 }
 
+bool is_taken_to_remake(const struct step *step, const struct place *future, const struct facts *facts)
+{
+    if (!may_remake(step, future))
+        return false;
+    const GPtrArray *effects = optional_handlings(step, future, facts);
+    FOR_EACH(const struct effect *, effect, effects) {
+        /* A result may tell the caller which way the helper went. */
+        if (!(effect->kinds & EFFECT_RESET) && effect->clause->is_certain &&
+            (!step->user || step->user->kind == STEP_RETURN))
+            return false;
+    }
+    return true;
+}
+
 bool must_remake(const struct step *step, const struct place *future)
 {
     const struct place *state = state_within(step->graph, future);
@@ -130,6 +169,17 @@ bool cancels_task(const struct step *step)
 bool type_has_model(const struct program *program, const struct type *type, effect_set kinds)
 {
     return type_is(program->models, type->name, kinds);
+}
+
+bool is_future_type(struct program *program, const struct type *type)
+{
+    const struct record *record = type->kind == TYPE_RECORD ? unit_record(program->unit, type->name) : NULL;
+    for (guint i = 0; record && i < record->fields->len; i++) {
+        if (is_future_handle(((const struct field *)record->fields->pdata[i])->type))
+            return true;
+    }
+    return !type->target &&
+           (type_has_model(program, type, EFFECT_FUTURE | EFFECT_LEAF) || coroutine_of_future(program, type));
 }
 
 bool is_stream(const struct program *program, const struct place *future)
@@ -243,18 +293,18 @@ bool is_noted_in_a_bit(const struct tracked *tracked, const struct path *path)
 
 bool is_handled(const struct tracked *tracked, const struct path *path)
 {
-    return handling_of(path->step, tracked->object);
+    return possible_handling(path->step, tracked->object, NULL);
 }
 
 bool is_dropped(const struct tracked *tracked, const struct path *path)
 {
-    const struct effect *handling = handling_of(path->step, tracked->object);
+    const struct effect *handling = possible_handling(path->step, tracked->object, NULL);
     return handling && (handling->kinds & EFFECT_DROP);
 }
 
 bool is_remade(const struct tracked *tracked, const struct path *path)
 {
-    return may_remake(path->step, tracked->object);
+    return is_taken_to_remake(path->step, tracked->object, NULL);
 }
 
 bool is_moved(const struct tracked *tracked, const struct path *path)

@@ -1,8 +1,8 @@
 /* Follows a join to its task, and that task's joins to theirs. */
-#include "analysis/closures.h"
 #include "analysis/futures.h"
 #include "analysis/tasks.h"
 #include "analysis/wrappers.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 

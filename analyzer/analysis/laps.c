@@ -130,7 +130,8 @@ static bool only_looks(const struct step *call)
 /* Any other call may end the program, run other coroutines, or change what a pointer leads to. */
 static bool is_understood(const struct step *step)
 {
-    const effect_set plain = EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM;
+    const effect_set plain =
+        EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM | EFFECT_WAKE;
     if (step->kind == STEP_CALL)
         return step->is_statement ? step->model && !(step->model->kinds & ~plain) : only_looks(step);
     return step->kind == STEP_NOTHING || step->kind == STEP_DECLARE || step->kind == STEP_LOAD ||

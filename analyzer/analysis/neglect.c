@@ -4,17 +4,6 @@
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-static bool is_future_type(struct program *program, const struct type *type)
-{
-    const struct record *record = type->kind == TYPE_RECORD ? unit_record(program->unit, type->name) : NULL;
-    for (guint i = 0; record && i < record->fields->len; i++) {
-        if (is_future_handle(((const struct field *)record->fields->pdata[i])->type))
-            return true;
-    }
-    return !type->target &&
-           (type_has_model(program, type, EFFECT_FUTURE | EFFECT_LEAF) || coroutine_of_future(program, type));
-}
-
 static bool may_poll(const struct step *step, const struct place *future)
 {
     if (step->kind == STEP_POLL || step->kind == STEP_LOAD)

@@ -7,7 +7,8 @@
 #include "analysis/futures.h"
 #include "analysis/handlers.h"
 #include "analysis/locks.h"
-#include "analysis/summary_draft.h"
+#include "analysis/optional_handlings.h"
+#include "analysis/timer_events.h"
 #include "base/each.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ static const struct witness *witness_at(const struct graph *graph, struct span s
     return witness;
 }
 
-static const struct witness *witness_of(const struct step *step, const struct witness *next)
+const struct witness *witness_of(const struct step *step, const struct witness *next)
 {
     return witness_at(step->graph, step->span, step->kind == STEP_CALL ? callee_name(step) : "", next);
 }
@@ -290,14 +291,6 @@ static void summarise_cancellations(struct summary_draft *draft)
     }
 }
 
-/* A helper that polls until the future is ready runs it. */
-static bool polls_to_end(const struct effect *poll)
-{
-    static const struct transition until_ready[] = {
-        {ANY_STATE, is_found_ready, STOP}, {ANY_STATE, is_returning, FAULT}, {0}};
-    return poll->step->loop && !first_fault(until_ready, (struct tracked){poll->step, poll->place, NULL});
-}
-
 /*
  * A helper counts as the poll, run, spawn or drop that it always makes. If it may first make the future anew,
  * the clause also says `reset`; if it may do so afterwards, the clause is not certain.
@@ -306,9 +299,7 @@ static void add_handling(const struct summary_draft *draft, const struct effect 
                          struct clause clause)
 {
     const struct step *own = handling->step;
-    /* The caller of a poll has to see the result to know whether the future has finished. */
-    if ((handling->kinds & EFFECT_POLL) && !is_result_returned(own))
-        clause.kinds = polls_to_end(handling) ? EFFECT_RUN : 0;
+    clause.kinds = handling_seen_by_caller(handling);
     clause.is_certain = handling->clause->is_certain;
     FOR_EACH(const struct step *, step, draft->graph->steps) {
         if (!clause.kinds || step == own || !step->is_reachable)
@@ -327,6 +318,10 @@ static void add_handling(const struct summary_draft *draft, const struct effect 
 
 static void summarise_futures(struct summary_draft *draft)
 {
+    if (draft->subject) {
+        summarise_optional_handlings(draft);
+        return;
+    }
     walk_from_entry(draft, collect_effects, draft);
     FOR_EACH(const struct effect *, effect, draft->effects) {
         struct clause clause = exported(effect);
@@ -447,7 +442,8 @@ struct summary *summarise(struct graph *graph, struct question question)
         [TOPIC_HALT] = summarise_calls,          [TOPIC_NORETURN] = summarise_noreturn,
         [TOPIC_FUTURE] = summarise_futures,      [TOPIC_CANCEL] = summarise_cancellations,
         [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
-        [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time};
+        [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time,
+        [TOPIC_WAKE] = summarise_timer_events};
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     struct summary_draft draft = {
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};

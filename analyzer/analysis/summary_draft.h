@@ -15,6 +15,7 @@ struct summary_draft {
 };
 
 bool walk_from_entry(const struct summary_draft *draft, path_visitor *visit, void *data);
+const struct witness *witness_of(const struct step *step, const struct witness *next);
 
 /* In summarise_accesses.c: for what a pointer or a global leads to, and for a struct that is passed by value.
  */

@@ -17,6 +17,7 @@ struct timer_test {
     const struct term *timer; /* the first place that is set against it; NULL if there is only a `setting` */
     const struct step *setting; /* for a timer that is a local, what sets it from the clock */
     bool when_expired;          /* the truth of the step's value from then on */
+    bool is_event;              /* it has that truth in just one poll; see timer_events.h */
 };
 
 /* Whether the value of a branch or a return says nothing but that a timer has, or has not, run out. */

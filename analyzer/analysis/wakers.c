@@ -1,7 +1,7 @@
 #include "analysis/wakers.h"
 
-#include "analysis/closures.h"
 #include "analysis/futures.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/leaf_futures.h"
 

@@ -23,6 +23,12 @@ bool may_change(const struct step *step, const struct place *place)
     return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
 }
 
+bool may_run_closure(const struct step *step)
+{
+    return step->kind == STEP_CALL && (g_strcmp0(step->name, "operator()") == 0 ||
+                                       (!step->callee && g_strcmp0(step->name, "lambda") == 0));
+}
+
 void add_inputs(const struct value *value, GPtrArray *inputs)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

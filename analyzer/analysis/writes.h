@@ -5,6 +5,9 @@
 
 /* Also by moving a pointer that leads to it. A callee out of sight may change any global that it can name. */
 bool may_change(const struct step *step, const struct place *place);
+/* Whether the step makes a C++ closure, or calls what may be one: that may change whatever it has captured.
+ */
+bool may_run_closure(const struct step *step);
 /* Adds the loads and calls that a value is worked out from, looking through such locals. */
 void add_inputs(const struct value *value, GPtrArray *inputs);
 /* Whether the step computes that place's new value from its old one. */

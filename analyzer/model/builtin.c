@@ -203,9 +203,9 @@ const char *const builtin_models[] = {
     "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",
     "Timeout::isExpired ShortTimeout::isExpired PreciseTimeout::isExpired: weak read $1; expiry $1 if result is not 0",
 
-    /* Contiki */
+    /* Contiki. PROCESS_EVENT_TIMER is 136. */
     "timer_set/2 stimer_set: write arm $1",
-    "etimer_set: write link arm $1",
+    "etimer_set: write link arm $1; wake $1 = 136",
     "rtimer_set: write link $1",
     "ctimer_set ctimer_set_with_process: write link $1; link $4",
     "timer_expired stimer_expired etimer_expired: read $1; expiry $1 if result is not 0",
@@ -213,8 +213,9 @@ const char *const builtin_models[] = {
     "timer_reset stimer_reset: weak read write $1",
     "timer_restart stimer_restart: weak read write arm $1",
     "etimer_adjust: read write $1",
-    "etimer_restart: read write link arm $1",
-    "etimer_reset etimer_reset_with_new_interval ctimer_reset ctimer_restart: read write link $1",
+    "etimer_restart: read write link arm $1; wake $1 = 136",
+    "etimer_reset etimer_reset_with_new_interval: read write link $1; wake $1 = 136",
+    "ctimer_reset ctimer_restart: read write link $1",
     "etimer_stop ctimer_stop udp_socket_close tcp_socket_unregister: unlink $1",
     "list_add/2 list_push/2: weak link $2 in $1",
     "list_insert/3: weak link $3 in $1",

@@ -21,6 +21,7 @@ effect_set topic_effects(enum topic topic)
         [TOPIC_DRIVE] = EFFECT_DRIVE | EFFECT_POLL | EFFECT_FINISH,
         [TOPIC_RETURN] = EFFECT_RETURN | EFFECT_AT_MOST,
         [TOPIC_TIME] = EFFECT_CLOCK | EFFECT_ARM | EFFECT_EXPIRY | EFFECT_TERM | EFFECT_RESET,
+        [TOPIC_WAKE] = EFFECT_WAKE,
     };
     return effects[topic];
 }

@@ -112,6 +112,7 @@ enum topic {
     TOPIC_DRIVE,
     TOPIC_RETURN,
     TOPIC_TIME,      /* what the result is worked out from, and what is set to the time or a constant */
+    TOPIC_WAKE,      /* the timers that it arms, and that will poll its coroutine with the clause's value */
     TOPIC_INSTANCES, /* what a file that calls a coroutine shows of it; see analysis/concurrency.h */
     TOPIC_COUNT,
 };

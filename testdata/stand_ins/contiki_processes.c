@@ -40,3 +40,15 @@ PROCESS_THREAD(faulty, ev, data) // points: 1
     use(seen);
     PROCESS_END();
 }
+
+PROCESS_THREAD(ticks_once, ev, data) // points: 1
+{
+    static struct etimer period;
+    PROCESS_BEGIN();
+    etimer_set(&period, CLOCK_SECOND);
+    while (1) {
+        PROCESS_WAIT_EVENT_UNTIL(ev == PROCESS_EVENT_TIMER); // expect: timer-not-rearmed
+        use(1);
+    }
+    PROCESS_END();
+}
