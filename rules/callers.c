@@ -158,10 +158,11 @@ static void run_check(struct lint *lint, struct function *function, struct check
         FOR_EACH(const struct effect *, start, effects)
             check_start(lint, start, check);
     }
-    FOR_EACH(const struct place *, future, futures) {
-        FOR_EACH(const struct step *, step, steps) {
-            const GPtrArray *starts = optional_handlings(
-                step, step->is_reachable && !handling_of(step, future) ? future : NULL, NULL);
+    FOR_EACH(const struct step *, step, steps) {
+        for (guint i = 0; step->is_reachable && has_optional_handlings(step) && i < futures->len; i++) {
+            const struct place *future = futures->pdata[i];
+            const GPtrArray *starts =
+                optional_handlings(step, handling_of(step, future) ? NULL : future, NULL);
             FOR_EACH(const struct effect *, start, starts) {
                 if ((start->kinds & EFFECT_POLL) || !is_outcome_unclear(start))
                     check_start(lint, start, check);
@@ -218,11 +219,11 @@ static void check_spawns(struct lint *lint, struct function *function)
 static void check_spawns_in_prologue(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (!step->is_in_prologue || step->kind == STEP_BRANCH || coroutine->suspensions->len == 0 ||
-            !may_handle_futures(lint->program))
+        if (!step->is_in_prologue || coroutine->suspensions->len == 0 || !may_handle_futures(lint->program))
             return;
         const struct effect *spawning = find_effect(step, TOPIC_FUTURE, EFFECT_SPAWN);
-        if (!spawning || !place_is_part_of(spawning->place, state_holder(coroutine)))
+        if (!spawning || !place_is_part_of(spawning->place, state_holder(coroutine)) ||
+            !runs_on_every_poll(step))
             continue;
         struct finding *finding = lint_report(lint, step->span, place_name(lint, spawning->place),
                                               "is spawned again by every poll");

@@ -6,12 +6,7 @@
 
 static bool gets_other_value(const struct tracked *tracked, const struct path *path)
 {
-    const struct step *step = path->step;
-    for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (argument_target(step, i) == tracked->object)
-            return true;
-    }
-    return step->kind == STEP_STORE && step->place == tracked->object;
+    return may_overwrite(path->step, tracked->object);
 }
 
 static bool is_followed(const struct tracked *tracked, const struct path *path)

@@ -1,6 +1,7 @@
 /* A wait that tests what the prologue worked out before the body changed its inputs. */
 #include "analysis/formulas.h"
 #include "analysis/typestate.h"
+#include "analysis/unit_search.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "refactor/offer.h"
@@ -105,14 +106,10 @@ static void check_local(struct lint *lint, const struct coroutine *coroutine, co
     }
 }
 
-static bool is_waited_on(const struct graph *graph, const struct place *local)
+static bool waits_on(const struct step *step, const struct place *local)
 {
-    FOR_EACH(const struct step *, branch, graph->steps) {
-        if (branch->kind == STEP_BRANCH && (branch->wait || (branch->loop && branch->loop->suspends)) &&
-            value_mentions(branch->value, local->root))
-            return true;
-    }
-    return false;
+    return step->kind == STEP_BRANCH && (step->wait || (step->loop && step->loop->suspends)) &&
+           value_mentions(step->value, local->root);
 }
 
 static void check(struct lint *lint, const struct coroutine *coroutine)
@@ -122,7 +119,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         const struct place *local =
             store->kind == STEP_STORE && store->leads_to_dispatch ? store->place : NULL;
         if (local && local->depth == 0 && !local->root->from_macro && !local->type->target && store->value &&
-            !is_constant(store->value, NULL) && is_waited_on(graph, local) &&
+            !is_constant(store->value, NULL) && find_in_graph(graph, waits_on, local) &&
             sole_setting(local, graph->exit) == store)
             check_local(lint, coroutine, store);
     }

@@ -51,6 +51,15 @@ static bool is_other_pace(const struct step *step, const struct wait_test *own)
     return !find_timer_test(step, &timer);
 }
 
+static bool is_called_by(const struct graph *graph, const struct function *function)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->is_reachable && step->callee == function)
+            return true;
+    }
+    return false;
+}
+
 /* Whether the address goes straight to a callee that only looks at the timer. */
 static bool is_only_read(struct program *program, const struct mention *mention)
 {

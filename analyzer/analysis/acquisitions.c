@@ -102,9 +102,11 @@ static bool is_same_count(const struct place *place, const struct place *count)
            (place->kind == PLACE_MEMBER || place->kind == count->kind);
 }
 
-/* Whether a plain function that is given a semaphore, or that names it, writes its count. */
-static bool callee_writes(const struct step *call, const struct place *count)
+/* Whether a plain function that is given a semaphore, or that names it, does all of `kinds` to its count. */
+static bool callee_changes(const struct step *call, const struct place *count, effect_set kinds)
 {
+    if (call->kind != STEP_CALL || count->type->kind != TYPE_SCALAR || !call->is_statement)
+        return false;
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
          i++) {
@@ -118,8 +120,7 @@ static bool callee_writes(const struct step *call, const struct place *count)
     if (count->root->storage == STORAGE_GLOBAL && has_readable_body(call->callee))
         g_ptr_array_extend(effects, (GPtrArray *)global_effects(call, count->root), NULL, NULL);
     FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_WRITE) && !(effect->kinds & EFFECT_RESUMES) &&
-            is_same_count(effect->place, count))
+        if ((effect->kinds & (kinds | EFFECT_RESUMES)) == kinds && is_same_count(effect->place, count))
             return true;
     }
     return false;
@@ -130,8 +131,8 @@ bool releases_lock(const struct step *step, const struct place *lock)
     if (step->kind == STEP_STORE)
         return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
                is_same_count(step->place, lock);
-    if (step->kind == STEP_CALL && lock->type->kind == TYPE_SCALAR && step->is_statement &&
-        callee_writes(step, lock))
+    /* One that does not read the count sets it up. */
+    if (callee_changes(step, lock, EFFECT_READ | EFFECT_WRITE))
         return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
@@ -145,7 +146,7 @@ bool releases_lock(const struct step *step, const struct place *lock)
 static bool clears(const struct step *step, const struct place *flag)
 {
     return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
-           releases_lock(step, flag);
+           releases_lock(step, flag) || callee_changes(step, flag, EFFECT_WRITE);
 }
 
 bool is_flag_lock(const struct effect *acquisition)

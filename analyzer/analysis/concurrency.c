@@ -53,27 +53,34 @@ static enum verdict find_guarded_step(struct path *path, void *data)
 }
 
 /* A wait for something that all instances share, and that the coroutine later changes, takes a lock too. */
+static bool waits_for_turn(const struct step *test, const struct step *guarded)
+{
+    if (test->kind != STEP_BRANCH ||
+        (guarded->wait && test->wait == guarded->wait && guarded->kind == STEP_CALL))
+        return false;
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    add_inputs(test->value, inputs);
+    FOR_EACH(const struct value *, input, inputs) {
+        struct wait_test wait;
+        bool is_call = input->kind == VALUE_RESULT;
+        const struct place *lock = is_call ? argument_target(input->step, 0) : input->place;
+        if (lock && lock->root->storage >= STORAGE_STATIC_LOCAL && (test->wait || test->loop) &&
+            !(is_call && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND)) && find_wait(test, &wait) &&
+            !(wait.loop && is_in_loop(guarded, wait.loop)) && is_changed_after(guarded, lock))
+            return true;
+    }
+    return false;
+}
+
 bool takes_turns(const struct step *step)
 {
-    FOR_EACH(const struct step *, earlier, step->graph->steps) {
-        struct wait_test wait;
-        if (earlier->index >= step->index)
-            break;
+    for (guint i = 0; i < step->index; i++) {
+        const struct step *earlier = step->graph->steps->pdata[i];
         struct turn turn = {earlier->is_reachable ? acquisition_at(earlier) : NULL, step};
-        if (turn.acquisition && walk_after(earlier, (struct walk){.visit = find_guarded_step, .data = &turn}))
+        if ((turn.acquisition &&
+             walk_after(earlier, (struct walk){.visit = find_guarded_step, .data = &turn})) ||
+            waits_for_turn(earlier, step))
             return true;
-        if (!find_wait(earlier, &wait) || (wait.loop && is_in_loop(step, wait.loop)) ||
-            (step->wait && earlier->wait == step->wait && step->kind == STEP_CALL))
-            continue;
-        g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-        add_inputs(earlier->value, inputs);
-        FOR_EACH(const struct value *, input, inputs) {
-            bool is_call = input->kind == VALUE_RESULT;
-            const struct place *lock = is_call ? argument_target(input->step, 0) : input->place;
-            if (lock && lock->root->storage >= STORAGE_STATIC_LOCAL && is_changed_after(step, lock) &&
-                !(is_call && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND)))
-                return true;
-        }
     }
     return false;
 }
@@ -195,19 +202,18 @@ static const struct step *concurrent_run(const GArray *runs)
     return NULL;
 }
 
+static bool calls_round_a_table(const struct step *step, const struct place *object G_GNUC_UNUSED)
+{
+    return step->kind == STEP_CALL && step->value && step->is_statement && step->loop;
+}
+
 static bool is_polled_round_a_table(struct program *program, const struct function *function)
 {
-    FOR_EACH(struct function *, scheduler, program->unit->functions) {
-        const GPtrArray *steps = is_searched(scheduler) ? flow_of(program, scheduler)->steps : NULL;
-        for (guint i = 0; steps && i < steps->len; i++) {
-            const struct step *call = steps->pdata[i];
-            g_autoptr(GPtrArray) targets =
-                call->kind == STEP_CALL && call->value && call->is_statement && call->loop
-                    ? call_targets(call)
-                    : NULL;
-            if (targets && g_ptr_array_find(targets, function, NULL))
-                return true;
-        }
+    g_autoptr(GPtrArray) calls = find_all_in_unit(program, calls_round_a_table, NULL);
+    FOR_EACH(const struct step *, call, calls) {
+        g_autoptr(GPtrArray) targets = call->value ? call_targets(call) : NULL;
+        if (targets && g_ptr_array_find(targets, function, NULL))
+            return true;
     }
     return false;
 }
@@ -226,6 +232,8 @@ static const struct step *find_concurrent_run(struct program *program, struct ce
 {
     g_autoptr(GHashTable) states = census.states_by_forwarder = g_hash_table_new(NULL, NULL);
     const struct place *other_tasks_state = NULL;
+    if (!census.future && !is_called_in_unit(program, census.function))
+        return NULL;
     FOR_EACH(struct function *, function, program->unit->functions) {
         if (function == census.function || !is_searched(function))
             continue;
@@ -278,8 +286,9 @@ static GHashTable *public_pollers(struct program *program, const struct coroutin
             program->unit->language == LANGUAGE_SAFEC || !function->span.source ||
             !g_str_equal(function->span.source->path, program->unit->path))
             continue;
-        const char *state =
-            function == census.function ? census.state : state_run_in(&census, program, function);
+        const char *state = function == census.function ? census.state : NULL;
+        if (!state && is_called_in_unit(program, census.function))
+            state = state_run_in(&census, program, function);
         if (state && state[0] == '$')
             g_hash_table_insert(pollers, function, (void *)state);
     }

@@ -45,12 +45,14 @@ const struct effect *possible_handling(const struct step *step, const struct pla
                                        const struct facts *facts)
 {
     const struct effect *found = handling_of(step, future);
-    const GPtrArray *effects = found ? NULL : optional_handlings(step, future, facts);
-    for (guint i = 0; !found && i < effects->len; i++) {
-        const struct effect *effect = effects->pdata[i];
-        found = (effect->kinds & EFFECTS_THAT_HANDLE) && !(effect->kinds & EFFECT_RESET) ? effect : NULL;
+    if (found || !has_optional_handlings(step))
+        return found;
+    const GPtrArray *effects = optional_handlings(step, future, facts);
+    FOR_EACH(const struct effect *, effect, effects) {
+        if ((effect->kinds & EFFECTS_THAT_HANDLE) && !(effect->kinds & EFFECT_RESET))
+            return effect;
     }
-    return found;
+    return NULL;
 }
 
 effect_set handling_seen_by_caller(const struct effect *handling)

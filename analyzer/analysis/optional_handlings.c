@@ -113,6 +113,11 @@ const GPtrArray *optional_handlings(const struct step *call, const struct place 
     return effects;
 }
 
+bool has_optional_handlings(const struct step *call)
+{
+    return find_effect(call, TOPIC_FUTURE, EFFECT_DEPENDS);
+}
+
 /* Whether the branch goes by nothing but numbers that the caller gives, and by how the handling has turned
  * out. */
 static bool is_open(const struct path *path, const struct step *handler, const struct place *future)

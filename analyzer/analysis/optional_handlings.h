@@ -15,5 +15,7 @@
  */
 const GPtrArray *optional_handlings(const struct step *call, const struct place *future,
                                     const struct facts *facts);
+/* Whether that list can hold a poll, run, spawn or drop, of any future. This is quick to ask. */
+bool has_optional_handlings(const struct step *call);
 /* TOPIC_FUTURE, with the path of a future for its subject. */
 void summarise_optional_handlings(struct summary_draft *draft);

@@ -312,8 +312,12 @@ static void add_handling(const struct summary_draft *draft, const struct effect 
             clause.is_certain = false;
     }
     bool tells_nothing = !clause.is_certain && (clause.kinds & (EFFECT_RESET | EFFECT_DROP));
-    if (clause.kinds && !tells_nothing && is_unavoidable(draft, handling))
+    bool is_told = clause.kinds && !tells_nothing && is_unavoidable(draft, handling);
+    if (is_told)
         add(draft, clause);
+    /* There may be more to tell of single paths. */
+    if (clause.kinds && (!is_told || !clause.is_certain || (clause.kinds & EFFECT_RESET)))
+        add(draft, clause_of(EFFECT_DEPENDS, NULL));
 }
 
 static void summarise_futures(struct summary_draft *draft)
@@ -328,6 +332,7 @@ static void summarise_futures(struct summary_draft *draft)
         clause.is_certain = true;
         if (effect->kinds & (EFFECT_JOIN | EFFECT_RUN))
             add(draft, clause_of(EFFECT_JOIN, NULL));
+        add(draft, clause_of(effect->kinds & EFFECT_DEPENDS, NULL));
         if ((effect->kinds & EFFECT_AWAITS) && is_result_returned(effect->step) && is_certain(draft, effect))
             add(draft, clause);
         if ((effect->kinds & EFFECTS_THAT_HANDLE) && clause.object)

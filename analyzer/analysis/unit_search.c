@@ -75,23 +75,22 @@ bool find_in_unit(struct program *program, step_test *test, const struct place *
     return found->len > 0;
 }
 
-bool is_called_by(const struct graph *graph, const struct function *function)
+static bool is_call(const struct step *step, const struct place *object G_GNUC_UNUSED)
 {
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && step->callee == function)
-            return true;
-    }
-    return false;
+    return step->callee;
 }
 
 bool is_called_in_unit(struct program *program, const struct function *function)
 {
-    FOR_EACH(struct function *, caller, program->unit->functions) {
-        if (is_of_project(program, caller) && has_readable_body(caller) &&
-            is_called_by(flow_of(program, caller), function))
-            return true;
+    GHashTable *callees = g_hash_table_lookup(program->answers, "callees");
+    if (!callees) {
+        g_autoptr(GPtrArray) calls = find_all_in_unit(program, is_call, NULL);
+        callees = arena_table(program->arena, NULL, NULL);
+        FOR_EACH(const struct step *, call, calls)
+            g_hash_table_add(callees, call->callee);
+        g_hash_table_insert(program->answers, "callees", callees);
     }
-    return false;
+    return g_hash_table_contains(callees, function);
 }
 
 bool is_store_to(const struct step *step, const struct place *object)

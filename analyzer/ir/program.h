@@ -16,7 +16,7 @@ typedef struct program {
     const struct models *models;
     GHashTable *lowered;   /* function -> struct lowered */
     struct solver *solver; /* may be NULL */
-    GHashTable *answers;   /* by the text of a question, for the solver and for shapes/ */
+    GHashTable *answers;   /* by the text of a question, the solver's or another about the whole unit */
     bool has_looked_for_futures, has_futures;
 } Program;
 

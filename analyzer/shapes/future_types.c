@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lex/words.h"
+#include "project/path_hints.h"
 
 bool includes_reference_header(const struct unit *unit)
 {
@@ -83,7 +84,7 @@ bool find_drop_of(const struct coroutine *coroutine, struct function **drop)
 bool is_private_record(const struct unit *unit, const struct record *record)
 {
     return record && record->span.source && g_str_equal(record->span.source->path, unit->path) &&
-           !g_str_has_suffix(unit->path, ".h");
+           !is_header_path(unit->path);
 }
 
 const struct step *poll_step(const struct coroutine *coroutine, const struct point *point)
