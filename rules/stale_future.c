@@ -43,15 +43,6 @@ static void note_cause(GHashTable *causes, const struct step *poll, struct cause
         g_hash_table_insert(causes, (void *)poll, g_memdup2(&cause, sizeof cause));
 }
 
-static void note_faults(GHashTable *causes, const struct transition *protocol, struct tracked tracked,
-                        const struct facts *facts, const struct step *cause)
-{
-    g_autoptr(GArray) faults = run_protocol(protocol, tracked, 0, facts);
-    for (guint i = 0; i < faults->len; i++)
-        note_cause(causes, g_array_index(faults, struct fault, i).step,
-                   (struct cause){cause, tracked.object});
-}
-
 struct laps {
     const struct step *poll;
     GHashTable *finishers;
@@ -139,10 +130,14 @@ static void find_stale_awaits(const struct program *program, const struct step *
     FOR_EACH(const struct place *, child, children) {
         if (!child || is_stream(program, poll->place) || is_stream(program, child))
             continue;
-        if (child->is_exact)
-            note_faults(finishers, awaited_once, (struct tracked){poll->edges->to, child, NULL}, NULL, poll);
-        else if (child == poll->place && poll->loop && poll->address->count == 2 &&
-                 child->offset == ANY_OFFSET && child->parent->is_exact)
+        g_autoptr(GArray) faults =
+            child->is_exact
+                ? run_protocol(awaited_once, (struct tracked){poll->edges->to, child, NULL}, 0, NULL)
+                : NULL;
+        for (guint i = 0; faults && i < faults->len; i++)
+            note_cause(finishers, g_array_index(faults, struct fault, i).step, (struct cause){poll, child});
+        if (child == poll->place && poll->loop && poll->address->count == 2 && child->offset == ANY_OFFSET &&
+            child->parent->is_exact)
             find_stale_elements(poll, finishers);
     }
 }
@@ -179,13 +174,14 @@ static bool may_be_unmade(struct lint *lint, const struct coroutine *coroutine, 
 {
     if (!child || !child->is_exact || child->depth != 2)
         return false;
-    g_autoptr(GHashTable) unmade = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     struct facts first_poll = {0};
     facts_set(&first_poll, coroutine->state, range_of(0));
-    note_faults(unmade, made_before_await, (struct tracked){poll->graph->entry, child, NULL}, &first_poll,
-                poll);
-    return g_hash_table_contains(unmade, poll) &&
-           is_made_only_by(lint, coroutine, child, coroutine->function);
+    g_autoptr(GArray) faults =
+        run_protocol(made_before_await, (struct tracked){poll->graph->entry, child, NULL}, 0, &first_poll);
+    bool is_reached = false;
+    for (guint i = 0; i < faults->len; i++)
+        is_reached |= g_array_index(faults, struct fault, i).step == poll;
+    return is_reached && is_made_only_by(lint, coroutine, child, coroutine->function);
 }
 
 static const char *child_name(struct lint *lint, const struct step *poll, const struct place *child)

@@ -159,13 +159,6 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                        is_suspension ? step->point->number : STATE_DONE, may_release_lock);
 }
 
-static enum verdict find_release_first(struct path *path, void *lock)
-{
-    if (acquires_lock(path->step, lock))
-        return END_PATH;
-    return releases_lock(path->step, lock) ? END_WALK : WALK_ON;
-}
-
 /* Whether other code gives it back, always after taking it, and no other file can do either. */
 static bool is_mutex_elsewhere(struct program *program, const struct place *lock)
 {
@@ -174,8 +167,9 @@ static bool is_mutex_elsewhere(struct program *program, const struct place *lock
     g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires_lock, lock);
     bool is_given_back = false;
     FOR_EACH(const struct step *, taking, takings) {
-        if (!taking->graph || walk_after(taking->graph->entry,
-                                         (struct walk){.visit = find_release_first, .data = (void *)lock}))
+        if (!taking->graph ||
+            has_route(taking->graph->entry,
+                      (struct route){.arrives = releases_lock, .bars = acquires_lock, .object = lock}))
             return false;
         is_given_back |= find_in_graph(taking->graph, releases_lock, lock) != NULL;
     }

@@ -4,6 +4,7 @@
 #include "analysis/formulas.h"
 #include "analysis/summary_draft.h"
 #include "analysis/tasks.h"
+#include "analysis/typestate.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -38,20 +39,6 @@ static bool is_changed_after(const struct step *guarded, const struct place *loc
     return false;
 }
 
-struct turn {
-    const struct effect *acquisition;
-    const struct step *guarded;
-};
-
-static enum verdict find_guarded_step(struct path *path, void *data)
-{
-    const struct turn *turn = data;
-    const struct place *lock = turn->acquisition->place;
-    if (path->step == turn->guarded)
-        return END_WALK;
-    return lock && release_of(turn->acquisition)(path->step, lock) ? END_PATH : WALK_ON;
-}
-
 /* A wait for something that all instances share, and that the coroutine later changes, takes a lock too. */
 static bool waits_for_turn(const struct step *test, const struct step *guarded)
 {
@@ -76,10 +63,11 @@ bool takes_turns(const struct step *step)
 {
     for (guint i = 0; i < step->index; i++) {
         const struct step *earlier = step->graph->steps->pdata[i];
-        struct turn turn = {earlier->is_reachable ? acquisition_at(earlier) : NULL, step};
-        if ((turn.acquisition &&
-             walk_after(earlier, (struct walk){.visit = find_guarded_step, .data = &turn})) ||
-            waits_for_turn(earlier, step))
+        const struct effect *taking = earlier->is_reachable ? acquisition_at(earlier) : NULL;
+        struct route held = {.goal = step,
+                             .bars = taking && taking->place ? release_of(taking) : NULL,
+                             .object = taking ? taking->place : NULL};
+        if ((taking && has_route(earlier, held)) || waits_for_turn(earlier, step))
             return true;
     }
     return false;

@@ -35,7 +35,7 @@ static void summarise_deeds(const struct step *step, struct summary *summary)
     struct graph *graph = step->graph;
     bool acts = step->kind == STEP_STORE ? step->place && !step->place->is_in_frame
                                          : step->is_statement || step->model;
-    if (!acts || leads_to(graph->entry, graph->exit, step))
+    if (!acts || has_route(graph->entry, (struct route){.goal = graph->exit, .avoided = step}))
         return;
     g_autoptr(GArray) armings = armings_by(step);
     for (guint i = 0; i < armings->len; i++) {

@@ -140,19 +140,10 @@ static bool restarts_count(const struct reset *reset, const struct step *branch,
            (wait.suspends_every_time || !outer);
 }
 
-struct clearing {
-    const struct place *flag;
-    const struct step *test;
-};
-
 /* Any call between a resume and the test may be what sets the flag. */
-static enum verdict find_chance_to_set(struct path *path, void *data)
+static bool may_set_flag(const struct step *step, const struct place *flag)
 {
-    const struct clearing *clearing = data;
-    const struct step *step = path->step;
-    if (step == clearing->test || step == step->graph->exit)
-        return END_PATH;
-    return step->kind == STEP_CALL || may_change_input(step, clearing->flag) ? END_WALK : WALK_ON;
+    return step->kind == STEP_CALL || may_change_input(step, flag);
 }
 
 static bool restarts_flag(const struct step *step, const struct reset *reset, const struct step *branch,
@@ -167,8 +158,8 @@ static bool restarts_flag(const struct step *step, const struct reset *reset, co
             return false;
     }
     *restart = (struct restart){RESTARTS_FLAG, reset->place, branch, !loop_around(&wait)};
-    return !walk_after(wait.suspension, (struct walk){.visit = find_chance_to_set,
-                                                      .data = &(struct clearing){reset->place, branch}});
+    return !has_route(wait.suspension,
+                      (struct route){.avoided = branch, .arrives = may_set_flag, .object = reset->place});
 }
 
 static bool restarts_test(const struct step *step, const struct reset *reset, const struct step *branch,

@@ -59,21 +59,19 @@ const struct step *first_fault(const struct transition *protocol, struct tracked
     return faults->len > 0 ? g_array_index(faults, struct fault, 0).step : NULL;
 }
 
-struct route {
-    const struct step *goal, *avoided;
-};
-
 static enum verdict follow_route(struct path *path, void *data)
 {
     const struct route *route = data;
-    if (path->step == route->avoided)
+    const struct step *step = path->step;
+    if (step == route->avoided || (step != route->goal && route->bars && route->bars(step, route->object)))
         return END_PATH;
-    return path->step == route->goal ? END_WALK : WALK_ON;
+    return step == route->goal || (route->arrives && route->arrives(step, route->object)) ? END_WALK
+                                                                                          : WALK_ON;
 }
 
-bool leads_to(const struct step *from, const struct step *goal, const struct step *avoided)
+bool has_route(const struct step *from, struct route route)
 {
-    return walk_after(from, (struct walk){.visit = follow_route, .data = &(struct route){goal, avoided}});
+    return walk_after(from, (struct walk){.visit = follow_route, .data = &route});
 }
 
 static enum verdict find_dispatch_without(struct path *path, void *avoided)

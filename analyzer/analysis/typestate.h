@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/effects.h"
+#include "analysis/unit_search.h"
 
 struct tracked {
     const struct step *start;
@@ -44,8 +45,16 @@ GArray *run_protocol(const struct transition *protocol, struct tracked tracked, 
 /* NULL if there is none. */
 const struct step *first_fault(const struct transition *protocol, struct tracked tracked);
 
-/* Whether a path leads from one step to another, but not through `avoided`, which may be NULL. */
-bool leads_to(const struct step *from, const struct step *goal, const struct step *avoided);
+/* A way to `goal`, or to a step that `arrives`, which does not pass `avoided` or one that `bars`. Any may be
+ * NULL. */
+struct route {
+    const struct step *goal, *avoided;
+    step_test *arrives, *bars;
+    const struct place *object; /* for the tests */
+};
+
+/* Unlike a protocol, this takes a path as it comes, and reads no other file to confirm it. */
+bool has_route(const struct step *from, struct route route);
 /* Whether no poll comes to the dispatch without passing the step. */
 bool runs_on_every_poll(const struct step *step);
 

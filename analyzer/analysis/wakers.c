@@ -68,9 +68,7 @@ static bool changes_test(const struct step *step, const struct step *branch)
     for (uint32_t i = 0; branch->value && branch->value->step && i < branch->value->step->argument_count; i++)
         g_ptr_array_add(places, (void *)argument_target(branch->value->step, i));
     FOR_EACH(const struct place *, place, places) {
-        if (place && !place->is_in_frame &&
-            (step->kind == STEP_STORE ? places_overlap(step->place, place)
-                                      : call_effects_on(step, place) & EFFECTS_THAT_REPLACE))
+        if (place && !place->is_in_frame && may_change(step, place))
             return true;
     }
     return false;
