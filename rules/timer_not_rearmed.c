@@ -1,5 +1,5 @@
 /* A loop that is paced by a timer which runs out only once. */
-#include "analysis/timers.h"
+#include "analysis/timer_events.h"
 #include "analysis/unit_search.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
@@ -8,13 +8,11 @@
 
 static bool may_move_timer(const struct step *step, const struct timer_test *test)
 {
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         if (term->step == step)
             return false;
     }
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         bool is_clock = term->place == test->present->place && term->kind != TERM_TIMER;
         if (term->place && (is_clock ? step->kind == STEP_STORE && step->place == term->place
                                      : may_change_input(step, term->place)))
@@ -56,7 +54,7 @@ static bool is_other_pace(const struct step *step, const struct wait_test *own)
 static bool is_called_by(const struct graph *graph, const struct function *function)
 {
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->callee == function)
+        if (step->is_reachable && step->callee == function)
             return true;
     }
     return false;
@@ -103,8 +101,7 @@ static bool takes_turns_with(const struct graph *graph, struct function *other, 
 static const struct place *as_declared(const struct graph *graph, const struct place *timer)
 {
     FOR_EACH(struct function *, function, graph->program->unit->functions) {
-        const struct node *body =
-            function->is_library || timer->kind == PLACE_MEMBER ? NULL : function_body(function);
+        const struct node *body = timer->kind == PLACE_MEMBER ? NULL : own_body(function);
         FOR_EACH_NODE(node, body) {
             if (node->kind == NODE_VARIABLE && same_variable(node->variable, timer->root))
                 return place_of_variable(graph->places, node->variable);
@@ -149,8 +146,7 @@ static enum verdict find_test_in_next_lap(struct path *path, void *data)
 /* A callee that tests the timer may ask for something else as well. */
 static bool waits_for_more(const struct timer_test *test)
 {
-    FOR_EACH_TERM(term, test->formula)
-    {
+    FOR_EACH_TERM(term, test->formula) {
         if (term->sign == 0 && (term->kind != TERM_PLACE || term->is_volatile ||
                                 !(term->type->target || place_is_part_of(term->place, timer_object(test)))))
             return true;
@@ -166,7 +162,7 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
     const struct step *arming = NULL;
     FOR_EACH(const struct step *, step, graph->steps) {
         if (is_in_loop(step, loop) || step->is_in_prologue) {
-            if (may_move_timer(step, test) || is_other_pace(step, wait))
+            if (may_move_timer(step, test) || (!test->is_event && is_other_pace(step, wait)))
                 return;
         } else if (step->index < loop->head->index && timer_armed_by(step, test)) {
             arming = step;
@@ -185,7 +181,9 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
                     place_name(lint, timer), "runs out only once, and nothing in the loop arms it again");
     if (arming)
         lint_note(lint, finding, arming->span, "it is armed here");
-    lint_note(lint, finding, head_of(loop->head->node), "each later lap of this loop finds it run out");
+    lint_note(lint, finding, head_of(loop->head->node),
+              test->is_event ? "the next lap of this loop waits for ever for its event"
+                             : "each later lap of this loop finds it run out");
     lint_help(lint, finding, "arm '%s' again in each lap", finding->subject);
 }
 
@@ -195,8 +193,8 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         struct wait_test wait;
         struct timer_test test;
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
-            loop_around(&wait) && find_timer_test(step, &test) && !test.setting && !waits_for_more(&test) &&
-            goes_on_when(&wait, test.when_expired))
+            loop_around(&wait) && (find_event_test(&wait, &test) || find_timer_test(step, &test)) &&
+            !test.setting && !waits_for_more(&test) && goes_on_when(&wait, test.when_expired))
             check_wait(lint, &wait, &test);
     }
 }
@@ -222,9 +220,11 @@ const struct rule rule_timer_not_rearmed = {
         "A timer is what a model says is one, or a place that is set from a clock and later compared with the same "
         "clock, also in callees. A clock is a function with such a model, as `clock_gettime` and `std::chrono`'s have, a global that only counts up, or a "
         "parameter or argumentless function of unknown source that gives at least 32 unsigned bits.\n\n"
+        "A wait for Contiki's `PROCESS_EVENT_TIMER` is one for the timer, if the process has only one; so is a wait for `data` to be its address.\n\n"
         "A loop is fine if it or a callee writes the timer in any way, if it also waits for something else, or if "
         "another function of the file may arm the timer.",
-    .ignore_when = "Only the first lap is meant to wait, or code in another file arms the timer.",
+    .ignore_when =
+        "Only the first lap is meant to wait, or code in another file arms the timer or posts its event.",
     .example = {LANGUAGE_C, SAMPLING("    job->due = ticks() + 10;\n", ""),
                 SAMPLING("", "        job->due = ticks() + 10;\n")},
     .check_coroutine = check,

@@ -1,7 +1,7 @@
 #include "analysis/acquisitions.h"
 
-#include "analysis/closures.h"
 #include "analysis/waits.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 
 static bool counts(const struct step *step, enum operation direction)
@@ -64,19 +64,36 @@ static const struct effect *awaited_attempt(const struct step *call)
     return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
 }
 
+/* Where a kernel knows a lock by a number, the lock counts as a nameless member of what holds that number. */
+static const struct place *lock_of(const struct effect *effect)
+{
+    const struct step *call = effect->step;
+    for (uint32_t i = 0; !effect->place && call->model && i < call->argument_count; i++) {
+        if (path_starts_at(call, effect->clause->object, i))
+            return place_child(call->graph->places, call->arguments[i]->place, PLACE_MEMBER, "", 0, NULL);
+    }
+    return effect->place;
+}
+
+static const struct effect *acquisition_of(const struct step *step, const struct place *lock,
+                                           struct clause how)
+{
+    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
+    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
+    *clause = how;
+    *effect = (struct effect){.kinds = how.kinds, .step = step, .place = lock, .clause = clause};
+    return effect;
+}
+
 const struct effect *acquisition_at(const struct step *step)
 {
     if (step->kind == STEP_CALL) {
         const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
-        return asking ? asking : awaited_attempt(step);
+        return asking ? acquisition_of(step, lock_of(asking), *asking->clause) : awaited_attempt(step);
     }
-    if (!takes_permit(step) && !takes_flag(step))
-        return NULL;
-    struct clause *clause = ARENA_NEW(step->graph->arena, struct clause);
-    struct effect *effect = ARENA_NEW(step->graph->arena, struct effect);
-    *clause = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
-    *effect = (struct effect){.kinds = clause->kinds, .step = step, .place = step->place, .clause = clause};
-    return effect;
+    return takes_permit(step) || takes_flag(step)
+               ? acquisition_of(step, step->place, clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL))
+               : NULL;
 }
 
 static bool is_same_count(const struct place *place, const struct place *count)
@@ -85,9 +102,11 @@ static bool is_same_count(const struct place *place, const struct place *count)
            (place->kind == PLACE_MEMBER || place->kind == count->kind);
 }
 
-/* Whether a plain function that is given a semaphore, or that names it, writes its count. */
-static bool callee_writes(const struct step *call, const struct place *count)
+/* Whether a plain function that is given a semaphore, or that names it, does all of `kinds` to its count. */
+static bool callee_changes(const struct step *call, const struct place *count, effect_set kinds)
 {
+    if (call->kind != STEP_CALL || count->type->kind != TYPE_SCALAR || !call->is_statement)
+        return false;
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
          i++) {
@@ -101,8 +120,7 @@ static bool callee_writes(const struct step *call, const struct place *count)
     if (count->root->storage == STORAGE_GLOBAL && has_readable_body(call->callee))
         g_ptr_array_extend(effects, (GPtrArray *)global_effects(call, count->root), NULL, NULL);
     FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_WRITE) && !(effect->kinds & EFFECT_RESUMES) &&
-            is_same_count(effect->place, count))
+        if ((effect->kinds & (kinds | EFFECT_RESUMES)) == kinds && is_same_count(effect->place, count))
             return true;
     }
     return false;
@@ -113,12 +131,13 @@ bool releases_lock(const struct step *step, const struct place *lock)
     if (step->kind == STEP_STORE)
         return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
                is_same_count(step->place, lock);
-    if (step->kind == STEP_CALL && lock->type->kind == TYPE_SCALAR && step->is_statement &&
-        callee_writes(step, lock))
+    /* One that does not read the count sets it up. */
+    if (callee_changes(step, lock, EFFECT_READ | EFFECT_WRITE))
         return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
-        if ((effect->kinds & EFFECT_UNLOCK) && (!effect->place || may_be_same_object(effect->place, lock)))
+        if ((effect->kinds & EFFECT_UNLOCK) &&
+            (!lock_of(effect) || may_be_same_object(lock_of(effect), lock)))
             return true;
     }
     return false;
@@ -127,7 +146,7 @@ bool releases_lock(const struct step *step, const struct place *lock)
 static bool clears(const struct step *step, const struct place *flag)
 {
     return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
-           releases_lock(step, flag);
+           releases_lock(step, flag) || callee_changes(step, flag, EFFECT_WRITE);
 }
 
 bool is_flag_lock(const struct effect *acquisition)

@@ -147,24 +147,16 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                             const struct step *step)
 {
     struct program *program = coroutine->graph->program;
-    const char *name = future_name(coroutine);
-    struct function *drop = find_method(program, name, "drop");
+    struct function *drop = NULL;
     bool is_suspension = step->kind == STEP_SUSPEND;
     /* Other libraries have no way to drop a coroutine. */
-    if (!drop || drop->is_damaged || drop->parameter_count == 0)
-        return is_suspension && (drop || !name || !unit_record(program->unit, name) ||
-                                 is_drop_out_of_sight(program, coroutine));
+    bool is_in_sight = find_drop_of(coroutine, &drop);
+    if (!is_in_sight || !drop)
+        return is_suspension && !is_in_sight;
     if (step->kind == STEP_CALL || (is_suspension && !step->point->has_number))
         return is_suspension;
     return may_drop_do((struct drop_run){program, drop, coroutine->state, lock},
                        is_suspension ? step->point->number : STATE_DONE, may_release_lock);
-}
-
-static enum verdict find_release_first(struct path *path, void *lock)
-{
-    if (acquires_lock(path->step, lock))
-        return END_PATH;
-    return releases_lock(path->step, lock) ? END_WALK : WALK_ON;
 }
 
 /* Whether other code gives it back, always after taking it, and no other file can do either. */
@@ -175,8 +167,9 @@ static bool is_mutex_elsewhere(struct program *program, const struct place *lock
     g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires_lock, lock);
     bool is_given_back = false;
     FOR_EACH(const struct step *, taking, takings) {
-        if (!taking->graph || walk_after(taking->graph->entry,
-                                         (struct walk){.visit = find_release_first, .data = (void *)lock}))
+        if (!taking->graph ||
+            has_route(taking->graph->entry,
+                      (struct route){.arrives = releases_lock, .bars = acquires_lock, .object = lock}))
             return false;
         is_given_back |= find_in_graph(taking->graph, releases_lock, lock) != NULL;
     }
@@ -215,7 +208,8 @@ GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *
     const struct place *lock = acquisition->place;
     if (!lock || !lock->is_exact || !is_meant_to_be_released(coroutine, acquisition))
         return g_array_new(FALSE, FALSE, sizeof(struct fault));
-    bool is_immediate = start->kind != STEP_CALL || !range_is_any(acquisition->clause->result);
+    bool is_immediate = start->kind != STEP_CALL || start->result->kind == TYPE_VOID ||
+                        !range_is_any(acquisition->clause->result);
     GArray *leaks = run_protocol(given_back, (struct tracked){start, lock, acquisition},
                                  is_immediate ? HELD : ASKED, NULL);
     for (guint i = leaks->len; i-- > 0;) {

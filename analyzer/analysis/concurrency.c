@@ -2,7 +2,9 @@
 
 #include "analysis/acquisitions.h"
 #include "analysis/formulas.h"
+#include "analysis/summary_draft.h"
 #include "analysis/tasks.h"
+#include "analysis/typestate.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -38,26 +40,35 @@ static bool is_changed_after(const struct step *guarded, const struct place *loc
 }
 
 /* A wait for something that all instances share, and that the coroutine later changes, takes a lock too. */
+static bool waits_for_turn(const struct step *test, const struct step *guarded)
+{
+    if (test->kind != STEP_BRANCH ||
+        (guarded->wait && test->wait == guarded->wait && guarded->kind == STEP_CALL))
+        return false;
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    add_inputs(test->value, inputs);
+    FOR_EACH(const struct value *, input, inputs) {
+        struct wait_test wait;
+        bool is_call = input->kind == VALUE_RESULT;
+        const struct place *lock = is_call ? argument_target(input->step, 0) : input->place;
+        if (lock && lock->root->storage >= STORAGE_STATIC_LOCAL && (test->wait || test->loop) &&
+            !(is_call && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND)) && find_wait(test, &wait) &&
+            !(wait.loop && is_in_loop(guarded, wait.loop)) && is_changed_after(guarded, lock))
+            return true;
+    }
+    return false;
+}
+
 bool takes_turns(const struct step *step)
 {
-    FOR_EACH(const struct step *, earlier, step->graph->steps) {
-        struct wait_test wait;
-        if (earlier->index >= step->index)
-            break;
-        if (earlier->is_reachable && acquisition_at(earlier))
+    for (guint i = 0; i < step->index; i++) {
+        const struct step *earlier = step->graph->steps->pdata[i];
+        const struct effect *taking = earlier->is_reachable ? acquisition_at(earlier) : NULL;
+        struct route held = {.goal = step,
+                             .bars = taking && taking->place ? release_of(taking) : NULL,
+                             .object = taking ? taking->place : NULL};
+        if ((taking && has_route(earlier, held)) || waits_for_turn(earlier, step))
             return true;
-        if (!find_wait(earlier, &wait) || (wait.loop && is_in_loop(step, wait.loop)) ||
-            (step->wait && earlier->wait == step->wait && step->kind == STEP_CALL))
-            continue;
-        g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-        add_inputs(earlier->value, inputs);
-        FOR_EACH(const struct value *, input, inputs) {
-            bool is_call = input->kind == VALUE_RESULT;
-            const struct place *lock = is_call ? argument_target(input->step, 0) : input->place;
-            if (lock && lock->root->storage >= STORAGE_STATIC_LOCAL && is_changed_after(step, lock) &&
-                !(is_call && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND)))
-                return true;
-        }
     }
     return false;
 }
@@ -179,19 +190,18 @@ static const struct step *concurrent_run(const GArray *runs)
     return NULL;
 }
 
+static bool calls_round_a_table(const struct step *step, const struct place *object G_GNUC_UNUSED)
+{
+    return step->kind == STEP_CALL && step->value && step->is_statement && step->loop;
+}
+
 static bool is_polled_round_a_table(struct program *program, const struct function *function)
 {
-    FOR_EACH(struct function *, scheduler, program->unit->functions) {
-        const GPtrArray *steps = is_searched(scheduler) ? flow_of(program, scheduler)->steps : NULL;
-        for (guint i = 0; steps && i < steps->len; i++) {
-            const struct step *call = steps->pdata[i];
-            g_autoptr(GPtrArray) targets =
-                call->kind == STEP_CALL && call->value && call->is_statement && call->loop
-                    ? call_targets(call)
-                    : NULL;
-            if (targets && g_ptr_array_find(targets, function, NULL))
-                return true;
-        }
+    g_autoptr(GPtrArray) calls = find_all_in_unit(program, calls_round_a_table, NULL);
+    FOR_EACH(const struct step *, call, calls) {
+        g_autoptr(GPtrArray) targets = call->value ? call_targets(call) : NULL;
+        if (targets && g_ptr_array_find(targets, function, NULL))
+            return true;
     }
     return false;
 }
@@ -205,10 +215,13 @@ static bool is_task(struct program *program, struct function *function)
            (!can_finish(coroutine) || is_polled_round_a_table(program, function));
 }
 
-static const struct step *find_concurrent_run(struct program *program, struct census census)
+/* `tasks` gets the first run of each task that awaits an instance on a state of its own. */
+static const struct step *find_concurrent_run(struct program *program, struct census census, GPtrArray *tasks)
 {
     g_autoptr(GHashTable) states = census.states_by_forwarder = g_hash_table_new(NULL, NULL);
     const struct place *other_tasks_state = NULL;
+    if (!census.future && !is_called_in_unit(program, census.function))
+        return NULL;
     FOR_EACH(struct function *, function, program->unit->functions) {
         if (function == census.function || !is_searched(function))
             continue;
@@ -222,30 +235,30 @@ static const struct step *find_concurrent_run(struct program *program, struct ce
         if (other_tasks_state && !same_variable(other_tasks_state->root, first->state->root))
             return first->step;
         other_tasks_state = first->state;
+        /* Another file's task could be on the same state, unless that is a static. */
+        if (first->state->root->file)
+            g_ptr_array_add(tasks, (void *)first->step);
     }
     return NULL;
 }
 
-static const struct witness *witness_of(const struct step *call)
+static const struct witness *witness_of_run(const struct step *run)
 {
-    const struct source *source = call ? call->span.source : NULL;
-    struct witness *witness = source ? ARENA_NEW(call->graph->arena, struct witness) : NULL;
-    if (witness)
-        *witness = (struct witness){.file = source->path,
-                                    .begin = source_position(source, call->span.begin),
-                                    .end = source_position(source, call->span.end),
-                                    .caller = call->graph->function->title,
-                                    .callee = ""};
-    return witness;
+    return run ? witness_of(run, NULL) : NULL;
+}
+
+static const struct step *find_in_own_unit(struct program *program, const struct coroutine *coroutine,
+                                           GPtrArray *tasks)
+{
+    struct census census = {coroutine->function, path_of_place(coroutine->graph, coroutine->state),
+                            future_name(coroutine) ? coroutine : NULL, NULL};
+    return census.state && census.state[0] == '$' ? find_concurrent_run(program, census, tasks) : NULL;
 }
 
 const struct witness *concurrent_instance(struct program *program, const struct coroutine *coroutine)
 {
-    struct census census = {coroutine->function, path_of_place(coroutine->graph, coroutine->state),
-                            future_name(coroutine) ? coroutine : NULL, NULL};
-    if (!census.state || census.state[0] != '$')
-        return NULL;
-    return witness_of(find_concurrent_run(program, census));
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    return witness_of_run(find_in_own_unit(program, coroutine, tasks));
 }
 
 /* The functions that other files can call to poll it: function -> the path of the state. */
@@ -261,8 +274,9 @@ static GHashTable *public_pollers(struct program *program, const struct coroutin
             program->unit->language == LANGUAGE_SAFEC || !function->span.source ||
             !g_str_equal(function->span.source->path, program->unit->path))
             continue;
-        const char *state =
-            function == census.function ? census.state : state_run_in(&census, program, function);
+        const char *state = function == census.function ? census.state : NULL;
+        if (!state && is_called_in_unit(program, census.function))
+            state = state_run_in(&census, program, function);
         if (state && state[0] == '$')
             g_hash_table_insert(pollers, function, (void *)state);
     }
@@ -275,17 +289,52 @@ bool is_polled_from_outside(struct program *program, const struct coroutine *cor
     return g_hash_table_size(pollers) > 0;
 }
 
+/* In a question to callers: a task that runs beside any other, and the state of a function that is a task
+ * itself. */
+static const char any_task[] = "*", no_state[] = "-";
+
+static const struct clause *ask_callers(struct program *program, const struct function *function,
+                                        const char *state, const char *tasks)
+{
+    g_autofree char *subject = g_strconcat(state, " ", tasks, NULL);
+    const struct summary *summary =
+        summary_by_callers(program, function, (struct question){TOPIC_INSTANCES, subject, NULL});
+    return summary ? summary->clauses->pdata[0] : NULL;
+}
+
+/* Two files that call it may belong to two programs, so some function must be seen to run both their tasks.
+ */
+static const struct witness *ask_for_tasks(struct program *program, const struct function *poller,
+                                           const char *state)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    const struct clause *reply = NULL;
+    while ((reply = ask_callers(program, poller, state, known->str)) && reply->holder) {
+        struct program *owner = NULL;
+        const struct function *task =
+            known->len > 0 ? function_elsewhere(program, reply->holder, &owner) : NULL;
+        const struct clause *shared_loop = task ? ask_callers(owner, task, no_state, known->str) : NULL;
+        if (shared_loop)
+            return shared_loop->witness;
+        g_string_append_printf(known, "%s ", reply->holder);
+    }
+    return reply ? reply->witness : NULL;
+}
+
 const struct witness *concurrent_instance_elsewhere(struct program *program,
                                                     const struct coroutine *coroutine)
 {
     g_autoptr(GHashTable) pollers = public_pollers(program, coroutine);
+    g_autoptr(GPtrArray) own_tasks = g_ptr_array_new();
+    find_in_own_unit(program, coroutine, own_tasks);
     FOR_EACH(const struct function *, function, program->unit->functions) {
         const char *state = g_hash_table_lookup(pollers, function);
-        const struct summary *summary =
-            state ? summary_by_callers(program, function, (struct question){TOPIC_INSTANCES, state, NULL})
-                  : NULL;
-        if (summary)
-            return ((const struct clause *)summary->clauses->pdata[0])->witness;
+        const struct clause *second =
+            state && own_tasks->len > 0 ? ask_callers(program, function, state, any_task) : NULL;
+        const struct witness *found =
+            state && own_tasks->len == 0 ? ask_for_tasks(program, function, state) : NULL;
+        if (second || found)
+            return second ? second->witness : found;
     }
     return NULL;
 }
@@ -294,7 +343,7 @@ const struct witness *concurrent_instance_elsewhere(struct program *program,
 static const struct function *declared_callee(struct program *program, const char *owner, const char *name)
 {
     FOR_EACH(struct function *, caller, program->unit->functions) {
-        const struct node *body = caller->is_library ? NULL : function_body(caller);
+        const struct node *body = own_body(caller);
         FOR_EACH_NODE(node, body) {
             const struct function *callee = node->kind == NODE_CALL ? node->function : NULL;
             if (callee && g_str_equal(callee->name, name) && g_strcmp0(callee->owner, owner) == 0)
@@ -304,13 +353,51 @@ static const struct function *declared_callee(struct program *program, const cha
     return NULL;
 }
 
-const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
-                                          const char *state)
+/* A call that takes turns with one of a listed task, as by a scheduler's loop; or NULL. */
+static const struct step *find_shared_round(struct program *program, const struct function *task,
+                                            const char *const *others)
 {
+    FOR_EACH(struct function *, scheduler, program->unit->functions) {
+        const GPtrArray *steps = is_searched(scheduler) ? flow_of(program, scheduler)->steps : NULL;
+        for (guint i = 0; steps && i < steps->len; i++) {
+            const struct step *own = steps->pdata[i];
+            for (guint k = 0; own->callee == task && own->is_reachable && k < steps->len; k++) {
+                const struct step *other = steps->pdata[k];
+                bool is_listed =
+                    other->callee && !other->callee->is_static && g_strv_contains(others, other->name);
+                if (is_listed && other->is_reachable &&
+                    are_interleaved(&(struct run){.step = steps->pdata[MIN(i, k)]},
+                                    &(struct run){.step = steps->pdata[MAX(i, k)]}))
+                    return steps->pdata[MAX(i, k)];
+            }
+        }
+    }
+    return NULL;
+}
+
+const struct summary *summarise_instances(struct program *program, const char *owner, const char *name,
+                                          const char *subject)
+{
+    g_auto(GStrv) words = g_strsplit(subject, " ", -1);
+    const char *const *known = (const char *const *)words + 1;
+    struct census census = {.function = declared_callee(program, owner, name),
+                            .state = arena_string(program->arena, words[0])};
     struct summary *summary = summary_new(program->arena);
-    struct census census = {.function = declared_callee(program, owner, name), .state = state};
+    if (!census.function)
+        return summary;
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     struct clause clause = clause_of(EFFECT_SPAWN, NULL);
-    clause.witness = census.function ? witness_of(find_concurrent_run(program, census)) : NULL;
+    clause.witness = witness_of_run(g_str_equal(census.state, no_state)
+                                        ? find_shared_round(program, census.function, known)
+                                        : find_concurrent_run(program, census, tasks));
+    FOR_EACH(const struct step *, run, tasks) {
+        const struct function *task = run->graph->function;
+        bool is_news = !task->is_static && !task->owner && !g_strv_contains(known, task->name);
+        if (!clause.witness && (is_news || g_strv_contains(known, any_task))) {
+            clause.witness = witness_of_run(run);
+            clause.holder = task->name;
+        }
+    }
     if (clause.witness)
         summary_add(program->arena, summary, clause);
     return summary;

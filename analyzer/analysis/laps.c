@@ -57,7 +57,7 @@ static bool is_tested_alike_again(const struct path *lap, const struct path *tes
     FOR_EACH(const struct value *, load, places)
         places->pdata[load_at] = (void *)load->place;
     FOR_EACH_TERM(term, formula)
-    g_ptr_array_add(places, (void *)term->place);
+        g_ptr_array_add(places, (void *)term->place);
     bool is_decided = range_is_exact(facts_evaluate(&test->facts, test->step->value));
     FOR_EACH(const struct place *, place, places) {
         if (!place)
@@ -73,8 +73,7 @@ static bool is_tested_alike_again(const struct path *lap, const struct path *tes
                 return false;
         }
     }
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (!is_still_within_poll(term))
             return false;
     }
@@ -96,8 +95,7 @@ static bool may_be_impossible(const struct path *lap, const struct path *test, c
     for (const struct path *earlier = test->previous; earlier; earlier = earlier->previous) {
         struct formula other =
             formula_of(step->graph, earlier->step->kind == STEP_BRANCH ? earlier->step->value : NULL);
-        FOR_EACH_TERM(term, other)
-        {
+        FOR_EACH_TERM(term, other) {
             if (formula_reads(formula, term->place))
                 return true;
         }
@@ -132,7 +130,8 @@ static bool only_looks(const struct step *call)
 /* Any other call may end the program, run other coroutines, or change what a pointer leads to. */
 static bool is_understood(const struct step *step)
 {
-    const effect_set plain = EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM;
+    const effect_set plain =
+        EFFECT_READ | EFFECT_WRITE | EFFECT_KEEP | EFFECT_LINK | EFFECT_ARM | EFFECT_WAKE;
     if (step->kind == STEP_CALL)
         return step->is_statement ? step->model && !(step->model->kinds & ~plain) : only_looks(step);
     return step->kind == STEP_NOTHING || step->kind == STEP_DECLARE || step->kind == STEP_LOAD ||

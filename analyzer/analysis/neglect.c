@@ -4,16 +4,6 @@
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-static bool is_future_type(struct program *program, const struct type *type)
-{
-    const struct record *record = type->kind == TYPE_RECORD ? unit_record(program->unit, type->name) : NULL;
-    const struct field *methods = record ? record_field(record, "future") : NULL;
-    return (methods && methods->type->target &&
-            g_strcmp0(methods->type->target->name, "async_methods") == 0) ||
-           (!type->target && (type_has_model(program, type, EFFECT_FUTURE | EFFECT_LEAF) ||
-                              coroutine_of_future(program, type)));
-}
-
 static bool may_poll(const struct step *step, const struct place *future)
 {
     if (step->kind == STEP_POLL || step->kind == STEP_LOAD)

@@ -7,20 +7,6 @@
 #include "base/each.h"
 #include "shapes/leaf_futures.h"
 
-static enum verdict find_dispatch_without(struct path *path, void *avoided)
-{
-    if (path->step == avoided || !path->step->leads_to_dispatch)
-        return END_PATH;
-    const struct step *next = path->step->graph->steps->pdata[path->step->index + 1];
-    return next->is_in_prologue ? WALK_ON : END_WALK;
-}
-
-static bool runs_on_every_poll(const struct step *step)
-{
-    return !walk_after(step->graph->entry,
-                       (struct walk){.visit = find_dispatch_without, .data = (void *)step});
-}
-
 static bool is_overridden(const struct step *reset, const struct place *place)
 {
     for (guint i = reset->index + 1; i < reset->graph->steps->len; i++) {
@@ -154,19 +140,10 @@ static bool restarts_count(const struct reset *reset, const struct step *branch,
            (wait.suspends_every_time || !outer);
 }
 
-struct clearing {
-    const struct place *flag;
-    const struct step *test;
-};
-
 /* Any call between a resume and the test may be what sets the flag. */
-static enum verdict find_chance_to_set(struct path *path, void *data)
+static bool may_set_flag(const struct step *step, const struct place *flag)
 {
-    const struct clearing *clearing = data;
-    const struct step *step = path->step;
-    if (step == clearing->test || step == step->graph->exit)
-        return END_PATH;
-    return step->kind == STEP_CALL || may_change_input(step, clearing->flag) ? END_WALK : WALK_ON;
+    return step->kind == STEP_CALL || may_change_input(step, flag);
 }
 
 static bool restarts_flag(const struct step *step, const struct reset *reset, const struct step *branch,
@@ -181,8 +158,8 @@ static bool restarts_flag(const struct step *step, const struct reset *reset, co
             return false;
     }
     *restart = (struct restart){RESTARTS_FLAG, reset->place, branch, !loop_around(&wait)};
-    return !walk_after(wait.suspension, (struct walk){.visit = find_chance_to_set,
-                                                      .data = &(struct clearing){reset->place, branch}});
+    return !has_route(wait.suspension,
+                      (struct route){.avoided = branch, .arrives = may_set_flag, .object = reset->place});
 }
 
 static bool restarts_test(const struct step *step, const struct reset *reset, const struct step *branch,
@@ -191,8 +168,7 @@ static bool restarts_test(const struct step *step, const struct reset *reset, co
     if (branch->kind != STEP_BRANCH || !(branch->wait || (branch->loop && branch->loop->suspends)))
         return false;
     struct formula formula = formula_of(branch->graph, branch->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         struct reset part = {term->place, reset->value};
         if (term->kind == TERM_PLACE && term->place->is_exact &&
             place_is_part_of(term->place, reset->place) &&
@@ -225,8 +201,7 @@ static bool copies_setting(const struct step *store)
         !store->value || store->value->target || is_constant(store->value, NULL))
         return false;
     struct formula formula = formula_of(store->graph, store->value);
-    FOR_EACH_TERM(term, formula)
-    {
+    FOR_EACH_TERM(term, formula) {
         if (term->kind != TERM_PLACE || term->is_volatile || term->place->parent != store->place->parent ||
             term->place->kind != PLACE_MEMBER)
             return false;

@@ -59,6 +59,36 @@ const struct step *first_fault(const struct transition *protocol, struct tracked
     return faults->len > 0 ? g_array_index(faults, struct fault, 0).step : NULL;
 }
 
+static enum verdict follow_route(struct path *path, void *data)
+{
+    const struct route *route = data;
+    const struct step *step = path->step;
+    if (step == route->avoided || (step != route->goal && route->bars && route->bars(step, route->object)))
+        return END_PATH;
+    return step == route->goal || (route->arrives && route->arrives(step, route->object)) ? END_WALK
+                                                                                          : WALK_ON;
+}
+
+bool has_route(const struct step *from, struct route route)
+{
+    return walk_after(from, (struct walk){.visit = follow_route, .data = &route});
+}
+
+static enum verdict find_dispatch_without(struct path *path, void *avoided)
+{
+    if (path->step == avoided || !path->step->leads_to_dispatch)
+        return END_PATH;
+    const struct step *next = path->step->graph->steps->pdata[path->step->index + 1];
+    return next->is_in_prologue ? WALK_ON : END_WALK;
+}
+
+bool runs_on_every_poll(const struct step *step)
+{
+    return step->leads_to_dispatch &&
+           !walk_after(step->graph->entry,
+                       (struct walk){.visit = find_dispatch_without, .data = (void *)step});
+}
+
 bool is_back_at_start(const struct tracked *tracked, const struct path *path)
 {
     return path->step == tracked->start;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/effects.h"
+#include "analysis/unit_search.h"
 
 struct tracked {
     const struct step *start;
@@ -43,6 +44,19 @@ GArray *run_protocol(const struct transition *protocol, struct tracked tracked, 
                      const struct facts *facts);
 /* NULL if there is none. */
 const struct step *first_fault(const struct transition *protocol, struct tracked tracked);
+
+/* A way to `goal`, or to a step that `arrives`, which does not pass `avoided` or one that `bars`. Any may be
+ * NULL. */
+struct route {
+    const struct step *goal, *avoided;
+    step_test *arrives, *bars;
+    const struct place *object; /* for the tests */
+};
+
+/* Unlike a protocol, this takes a path as it comes, and reads no other file to confirm it. */
+bool has_route(const struct step *from, struct route route);
+/* Whether no poll comes to the dispatch without passing the step. */
+bool runs_on_every_poll(const struct step *step);
 
 /* Events that any protocol may use. */
 event is_back_at_start, is_suspended, is_returning;

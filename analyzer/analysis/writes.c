@@ -1,5 +1,6 @@
 #include "analysis/writes.h"
 
+#include "analysis/unit_search.h"
 #include "base/each.h"
 
 static bool is_public(const struct variable *variable)
@@ -20,6 +21,12 @@ bool may_change(const struct step *step, const struct place *place)
             return true;
     }
     return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+}
+
+bool may_run_closure(const struct step *step)
+{
+    return step->kind == STEP_CALL && (g_strcmp0(step->name, "operator()") == 0 ||
+                                       (!step->callee && g_strcmp0(step->name, "lambda") == 0));
 }
 
 void add_inputs(const struct value *value, GPtrArray *inputs)
@@ -69,7 +76,7 @@ GArray *mentions_in_unit(const struct program *program, const struct place *plac
 {
     GArray *mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
     FOR_EACH(struct function *, function, program->unit->functions) {
-        const struct node *body = function->is_library ? NULL : function_body(function);
+        const struct node *body = own_body(function);
         FOR_EACH_NODE(node, body) {
             if (node->parent && names(node, place))
                 g_array_append_vals(mentions, (struct mention[]){mention_at(function, node)}, 1);

@@ -203,9 +203,9 @@ const char *const builtin_models[] = {
     "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",
     "Timeout::isExpired ShortTimeout::isExpired PreciseTimeout::isExpired: weak read $1; expiry $1 if result is not 0",
 
-    /* Contiki */
+    /* Contiki. PROCESS_EVENT_TIMER is 136. */
     "timer_set/2 stimer_set: write arm $1",
-    "etimer_set: write link arm $1",
+    "etimer_set: write link arm $1; wake $1 = 136",
     "rtimer_set: write link $1",
     "ctimer_set ctimer_set_with_process: write link $1; link $4",
     "timer_expired stimer_expired etimer_expired: read $1; expiry $1 if result is not 0",
@@ -213,8 +213,9 @@ const char *const builtin_models[] = {
     "timer_reset stimer_reset: weak read write $1",
     "timer_restart stimer_restart: weak read write arm $1",
     "etimer_adjust: read write $1",
-    "etimer_restart: read write link arm $1",
-    "etimer_reset etimer_reset_with_new_interval ctimer_reset ctimer_restart: read write link $1",
+    "etimer_restart: read write link arm $1; wake $1 = 136",
+    "etimer_reset etimer_reset_with_new_interval: read write link $1; wake $1 = 136",
+    "ctimer_reset ctimer_restart: read write link $1",
     "etimer_stop ctimer_stop udp_socket_close tcp_socket_unregister: unlink $1",
     "list_add/2 list_push/2: weak link $2 in $1",
     "list_insert/3: weak link $3 in $1",
@@ -225,6 +226,11 @@ const char *const builtin_models[] = {
     "memb_free: free $2",
     "clock_wait: block",
     "clock_delay_usec: block if $1 is 1000..",
+
+    /* cocoOS, and its stand-in. A task that has to wait is handed the permit by the one that signals. */
+    "os_sem_decrement corolint_os_take: also acquire semaphore $1",
+    "os_task_wait_sem_set: also acquire semaphore $2",
+    "os_sem_increment os_task_release_waiting_task corolint_os_give: also unlock $1",
 
     /* The reference header and Nova */
     "async_block_on nova_rt_task_block_on block_on *::block_on: block; join; read write run $last",
@@ -273,7 +279,9 @@ const char *const builtin_models[] = {
     "forget/1: safec forget",
     "*::is_ready/1: also is_ready",
     "*::is_pending/1: also is_pending",
-    "join_all select_any with_cancel AsyncChannel::new CancelToken::child_of: safec keep $1... in result",
+    "join2 join3: safec also wraps $1...",
+    "join_all: safec wraps $1; keep $1... in result",
+    "select_any with_cancel AsyncChannel::new CancelToken::child_of: safec keep $1... in result",
     "Waker::new Waker::counted: safec keep $1... in result",
     "AsyncChannel::send: safec future keep $1... in result",
     "*::read *::write *::write_all: safec weak keep $2... in result",

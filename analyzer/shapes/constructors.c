@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "lex/words.h"
+#include "shapes/future_types.h"
 
 struct query {
     const struct program *program;
@@ -11,13 +12,6 @@ struct query {
     guint position;
     bool zeros_will_do; /* a SafeC coroutine starts from a state of zero */
 };
-
-static bool is_in_sight(const struct unit *unit, const struct record *record)
-{
-    return unit->has_whole_package ||
-           (record->span.source && g_str_equal(record->span.source->path, unit->path) &&
-            !g_str_has_suffix(unit->path, ".h"));
-}
 
 static bool is_of_record(const struct query *query, const struct type *type)
 {
@@ -126,6 +120,29 @@ static bool is_made_elsewhere(struct program *program, const struct source *sour
     return false;
 }
 
+/* What the unit shows of one member. Every await asks, so it is worked out once. */
+struct makers {
+    GPtrArray *functions;
+    bool has_read_text, is_made_outside; /* by a global's initialiser, or in another file */
+};
+
+static struct makers *makers_of(struct program *program, const struct query *query)
+{
+    g_autofree char *key = g_strdup_printf("makers %s %s", query->record, query->member);
+    struct makers *makers = g_hash_table_lookup(program->answers, key);
+    if (makers)
+        return makers;
+    makers = ARENA_NEW(program->arena, struct makers);
+    makers->functions = arena_list(program->arena);
+    g_hash_table_insert(program->answers, (void *)arena_string(program->arena, key), makers);
+    FOR_EACH(struct function *, function, program->unit->functions) {
+        /* A question leaves out one function at most. */
+        if (makers->functions->len < 2 && is_made_in(query, function))
+            g_ptr_array_add(makers->functions, function);
+    }
+    return makers;
+}
+
 bool may_be_made(struct program *program, const char *record, const struct place *member,
                  const struct function *except)
 {
@@ -134,17 +151,22 @@ bool may_be_made(struct program *program, const char *record, const struct place
     while (member->depth > 2)
         member = member->parent;
     const struct field *field = definition && member->name ? record_field(definition, member->name) : NULL;
-    if (!field || !is_in_sight(unit, definition))
+    if (!field || !(unit->has_whole_package || is_private_record(unit, definition)))
         return true;
     struct query query = {
         program, unit,
         record,  member->name,
         0,       unit->language == LANGUAGE_SAFEC && find_method(program, field->type->name, "poll")};
     g_ptr_array_find(definition->fields, field, &query.position);
-    FOR_EACH(struct function *, function, unit->functions) {
-        if (function == except ? function->is_damaged : is_made_in(&query, function))
+    struct makers *makers = makers_of(program, &query);
+    FOR_EACH(const struct function *, function, makers->functions) {
+        if (function != except || function->is_damaged)
             return true;
     }
-    return is_designated(definition->span.source, &query) ||
-           (!unit->has_whole_package && is_made_elsewhere(program, definition->span.source, &query));
+    if (!makers->has_read_text)
+        makers->is_made_outside =
+            is_designated(definition->span.source, &query) ||
+            (!unit->has_whole_package && is_made_elsewhere(program, definition->span.source, &query));
+    makers->has_read_text = true;
+    return makers->is_made_outside;
 }
