@@ -170,7 +170,7 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
     }
     timer = arming ? timer_armed_by(arming, test) : timer;
     bool is_private = test->present->is_in_callee && test->timer->is_in_callee && timer->indirections == 0 &&
-                      g_strcmp0(timer->root->file, graph->program->unit->path) == 0;
+                      timer->root->file && g_str_has_prefix(timer->root->file, graph->program->unit->path);
     if (!timer->is_exact || timer->is_in_frame || !(arming || is_private) || !is_time(test->present) ||
         may_be_armed_elsewhere(graph, timer) ||
         !walk_after(wait->test,

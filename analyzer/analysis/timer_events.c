@@ -32,7 +32,7 @@ static bool brings(const struct summary *model, int64_t number)
 /* `models` is NULL for the built-in ones. */
 static bool is_event_of_timers(const struct models *models, int64_t number)
 {
-    g_autoptr(GPtrArray) names = names_with_effects(models, EFFECT_WAKE);
+    g_autoptr(GPtrArray) names = names_with_effects(models, EFFECT_WAKE, false);
     FOR_EACH(const char *, name, names) {
         if (brings(model_find(models, NULL, name, ANY_ARITY), number))
             return true;

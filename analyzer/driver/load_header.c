@@ -27,14 +27,19 @@ static unsigned faults_in_file(const struct loading *loading, const struct parse
     return parse_errors_in(parse, path) + (lacks_coroutine_macros(loading, parse) ? MISSING_MACRO_WEIGHT : 0);
 }
 
+static bool reads_as_cxx(const struct loading *loading, const char *path)
+{
+    g_autoptr(Source) source = disk_read(loading->disk, path, NULL);
+    return source && looks_like_cxx(source);
+}
+
 static enum dialect likely_dialect(const struct loading *loading, const char *path, const struct flags *flags)
 {
     if (flags->dialect != DIALECT_UNKNOWN)
         return flags->dialect;
     if (dialect_of_path(path) != DIALECT_UNKNOWN)
         return dialect_of_path(path);
-    g_autoptr(Source) source = disk_read(loading->disk, path, NULL);
-    return source && looks_like_cxx(source) ? DIALECT_CXX : DIALECT_C;
+    return reads_as_cxx(loading, path) ? DIALECT_CXX : DIALECT_C;
 }
 
 static struct parse *parse_as(const struct loading *loading, const char *path, const struct flags *stated,
@@ -129,7 +134,8 @@ struct parse *parse_header(const struct loading *loading, const char *path, cons
 {
     enum dialect dialect = likely_dialect(loading, path, stated);
     struct detour detour = take_detour(loading, parse_as(loading, path, stated, knowledge, dialect), path);
-    if (detour.best_faults == 0 || stated->dialect != DIALECT_UNKNOWN ||
+    /* As C, clang never gets past a cast such as `(::name *)`. */
+    if (detour.best_faults == 0 || stated->dialect != DIALECT_UNKNOWN || reads_as_cxx(loading, path) ||
         dialect_of_path(path) != DIALECT_UNKNOWN || !g_str_equal(detour.best->path, path))
         return detour.best;
     enum dialect other_dialect = dialect == DIALECT_C ? DIALECT_CXX : DIALECT_C;

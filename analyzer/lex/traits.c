@@ -95,6 +95,9 @@ static bool is_table_entry(const struct reading *reading, guint label)
 static void read_case(struct reading *reading, guint at)
 {
     const struct passage *text = reading->text;
+    /* Prose, as in the comments of assembly code. */
+    if (at + 2 < text->count && word_is_name(text->words[at + 1]) && word_is_name(text->words[at + 2]))
+        return;
     reading->label_end = end_of_case(text, at);
     guint statement = reading->label_end + 1;
     if (passage_word_is(text, statement + (passage_byte(text, statement) == '{'), "goto"))
@@ -121,8 +124,10 @@ static void read_name(struct reading *reading, guint at)
         reading->label_end = at + 1;
         reading->has_first_label |= innermost(reading) == SWITCH_BODY;
     } else if (passage_word_is(text, at, "switch")) {
-        reading->traits |= TRAIT_HAS_SWITCH;
-        reading->has_open_switch = true;
+        /* Test frameworks begin their checks with `switch (0)`, which can resume nothing. */
+        bool can_choose = !g_ascii_isdigit(passage_byte(text, at + 2)) || passage_byte(text, at + 3) != ')';
+        reading->traits |= can_choose ? TRAIT_HAS_SWITCH : 0;
+        reading->has_open_switch |= can_choose;
     } else if (passage_word_is(text, at, "goto") && passage_byte(text, at + 1) == '*') {
         /* An interpreter's threaded dispatch has no test before it. */
         reading->traits |= reading->is_macro && reading->has_test ? TRAITS_OF_OPENER : TRAIT_MAY_DISPATCH;
@@ -220,7 +225,8 @@ unsigned traits_of_code(const struct passage *code, struct span *own_label)
 {
     g_autoptr(GString) open = g_string_new(NULL);
     struct reading reading = read_words(code, false, open);
-    if (own_label)
+    /* Where the branches of an #if each open a bracket, every later label looks nested. */
+    if (own_label && open->len == 0)
         *own_label = reading.own_label;
     bool may_dispatch = (reading.saves_context && reading.restores_context) ||
                         find_macro_family(code, &(struct macro_family){0});

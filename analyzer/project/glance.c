@@ -14,6 +14,7 @@ bool looks_like_cxx(const struct source *header)
     for (struct span word, last = {0}; next_code_word(&text, &word); last = word) {
         if (((word_is(last, "class") || word_is(last, "namespace")) && word_is_name(word)) ||
             (word_is(last, "template") && word_is(word, "<")) ||
+            (word_is(last, "(") && g_str_has_prefix(header->text + word.begin, "::")) ||
             (word_is(last, "public") && word_is(word, ":")))
             return true;
     }

@@ -35,12 +35,30 @@ bool is_nested_label(const struct node *dispatch, const struct node *label)
     return parent->parent != dispatch;
 }
 
+static bool holds_return(const struct node *statement)
+{
+    FOR_EACH_NODE(node, statement) {
+        if (node->kind == NODE_RETURN)
+            return true;
+    }
+    return false;
+}
+
+/* Wiring drops a label that is never left from. A damaged function is not wired, so there the tree must show
+ * it. */
+static bool may_be_left_from(const struct coroutine *coroutine, const struct node *label)
+{
+    return !coroutine->function->is_damaged || holds_return(previous_statement(label)) ||
+           holds_return(node_next_sibling(label));
+}
+
 /* A state machine written by hand also stores, leaves and has a case, but only at the top of its switch. */
 static bool is_more_than_state_machine(const struct coroutine *coroutine)
 {
     FOR_EACH(const struct point *, point, coroutine->points) {
-        if (!point->is_by_hand || coroutine->mechanism != MECHANISM_CASE ||
-            is_nested_label(coroutine->dispatch, point->label))
+        if (!point->is_by_hand ||
+            (coroutine->mechanism == MECHANISM_CASE ? is_nested_label(coroutine->dispatch, point->label)
+                                                    : may_be_left_from(coroutine, point->label)))
             return true;
     }
     return false;

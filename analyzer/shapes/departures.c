@@ -85,6 +85,13 @@ static bool calls_own_routine(const struct coroutine *coroutine, const struct st
     return false;
 }
 
+/* As in a macro that ends a wait which another began. One that always returns ends the coroutine. */
+static bool is_typed_or_conditional(const struct node *leaving)
+{
+    const struct node *test = node_ancestor(leaving, NODE_IF);
+    return !node_is_from_macro(leaving) || (test && same_expansion(test, leaving));
+}
+
 static bool is_departure(const struct probe *probe, const struct step *step)
 {
     const struct coroutine *coroutine = probe->wiring->coroutine;
@@ -95,7 +102,7 @@ static bool is_departure(const struct probe *probe, const struct step *step)
     if (probe->limit == IN_OWN_CODE && !point->is_by_hand && !same_expansion(node, point->label))
         return false;
     if (probe->limit == BEFORE_NEXT_POINT)
-        return step->kind == STEP_RETURN && !node_is_from_macro(node);
+        return step->kind == STEP_RETURN && is_typed_or_conditional(node);
     if (step->kind == STEP_RETURN)
         return probe->limit != ANYWHERE;
     const struct step *target = step->kind == STEP_JUMP && step->edges ? step->edges->to : NULL;

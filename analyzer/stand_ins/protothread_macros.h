@@ -56,14 +56,14 @@
         return PT_EXITED; \
     } while (0)
 
+/* In C, a macro without the state is some other library's, and its coroutine stays unread. */
 #ifdef __cplusplus
 struct corolint_protothread {
     unsigned short ptState;
 };
-#endif
 
 /* The cast keeps these working in a class whose base is out of sight. */
-#define COROLINT_MEMBER_STATE ((::corolint_protothread *)(void *)this)->ptState
+#define COROLINT_MEMBER_STATE ((corolint_protothread *)(void *)this)->ptState
 #define COROLINT_MEMBER_BEGIN() \
     switch (COROLINT_MEMBER_STATE) { \
     case 0:
@@ -102,6 +102,7 @@ struct corolint_protothread {
         COROLINT_MEMBER_STATE = 0xffff; \
         return false; \
     } while (0)
+#endif
 
 #ifndef PT_BEGIN
 #define PT_BEGIN(...) COROLINT_PT_BARE(BEGIN, __VA_ARGS__)

@@ -39,7 +39,7 @@ struct variable {
     struct node *declaration; /* a local's NODE_DECLARE */
     struct span specifiers;   /* the text before the statement's first declarator, such as `const int` */
     struct span declarator;   /* such as `*name[4]`, without the initialiser */
-    const char *file;         /* the unit that a static belongs to; NULL for any other variable */
+    const char *file;         /* the unit of a static, and the place of a local one; else NULL */
     bool from_macro;          /* its name is spelled in a macro's body */
     bool is_invalid;          /* its declaration is absent or did not compile */
     bool has_cleanup;         /* the cleanup attribute */

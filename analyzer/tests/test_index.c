@@ -28,6 +28,7 @@ static const struct sample {
     {"#define NAME(c) case c: return #c;\nauto f(int n) { switch (n) { NAME(1) NAME(2) } }", false},
     {"#define NAME(c) case c: s = #c; break;\nvoid f(int n) { switch (n) { NAME(1) NAME(2) } }", false},
     {"#define MAKE(T) T(int v) : m(v) {}\nstruct A { MAKE(A) int m; };", false},
+    {"#define CHECK(c) switch (0) case 0: default: if (c) ; else fail()\nvoid f() { CHECK(1); }", false},
     {"#define AT(c) case c: if (busy()) return;\nvoid f(int n) { switch (n) { while (n) { AT(1) } } }", true},
     {"void f(int n) { switch (n) { case 0: while (n) { n = 1; return; case 1:; } } }", true},
     {"void f(int n) { switch (n) { case 0: if (0) case 1: return; } }", true},

@@ -146,6 +146,9 @@ static void audit_text(struct reader *reader, const struct coroutine_text *text,
         if (offset_is_skipped(skipped, site->word.begin))
             continue;
         struct function *function = function_holding(reader->unit, site->word);
+        /* A function with a brace too many swallows those after it. */
+        if (function && function->is_damaged && function->span.begin < text->extent.begin)
+            function = NULL;
         const char *missing = missing_macro_at(reader, site);
         if (missing) {
             mark_unread(reader, text, site, function, describe_missing_macro(reader, text, missing));

@@ -44,9 +44,12 @@ struct variable *read_variable(struct reader *reader, CXCursor declaration)
     variable->is_invalid = clang_isInvalidDeclaration(declaration);
     if (variable->is_invalid && variable->type->kind == TYPE_SCALAR)
         variable->type = &absent_type;
-    if (variable->storage == STORAGE_STATIC_LOCAL ||
-        clang_getCursorLinkage(declaration) == CXLinkage_Internal)
+    if (clang_getCursorLinkage(declaration) == CXLinkage_Internal)
         variable->file = reader->unit->path;
+    /* Each function's is its own, whatever its name. */
+    if (variable->storage == STORAGE_STATIC_LOCAL)
+        variable->file = arena_printf(reader->arena, "%s %s", reader->unit->path,
+                                      keep_string(reader, clang_getCursorUSR(declaration)));
     if (variable->storage == STORAGE_PARAMETER && variable->type->kind == TYPE_ARRAY)
         variable->type = pointer_to(reader, variable->type->target);
 
