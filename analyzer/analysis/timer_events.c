@@ -2,6 +2,7 @@
 
 #include "analysis/unit_search.h"
 #include "base/each.h"
+#include "lex/words.h"
 
 void summarise_timer_events(struct summary_draft *draft)
 {
@@ -29,15 +30,17 @@ static bool brings(const struct summary *model, int64_t number)
     return false;
 }
 
-/* `models` is NULL for the built-in ones. */
-static bool is_event_of_timers(const struct models *models, int64_t number)
+/* Whether a model brings it whose name the function's text has. `models` is NULL for the built-in ones, and
+ * `function` for any text. */
+static bool is_brought_by_model(const struct models *models, int64_t number, const struct function *function)
 {
     g_autoptr(GPtrArray) names = names_with_effects(models, EFFECT_WAKE);
     FOR_EACH(const char *, name, names) {
-        if (brings(model_find(models, NULL, name, ANY_ARITY), number))
+        if (brings(model_find(models, NULL, name, ANY_ARITY), number) &&
+            (!function || has_word(function->extent, name)))
             return true;
     }
-    return models && is_event_of_timers(NULL, number);
+    return models && is_brought_by_model(NULL, number, function);
 }
 
 /* By a post, or by a timer that a callback arms. That of another coroutine is for that one. */
@@ -52,9 +55,13 @@ static bool may_come_from_elsewhere(struct program *program, int64_t number)
                     return true;
             }
         }
-        bool is_callback = body && function->is_checked && !function->is_damaged &&
-                           !first_coroutine_of(program, function) && !is_called_in_unit(program, function);
-        if (is_callback &&
+        if (!body || !function->is_checked || first_coroutine_of(program, function))
+            continue;
+        /* An error may have removed the call that arms it. */
+        if ((function->is_damaged || function->has_stand_ins) &&
+            is_brought_by_model(program->models, number, function))
+            return true;
+        if (!function->is_damaged && !is_called_in_unit(program, function) &&
             brings(summary_of(program, function, (struct question){.topic = TOPIC_WAKE}), number))
             return true;
     }
@@ -104,7 +111,7 @@ bool find_event_test(const struct wait_test *wait, struct timer_test *test)
     bool is_number = awaited->kind == VALUE_CONSTANT;
     if (!argument || argument->depth > 0 || argument->root->storage != STORAGE_PARAMETER ||
         find_in_graph(branch->graph, may_overwrite, argument) ||
-        !(is_number ? is_event_of_timers(branch->graph->program->models, awaited->number)
+        !(is_number ? is_brought_by_model(branch->graph->program->models, awaited->number, NULL)
                     : awaited->kind == VALUE_ADDRESS && awaited->target))
         return false;
     const struct place *timer = timer_behind(wait, awaited);
