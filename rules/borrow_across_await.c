@@ -77,15 +77,23 @@ static enum verdict find_use(struct path *path, void *data)
     return step == escape->step || (!is_still_needed && ends_escape(escape, step)) ? END_PATH : WALK_ON;
 }
 
+static enum verdict find_way_past_renewal(struct path *path, void *escape)
+{
+    if (!path->step->is_in_prologue)
+        return END_WALK;
+    return path->step->leads_to_dispatch && !ends_escape(escape, path->step) ? WALK_ON : END_PATH;
+}
+
 static bool is_renewed_by_every_poll(const struct escape *escape)
 {
-    FOR_EACH(const struct step *, step, escape->step->graph->steps) {
-        if (!step->is_in_prologue || escape->is_linked)
-            break;
-        if (step == escape->step || ends_escape(escape, step))
-            return true;
-    }
-    return false;
+    const struct step *entry = escape->step->graph->entry;
+    if (escape->is_linked || !entry->is_in_prologue)
+        return false;
+    struct facts kept = {0};
+    facts_set(&kept, escape->holder, range_between(1, INT64_MAX));
+    return escape->step->is_in_prologue ||
+           !walk_after(entry,
+                       (struct walk){.visit = find_way_past_renewal, .data = (void *)escape, .facts = &kept});
 }
 
 /* Follows the address from its first holder to those that it is copied to. */

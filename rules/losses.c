@@ -7,7 +7,12 @@ void note_loss(struct lint *lint, struct finding *finding, const struct variable
         lint_add_part(lint, finding, place_name(lint, place));
     if (value->write && !value->write->is_declaration)
         lint_note(lint, finding, value->write->span, "it is written here");
-    note_suspension(lint, finding, value->suspension->point);
+    const struct point *point = value->suspension->point;
+    if (point->suspensions->len > 0)
+        note_suspension(lint, finding, point);
+    else
+        lint_note(lint, finding, point->span,
+                  "a copy of the coroutine starts here, in a stack frame of its own");
     const char *part = variable->from_macro
                            ? "it"
                            : arena_printf(lint->program->arena, "'%s'",

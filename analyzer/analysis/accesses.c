@@ -1,4 +1,5 @@
 /* Finds the steps that read or write an object: by its name, through pointers and lambdas, or in callees. */
+#include "analysis/bounds.h"
 #include "analysis/collection.h"
 #include "analysis/liveness.h"
 #include "base/each.h"
@@ -23,16 +24,27 @@ static bool is_byte(const struct place *place)
     return place->kind == PLACE_ELEMENT && place->type->kind == TYPE_SCALAR && place->type->size == 1;
 }
 
+/* A union that is used through only one of its members is as good as a struct. */
+static bool is_punned(struct collection *collection, const struct place *member)
+{
+    const char *view = g_hash_table_lookup(collection->views, member->parent);
+    const char *name = member->name && (!view || g_str_equal(view, member->name)) ? member->name : "";
+    collection->has_new_pun |= view && *view && !*name;
+    g_hash_table_insert(collection->views, (void *)member->parent, (void *)name);
+    return !*name;
+}
+
 /*
- * A place is cut off at an unknown index, where a struct is laid over an array of numbers, and at a union,
- * unless it is one of that union's bytes.
+ * A place is cut off at an unknown index, where a struct is laid over an array of numbers, and at a punned
+ * union, unless it is one of that union's bytes.
  */
-static const struct place *tracked_part(const struct collection *collection, const struct place *place)
+static const struct place *tracked_part(struct collection *collection, const struct place *place)
 {
     const struct place *part = place;
-    for (; belongs(collection, place); place = place->parent) {
-        bool is_taken_bytewise = is_byte(part) && part->depth == place->depth + 2;
-        if (place->offset == ANY_OFFSET || (place->type->is_union && !is_taken_bytewise))
+    for (const struct place *inner = NULL; belongs(collection, place); inner = place, place = place->parent) {
+        bool is_cut = inner && place->type->is_union && is_punned(collection, inner) &&
+                      !(is_byte(part) && part->depth == place->depth + 2);
+        if (place->offset == ANY_OFFSET || is_cut)
             part = place;
         else if (place->kind == PLACE_ELEMENT && place->type->kind == TYPE_SCALAR && part != place)
             part = any_element(collection, place);
@@ -48,7 +60,7 @@ struct access *collect_access(struct collection *collection, const struct step *
                               .site = step,
                               .place = tracked_part(collection, place),
                               .kinds = kinds,
-                              .first = INT64_MIN,
+                              .offsets = any_value,
                               .unwritten_results = any_value};
     g_ptr_array_add(collection->accesses, access);
     return access;
@@ -108,7 +120,7 @@ static void add_effects(struct collection *collection, const GPtrArray *effects,
         access->unwritten_results = effect->clause->result;
         const struct place *target = argument ? argument->target : NULL;
         if (target && target->offset > 0 && access->place == any_element(collection, target))
-            access->first = target->offset;
+            access->offsets.low = target->offset;
         note_cursor(access, argument);
     }
 }
@@ -257,6 +269,7 @@ static void collect_step(struct collection *collection, const struct step *step)
              step->value->operands[1]->type->is_stand_in))
             access->holder = step->value->operands[1]->place;
         note_cursor(access, step->address);
+        access->offsets = offsets_reached(step, access->place);
     }
     if (step->kind == STEP_CALL && step->value && belongs(collection, function_called_by(step)))
         collect_access(collection, step, function_called_by(step), EFFECT_READ);
@@ -354,6 +367,23 @@ static void collect_function_objects(struct collection *collection)
     }
 }
 
+/* Whether each lap sets the index back, and so writes the same elements again. */
+static bool restarts_index(const struct loop *loop, const struct step *write)
+{
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(write->address, loads);
+    for (uint32_t i = loop->head->index; loads->len > 0 && i < write->index; i++) {
+        const struct step *step = write->graph->steps->pdata[i];
+        for (guint k = loads->len; step->kind == STEP_STORE && is_constant(step->value, NULL) && k-- > 0;) {
+            if (((const struct value *)loads->pdata[k])->place == step->place)
+                g_ptr_array_remove_index_fast(loads, k);
+        }
+        if (loads->len == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A loop that writes an array's elements has written the array, even on the path that skips the loop. */
 static void collect_filling_loops(struct collection *collection)
 {
@@ -362,10 +392,14 @@ static void collect_filling_loops(struct collection *collection)
         if (!(access->kinds & EFFECTS_THAT_REPLACE) || (access->kinds & EFFECT_READ) ||
             access->place->is_exact)
             continue;
-        for (const struct loop *loop = access->step->loop; loop && !loop->suspends; loop = loop->outer) {
-            if (loop->end->is_reachable)
-                collect_access(collection, loop->end, access->place, access->kinds & EFFECTS_THAT_REPLACE)
-                    ->site = access->step;
+        for (const struct loop *loop = access->step->loop;
+             loop && !loop->suspends && !restarts_index(loop, access->step); loop = loop->outer) {
+            if (!loop->end->is_reachable)
+                continue;
+            struct access *filling =
+                collect_access(collection, loop->end, access->place, access->kinds & EFFECTS_THAT_REPLACE);
+            filling->site = access->step;
+            filling->offsets = access->step->address ? access->offsets : any_value;
         }
     }
 }

@@ -19,7 +19,7 @@ static bool is_printed(const struct step *call, uint32_t index)
     const struct type *element = call->arguments[index]->type->target;
     return callee && callee->is_variadic && callee->parameter_count > 0 && index >= callee->parameter_count &&
            call->arguments[callee->parameter_count - 1]->kind == VALUE_LITERAL && element &&
-           element->size == 1 && !is_named_like_scanf(callee->name);
+           element->size == 1 && (callee->result->kind == TYPE_VOID || !is_named_like_scanf(callee->name));
 }
 
 static effect_set assumed_access(const struct step *call, uint32_t index)

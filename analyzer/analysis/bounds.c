@@ -183,3 +183,51 @@ bool returns_at_most(struct graph *graph, const struct variable *parameter)
     }
     return is_undisturbed(&proof);
 }
+
+/* The values of a local that is only ever set to constants, and counted up or down. */
+static struct range range_of_counter(struct graph *graph, const struct place *local)
+{
+    struct range values = {0};
+    unsigned starts = 0;
+    bool rises = false;
+    bool falls = false;
+    const GPtrArray *steps = steps_of_root(graph, local->root);
+    FOR_EACH(const struct step *, step, steps) {
+        int64_t number = 0;
+        if (step->kind != STEP_STORE && step->place == local)
+            continue;
+        if (step->place != local ||
+            !is_constant(step->is_update ? step->value->operands[1] : step->value, &number))
+            return any_value;
+        if (!step->is_update)
+            values = starts++ > 0 ? range_hull(values, range_of(number)) : range_of(number);
+        rises |= step->is_update && (number < 0 || step->value->operation != OPERATION_SUBTRACT);
+        falls |= step->is_update && (number < 0 || step->value->operation != OPERATION_ADD);
+    }
+    return starts == 0 ? any_value
+                       : range_between(falls ? INT64_MIN : values.low, rises ? INT64_MAX : values.high);
+}
+
+struct range offsets_reached(const struct step *step, const struct place *elements)
+{
+    const struct value *array =
+        step->address && step->address->count == 2 ? step->address->operands[0] : NULL;
+    const struct place *start = array && array->node->parent->kind == NODE_INDEX ? array->target : NULL;
+    if (elements->is_exact || !start || !start->is_exact || start->parent != elements->parent)
+        return any_value;
+    const struct value *index = step->address->operands[1];
+    struct facts facts = facts_before(step);
+    g_autoptr(GPtrArray) loads = g_ptr_array_new();
+    add_loads(index, loads);
+    FOR_EACH(const struct value *, load, loads) {
+        struct range known = facts_range(&facts, load->place);
+        if (load->place->depth == 0 && load->place->root->storage == STORAGE_LOCAL &&
+            range_narrow(&known, range_of_counter(step->graph, load->place)))
+            facts_set(&facts, load->place, known);
+    }
+    struct range indices = facts_evaluate(&facts, index);
+    int64_t stride = stride_of(array->type->target);
+    return range_between(
+        indices.low > 0 && indices.low < INT32_MAX ? start->offset + (indices.low * stride) : INT64_MIN,
+        indices.high >= 0 && indices.high < INT32_MAX ? start->offset + (indices.high * stride) : INT64_MAX);
+}

@@ -1,6 +1,9 @@
 #include "analysis/callees.h"
 
+#include "analysis/call_targets.h"
+#include "analysis/callbacks.h"
 #include "base/each.h"
+#include "shapes/coroutine.h"
 
 #include <inttypes.h>
 
@@ -27,29 +30,22 @@ static struct step call_of(const struct step *call, struct function *callee)
     return direct;
 }
 
-struct step call_back(const struct step *call, const struct value *function)
+/* What all of them do. With `is_table`, one that blocks is enough, since each is there to be called. */
+static const struct summary *summary_of_targets(const struct step *call, struct targets targets,
+                                                bool is_table, struct question question)
 {
-    return (struct step){.kind = STEP_CALL,
-                         .graph = call->graph,
-                         .node = call->node,
-                         .value = function,
-                         .result = &unknown_type};
-}
-
-/* A table of handlers blocks if one of them does, since each is there to be called. Overrides must all do so.
- */
-static const struct summary *summary_of_targets(const struct step *call, const GPtrArray *targets,
-                                                struct question question)
-{
-    struct program *program = call->graph->program;
     const struct summary *all = NULL;
-    FOR_EACH(struct function *, target, targets) {
+    FOR_EACH(struct function *, target, targets.functions) {
+        struct graph elsewhere = {.arena = call->graph->arena,
+                                  .program = targets.programs ? targets.programs->pdata[target_at]
+                                                              : call->graph->program};
         struct step direct = call_of(call, target);
+        direct.graph = &elsewhere;
         const struct summary *summary = callee_summary(&direct, question);
-        if (call->is_virtual || (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND)) {
+        if (!is_table || (question.topic != TOPIC_BLOCK && question.topic != TOPIC_UNWIND)) {
             if (!summary)
                 return NULL;
-            all = all ? summaries_meet(program->arena, all, summary) : summary;
+            all = all ? summaries_meet(elsewhere.arena, all, summary) : summary;
         } else if (summary && (summary->kinds & topic_effects(question.topic))) {
             return summary;
         }
@@ -62,8 +58,9 @@ const struct summary *table_summary(struct program *program, const struct variab
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     struct graph nowhere = {.arena = program->arena, .program = program};
-    return table->add_initial_functions(table, member, targets)
-               ? summary_of_targets(&(struct step){.kind = STEP_CALL, .graph = &nowhere}, targets, question)
+    return table->add_initial_functions(table, NULL, member, targets)
+               ? summary_of_targets(&(struct step){.kind = STEP_CALL, .graph = &nowhere},
+                                    (struct targets){targets, NULL}, true, question)
                : NULL;
 }
 
@@ -86,13 +83,23 @@ static bool is_asked_of_drivers(struct question question)
                                   question.topic == TOPIC_LOCK;
 }
 
+/* What a plain function does with its callback is asked anew for each of its callers. */
+static bool is_left_to_callers(const struct step *call)
+{
+    const struct place *function = function_called_by(call);
+    return !function || (function->depth == 1 && function->root->storage == STORAGE_PARAMETER &&
+                         !first_coroutine_of(call->graph->program, call->graph->function));
+}
+
 static const struct summary *summary_through_pointer(const struct step *call, struct question question)
 {
-    g_autoptr(GPtrArray) targets = call_targets(call);
-    const struct variable *table =
-        targets->len == 0 && is_asked_of_drivers(question) ? shared_table_of(call) : NULL;
+    const struct targets *own = find_targets(call, OWN_TARGETS);
+    if (own->functions->len > 0 || !is_asked_of_drivers(question) || is_left_to_callers(call))
+        return summary_of_targets(call, *own, true, question);
+    const struct variable *table = shared_table_of(call);
     if (!table)
-        return summary_of_targets(call, targets, question);
+        return unless_placeholder(
+            call, question, summary_of_targets(call, *find_targets(call, POSSIBLE_TARGETS), false, question));
     struct step through_table = *call;
     through_table.name = table->name;
     return unless_placeholder(call, question, linked_summary(&through_table, question));
@@ -120,8 +127,9 @@ const struct summary *callee_summary(const struct step *call, struct question qu
     if (has_model && !step_has_model(call, EFFECT_WEAK))
         return call->model;
     if (!has_model && call->is_virtual)
-        return unless_placeholder(call, question,
-                                  summary_of_targets(call, call->callee->overriders, question));
+        return unless_placeholder(
+            call, question,
+            summary_of_targets(call, (struct targets){call->callee->overriders, NULL}, false, question));
     if (!has_model && is_followed(program, call->callee))
         return summary_of(program, call->callee, question);
     bool is_elsewhere =
@@ -186,39 +194,26 @@ static bool tells_of(const struct summary *summary, enum topic topic)
     return summary && (summary->kinds & topic_effects(topic));
 }
 
-/* To read what a function pointer points to is to call it. */
-static const struct summary *summary_of_callbacks(const struct step *call, struct question question)
-{
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        if (!call->arguments[i]->function &&
-            !(call->arguments[i]->count == 1 && call->arguments[i]->operands[0] &&
-              call->arguments[i]->operands[0]->function))
-            continue;
-        struct step inner = call_back(call, call->arguments[i]);
-        const struct summary *summary = callee_summary(&inner, question);
-        if (tells_of(summary, question.topic) &&
-            first_with(argument_effects(call, TOPIC_ACCESS, i), EFFECT_READ))
-            return summary;
-    }
-    return NULL;
-}
-
-/* What makes an object also runs its destructor, unless it is `new`. */
+/* What makes an object also runs its destructors, unless it is `new`. */
 static const struct summary *summary_of_lifetime(const struct step *call, struct question question,
                                                  const struct facts *facts)
 {
-    const struct value object = {.type = &unknown_type};
-    struct step inner = call_of(call, call->special_member);
-    g_autofree const struct value **arguments = inner.arguments =
-        g_new(const struct value *, inner.argument_count + 1);
-    for (uint32_t i = 0; i <= inner.argument_count; i++)
-        arguments[i] = i > 0 && i <= call->argument_count ? call->arguments[i - 1] : &object;
-    const struct summary *summary = summary_given(&inner, question, facts);
-    if (tells_of(summary, question.topic) || !call->special_member->destructor ||
-        call->node->parent->kind == NODE_NEW)
-        return summary;
-    inner = call_of(call, call->special_member->destructor);
-    return callee_summary(&inner, question);
+    const struct summary *summary = NULL;
+    if (call->special_member) {
+        const struct value object = {.type = &unknown_type};
+        struct step inner = call_of(call, call->special_member);
+        g_autofree const struct value **arguments = inner.arguments =
+            g_new(const struct value *, inner.argument_count + 1);
+        for (uint32_t i = 0; i <= inner.argument_count; i++)
+            arguments[i] = i > 0 && i <= call->argument_count ? call->arguments[i - 1] : &object;
+        summary = summary_given(&inner, question, facts);
+    }
+    const GPtrArray *destructors = call->node->parent->kind == NODE_NEW ? NULL : call->node->destructors;
+    for (guint i = 0; destructors && i < destructors->len && !tells_of(summary, question.topic); i++) {
+        struct step inner = call_of(call, destructors->pdata[i]);
+        summary = callee_summary(&inner, question);
+    }
+    return summary;
 }
 
 const struct summary *summary_of_step(const struct step *step, enum topic topic, const struct facts *facts)
@@ -226,8 +221,9 @@ const struct summary *summary_of_step(const struct step *step, enum topic topic,
     struct question question = {.topic = topic};
     const struct summary *summary = summary_given(step, question, facts);
     if ((topic == TOPIC_BLOCK || topic == TOPIC_UNWIND) && !tells_of(summary, topic)) {
-        const struct summary *hidden = step->special_member ? summary_of_lifetime(step, question, facts)
-                                                            : summary_of_callbacks(step, question);
+        const struct summary *hidden = step->special_member || step->node->destructors
+                                           ? summary_of_lifetime(step, question, facts)
+                                           : summary_of_callbacks(step, question);
         summary = hidden && hidden->kinds ? hidden : summary;
     }
     return summary;

@@ -9,5 +9,3 @@ const struct summary *summary_given(const struct step *call, struct question que
                                     const struct facts *facts);
 /* For a topic about the whole call. It may be that of a callback, a constructor or a destructor. */
 const struct summary *summary_of_step(const struct step *step, enum topic topic, const struct facts *facts);
-/* The call that a callee makes of a function which it is given. */
-struct step call_back(const struct step *call, const struct value *function);

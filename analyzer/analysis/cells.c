@@ -55,7 +55,7 @@ static void merge_accesses_to(struct cell *cell, const struct partition *partiti
     const GPtrArray *accesses = g_hash_table_lookup(partition->accesses, place);
     for (guint i = 0; accesses && i < accesses->len; i++) {
         const struct access *access = accesses->pdata[i];
-        if (offset == ANY_OFFSET || offset >= access->first)
+        if (offset == ANY_OFFSET || range_has(access->offsets, offset))
             merge_access(cell, access);
     }
 }
@@ -94,7 +94,7 @@ static void split_around(const struct collection *collection, struct partition *
 {
     /* A write from some offset on keeps the start of the array. */
     const struct place *rest = access->place;
-    if (access->first > 0 && (access->kinds & EFFECT_WRITE))
+    if (access->offsets.low > 0 && (access->kinds & EFFECT_WRITE))
         list_at(partition->accesses,
                 place_child(collection->graph->places, rest->parent, rest->kind, NULL, 0, rest->type),
                 partition->places);
@@ -141,12 +141,17 @@ static GPtrArray *split_into_cells(const struct collection *collection)
     return cells;
 }
 
-GPtrArray *collect_cells(struct graph *graph, const struct place *object, const struct collection *original)
+GPtrArray *collect_cells(struct graph *graph, const struct place *object, struct copies *copies)
 {
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     g_autoptr(GPtrArray) holders = g_ptr_array_new();
-    struct collection collection = {graph, object, accesses, holders, false, original};
-    collect_accesses(&collection);
+    g_autoptr(GHashTable) views = g_hash_table_new(NULL, NULL);
+    struct collection collection = {graph, object, accesses, holders, false, copies, views, false};
+    do {
+        collection.has_new_pun = false;
+        g_ptr_array_set_size(accesses, 0);
+        collect_accesses(&collection);
+    } while (collection.has_new_pun);
     return split_into_cells(&collection);
 }
 

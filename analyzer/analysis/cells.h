@@ -9,7 +9,7 @@ struct access {
         *site; /* the step to show: `step`, unless that is the end of a loop that fills an array */
     const struct place *place;
     effect_set kinds;
-    int64_t first;              /* the offset below which it leaves an array alone */
+    struct range offsets;       /* of the elements that it can reach, where its index is not a constant */
     const struct place *cursor; /* for EFFECT_PARTLY: the lasting place that picks the element */
     /* For a write, the pointer from which the number is an offset; for a use, the function that is given it.
      */
@@ -22,8 +22,8 @@ struct access {
                            */
 };
 
-/* A scalar, an element with a constant index, all other elements of an array together, or a union that is not
- * used byte by byte. */
+/* A scalar, an element with a constant index, all other elements of an array together, or a union that is
+ * used through several members and not byte by byte. */
 struct cell {
     const struct place *place;
     GPtrArray *accesses; /* in text order, one for each step */
@@ -33,7 +33,5 @@ struct cell {
 /* `object` is a variable, or the target of one. */
 GPtrArray *cells_of(struct graph *graph, const struct place *object);
 effect_set cell_effects(const struct cell *cell, const struct step *step);
-/* The parts of a struct that may be read from the step on. */
-GPtrArray *parts_needed(const struct place *object, const struct step *from);
 /* The whole variable as one cell that any call may read: a bound on its cells that needs no summary. */
 struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable);

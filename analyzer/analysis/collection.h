@@ -7,9 +7,11 @@ struct collection {
     struct graph *graph;
     const struct place *object;
     GPtrArray *accesses;
-    GPtrArray *holders;                /* where the object's address was stored */
-    bool is_with_lambda;               /* one that refers to it has been copied or captured */
-    const struct collection *original; /* of which the object is a copy, or NULL */
+    GPtrArray *holders;    /* where the object's address was stored */
+    bool is_with_lambda;   /* one that refers to it has been copied or captured */
+    struct copies *copies; /* if the object is asked about as the copy of another; else NULL */
+    GHashTable *views;     /* a union -> the one member through which it is used, or "" */
+    bool has_new_pun;      /* a union has turned out to be used through a second member */
 };
 
 /* In accesses.c. */
@@ -20,5 +22,9 @@ struct access *collect_access(struct collection *collection, const struct step *
                               const struct place *place, effect_set kinds);
 /* In copies.c. Puts in place of the load of a whole struct those parts that its copy needs. */
 void refine_copies(struct collection *collection);
+/* Adds the paths of the parts of a struct in the frame that may be read from the step on. `copies` may be
+ * NULL. */
+void add_needed_parts(GPtrArray *paths, const struct place *copy, const struct step *from,
+                      struct copies *copies);
 /* In cells.c. */
-GPtrArray *collect_cells(struct graph *graph, const struct place *object, const struct collection *original);
+GPtrArray *collect_cells(struct graph *graph, const struct place *object, struct copies *copies);

@@ -1,6 +1,7 @@
 #include "analysis/effects.h"
 
 #include "analysis/bounds.h"
+#include "analysis/callbacks.h"
 #include "analysis/callees.h"
 #include "analysis/wrappers.h"
 #include "base/each.h"

@@ -54,8 +54,6 @@ struct clause assumed_clause(const struct step *call, enum topic topic, uint32_t
 bool is_const_argument(const struct step *call, uint32_t argument);
 /* The functions that a call through a pointer may reach; empty unless all are known. In call_targets.c. */
 GPtrArray *call_targets(const struct step *call);
-/* The constant global that such a call takes its pointer from, if another file may define it; else NULL. */
-const struct variable *shared_table_of(const struct step *call);
 /* Whether a try block around it stops a throw, or a setjmp before it in the same poll a longjmp. In
  * summarise.c. */
 bool is_contained(const struct effect *unwinding);

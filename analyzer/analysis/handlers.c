@@ -1,8 +1,9 @@
 #include "analysis/handlers.h"
 
 #include "analysis/unit_search.h"
-#include "analysis/writes.h"
+#include "analysis/uses.h"
 #include "base/each.h"
+#include "shapes/coroutine.h"
 
 static bool is_global(const struct place *place)
 {
@@ -19,35 +20,88 @@ static bool stores_to(const struct step *step, const struct place *global)
     return step->kind == STEP_STORE && is_global(step->place) && may_be_same_object(step->place, global);
 }
 
+static bool lies_behind(const struct place *place, const struct place *pointer)
+{
+    while (place && place->parent && place->kind != PLACE_TARGET)
+        place = place->parent;
+    return place && is_global(place->parent) && may_be_same_object(place->parent, pointer);
+}
+
+static bool follows(const struct step *step, const struct place *pointer)
+{
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        if (lies_behind(argument_target(step, i), pointer))
+            return true;
+    }
+    return lies_behind(step->place, pointer);
+}
+
 /* A function that follows the pointer in a loop may do the whole transfer when it is called. */
 static bool takes_one_element(const struct step *step, const struct place *pointer)
 {
-    const struct place *place = step->place;
-    while (place && place->parent && place->kind != PLACE_TARGET)
-        place = place->parent;
-    return !step->loop && place && is_global(place->parent) && may_be_same_object(place->parent, pointer);
+    return !step->loop && lies_behind(step->place, pointer);
 }
 
-/* The handler shows itself by a volatile count or flag that both functions write. */
+static bool shares_flag(const struct graph *handler, const struct step *store)
+{
+    FOR_EACH(const struct step *, step, store->graph->steps) {
+        if (step->kind == STEP_STORE && is_shared_with_interrupts(step->place) &&
+            find_in_graph(handler, stores_to, step->place))
+            return find_in_graph(handler, takes_one_element, store->place);
+    }
+    return false;
+}
+
+static bool gives_result(const struct step *step, const struct place *object G_GNUC_UNUSED)
+{
+    return step->kind == STEP_RETURN && step->value;
+}
+
+static bool touches_hardware(const struct step *step, const struct place *object G_GNUC_UNUSED)
+{
+    return step->address && step->address->type->target && step->address->type->target->is_volatile;
+}
+
+/*
+ * Nothing calls a handler by name: a vector table finds it, or other code installs it. A function that is
+ * handed data, or that the owner of the buffer hands on, is rather a callback that runs at once.
+ */
+static bool is_run_by_interrupt(const struct use *use, const struct step *store, GHashTable *seen)
+{
+    struct function *function = use->function;
+    if (function == store->graph->function || !g_hash_table_add(seen, function) || is_entry_point(function) ||
+        first_coroutine_of(use->program, function))
+        return false;
+    g_autoptr(GPtrArray) users = uses_of_function(use->program, function);
+    bool is_called = false;
+    bool may_be_callback = function->parameter_count > 0;
+    for (guint i = 0; users && i < users->len; i++) {
+        const struct use *user = users->pdata[i];
+        if (user->node->kind == NODE_CALL && is_run_by_interrupt(user, store, seen))
+            return true;
+        is_called |= user->node->kind == NODE_CALL;
+        may_be_callback |= user->function == store->graph->function;
+    }
+    const struct graph *graph = graph_of(use->program, function);
+    return users && !is_called && !function->owner && !find_in_graph(graph, gives_result, NULL) &&
+           (!function->is_static || users->len > 0) &&
+           (!may_be_callback || find_in_graph(graph, touches_hardware, NULL));
+}
+
 bool starts_transfer(const struct step *store)
 {
     const struct graph *graph = store->graph;
-    g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (is_global(store->place) && step->kind == STEP_STORE && is_shared_with_interrupts(step->place))
-            g_ptr_array_add(flags, (void *)step->place);
-    }
-    g_autoptr(GArray) mentions = flags->len > 0 ? mentions_in_unit(graph->program, store->place) : NULL;
-    for (guint i = 0; mentions && i < mentions->len; i++) {
-        struct function *function = g_array_index(mentions, struct mention, i).function;
-        const struct graph *other = function != graph->function && has_readable_body(function)
-                                        ? graph_of(graph->program, function)
+    g_autoptr(GPtrArray) uses =
+        is_global(store->place) ? visible_uses_of(graph->program, store->place->root) : NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; uses && i < uses->len; i++) {
+        const struct use *use = uses->pdata[i];
+        const struct graph *other = use->function != graph->function && has_readable_body(use->function)
+                                        ? graph_of(use->program, use->function)
                                         : NULL;
-        FOR_EACH(const struct place *, flag, flags) {
-            if (other && find_in_graph(other, stores_to, flag) &&
-                find_in_graph(other, takes_one_element, store->place))
-                return true;
-        }
+        if (other && find_in_graph(other, follows, store->place) &&
+            (shares_flag(other, store) || is_run_by_interrupt(use, store, seen)))
+            return true;
     }
     return false;
 }

@@ -77,7 +77,7 @@ bool is_budget(const struct prologue *prologue)
 GHashTable *reporting_exit(const struct prologue *prologue)
 {
     const struct coroutine *coroutine = prologue->coroutine;
-    if (prologue->writes->len == 0)
+    if (prologue->writes->len == 0 || coroutine->suspensions->len == 0)
         return NULL;
     g_autoptr(GPtrArray) way_out = steps_on_way_out(coroutine->suspensions->pdata[0]);
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);

@@ -34,7 +34,8 @@ static bool releases(const struct tracked *tracked, const struct step *step)
     if (step->argument_count > 0 && !step->name && places_overlap(argument_target(step, 0), tracked->object))
         return true;
     /* What has no declaration may be a macro that does the same, and a guard that adopts the lock will. */
-    if (((step->is_absent && !step->model) || step->special_member) && may_overwrite(step, tracked->object))
+    if (((step->is_absent && !step->model) || step->special_member || step->node->destructors) &&
+        may_overwrite(step, tracked->object))
         return true;
     const GPtrArray *effects = effects_of(step, TOPIC_LOCK);
     FOR_EACH(const struct effect *, effect, effects) {
@@ -45,9 +46,30 @@ static bool releases(const struct tracked *tracked, const struct step *step)
     return false;
 }
 
+static bool has_same_argument(const struct step *a, const struct step *b)
+{
+    return a->argument_count > 0 && b->argument_count > 0 && same_value(a->arguments[0], b->arguments[0]);
+}
+
+/* Where places cannot tell two locks apart, as in `&locks[i]` and `&locks[k]`, their spelling pairs them up.
+ */
+static bool releases_later_lock(const struct tracked *tracked, const struct path *path)
+{
+    const struct step *release = path->step;
+    for (path = path->previous; path && path->previous && !has_same_argument(release, tracked->start);
+         path = path->previous) {
+        const struct effect *effect = has_same_argument(path->step, release)
+                                          ? find_effect(path->step, TOPIC_LOCK, EFFECT_LOCK | EFFECT_UNLOCK)
+                                          : NULL;
+        if (effect)
+            return (effect->kinds & EFFECT_LOCK) && release->model;
+    }
+    return false;
+}
+
 static bool is_released(const struct tracked *tracked, const struct path *path)
 {
-    return releases(tracked, path->step);
+    return releases(tracked, path->step) && !releases_later_lock(tracked, path);
 }
 
 /* Shared exit code and deferred code run before the function returns. */

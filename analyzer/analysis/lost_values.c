@@ -1,5 +1,6 @@
 #include "analysis/lost_values.h"
 
+#include "analysis/forks.h"
 #include "analysis/intent.h"
 #include "analysis/liveness.h"
 #include "analysis/optional_writes.h"
@@ -8,6 +9,7 @@
 
 struct search {
     const struct coroutine *coroutine;
+    const GPtrArray *forks;
     const struct cell *cell;
     const struct prologue *prologue;
     struct liveness *liveness;
@@ -233,6 +235,26 @@ static void update_marks(const struct search *search, struct path *path)
         path->mark = (path->mark % MARK_SAVER) + ((int64_t)step->index * MARK_SAVER);
 }
 
+static enum verdict follow_value(struct path *path, void *data);
+
+/* From its first suspension on, the copy is like the original. */
+static enum verdict follow_into_copy(struct path *path, void *data)
+{
+    answer_as_child(path);
+    return path->step->kind == STEP_SUSPEND ? END_PATH : follow_value(path, data);
+}
+
+static bool is_read_by_copy(struct search *search, const struct path *path)
+{
+    FOR_EACH(const struct step *, fork, search->forks) {
+        if (fork->index == path->step->index && !path->has_resumed)
+            return !survives(search, path) &&
+                   walk_after(
+                       fork, (struct walk){.visit = follow_into_copy, .data = search, .facts = &path->facts});
+    }
+    return false;
+}
+
 static enum verdict follow_value(struct path *path, void *data)
 {
     struct search *search = data;
@@ -255,7 +277,7 @@ static enum verdict follow_value(struct path *path, void *data)
     if (!path->has_resumed && step->kind == STEP_SUSPEND && survives(search, path))
         return END_PATH;
     if (!access)
-        return WALK_ON;
+        return is_read_by_copy(search, path) ? END_WALK : WALK_ON;
     path->mark |= access->kinds & EFFECT_READ ? MARK_USED : 0;
     if (access->cursor)
         path->mark |= MARK_FRESH_ELEMENT;
@@ -320,10 +342,22 @@ static bool is_read_unwritten(struct search *search)
     return walk_after(declaration, (struct walk){.visit = find_read_of_nothing, .data = search});
 }
 
+/* A decoder saves its locals in one place on the way out, and then none of their many writes need be
+ * followed. */
+static bool may_be_lost(const struct search *search)
+{
+    FOR_EACH(const struct step *, suspension, search->coroutine->suspensions) {
+        if (is_live_on_resume(search->liveness, search->cell_number, suspension) &&
+            !is_saved_on_way_out(search->prologue, suspension))
+            return true;
+    }
+    return search->forks->len > 0;
+}
+
 static bool search_cell(struct search *search)
 {
     search->prologue = prologue_of(search->coroutine, search->cell);
-    if (is_budget(search->prologue))
+    if (is_budget(search->prologue) || !may_be_lost(search))
         return false;
     FOR_EACH(const struct access *, access, search->cell->accesses)
         search->is_pointed_to |= access->pointer != NULL;
@@ -342,7 +376,8 @@ static bool search_cell(struct search *search)
 }
 
 /* Leaves out the variables that no callee could make live at a resume, so that none is asked about them. */
-static GPtrArray *cells_to_search(const struct coroutine *coroutine, const GPtrArray *variables)
+static GPtrArray *cells_to_search(const struct coroutine *coroutine, const GPtrArray *variables,
+                                  bool has_forks)
 {
     struct graph *graph = coroutine->graph;
     g_autoptr(GPtrArray) coarse = g_ptr_array_new();
@@ -351,7 +386,7 @@ static GPtrArray *cells_to_search(const struct coroutine *coroutine, const GPtrA
     g_autoptr(Liveness) liveness = liveness_new(graph, coarse, NEEDED_BY_READS);
     GPtrArray *cells = g_ptr_array_new();
     FOR_EACH(const struct cell *, cell, coarse) {
-        if (is_live_on_resume(liveness, cell_at, NULL))
+        if (has_forks || is_live_on_resume(liveness, cell_at, NULL))
             g_ptr_array_extend(cells, cells_of(graph, cell->place), NULL, NULL);
     }
     return cells;
@@ -368,15 +403,17 @@ static GHashTable *find_lost_values(const struct coroutine *coroutine, enum stor
             g_ptr_array_remove_index_fast(variables, i);
     }
     GHashTable *values = arena_table(arena, NULL, NULL);
-    g_autoptr(GPtrArray) cells = cells_to_search(coroutine, variables);
+    const GPtrArray *forks = forks_of(coroutine);
+    g_autoptr(GPtrArray) cells = cells_to_search(coroutine, variables, forks->len > 0);
     g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_USES);
     FOR_EACH(const struct cell *, cell, cells) {
         struct search search = {.coroutine = coroutine,
+                                .forks = forks,
                                 .cell = cell,
                                 .liveness = liveness,
                                 .cell_number = cell_at,
                                 .budget = MAX(STEPS_FOR_ALL_CELLS / cells->len, FEWEST_STEPS)};
-        if (!is_live_on_resume(liveness, cell_at, NULL) || !search_cell(&search))
+        if ((forks->len == 0 && !is_live_on_resume(liveness, cell_at, NULL)) || !search_cell(&search))
             continue;
         struct lost_value *value = g_hash_table_lookup(values, cell->place->root);
         if (!value) {
@@ -393,7 +430,7 @@ static GHashTable *find_lost_values(const struct coroutine *coroutine, enum stor
 
 const struct lost_value *find_lost_value(const struct coroutine *coroutine, const struct variable *variable)
 {
-    if (coroutine->suspensions->len == 0)
+    if (coroutine->suspensions->len + coroutine->marks->len == 0 || !coroutine->graph)
         return NULL;
     GHashTable **values = &coroutine->lost_values[variable->storage];
     if (!*values)
@@ -409,7 +446,7 @@ GHashTable *variables_live_at_points(struct program *program, const struct corou
     g_autoptr(GPtrArray) variables = variables_of(coroutine->function);
     if (!coroutine->graph)
         return by_point;
-    g_autoptr(GPtrArray) cells = cells_to_search(coroutine, variables);
+    g_autoptr(GPtrArray) cells = cells_to_search(coroutine, variables, false);
     g_autoptr(Liveness) liveness = liveness_new(coroutine->graph, cells, NEEDED_BY_READS);
     FOR_EACH(const struct cell *, cell, cells) {
         const struct variable *variable = cell->place->root;

@@ -24,3 +24,5 @@ bool is_blanking(const struct step *write);
 
 /* `path` leads from a write of the cell to a suspension. Whether the next poll starts with the same value. */
 bool is_rebuilt(const struct prologue *prologue, const struct path *path);
+/* Whether the code that the suspension leaves through saves it, whatever led there. */
+bool is_saved_on_way_out(const struct prologue *prologue, const struct step *suspension);

@@ -287,7 +287,9 @@ static bool holds_along(const struct proof *proof, const struct path *path, stru
     return holds_before(proof, &claim);
 }
 
-static bool is_rebuilt_by(const struct proof *proof, const struct step *write, const struct path *path)
+/* With a NULL path, only the way out of the suspension counts. */
+static bool is_rebuilt_by(const struct proof *proof, const struct step *write, const struct step *suspension,
+                          const struct path *path)
 {
     const struct place *local = proof->prologue->cell->place;
     struct sum sum = {0};
@@ -297,14 +299,26 @@ static bool is_rebuilt_by(const struct proof *proof, const struct step *write, c
         sum_add_term(&sum, (struct term){local, false, write->arguments[0], UINT64_MAX});
     expand_locals(proof->graph, &sum, write->index);
     sum_add_term(&sum, (struct term){.place = local, .factor = 1});
-    g_autoptr(GPtrArray) way_out = steps_on_way_out(path->step);
+    /* A fork copies the state as it is. */
+    g_autoptr(GPtrArray) way_out =
+        suspension->kind == STEP_SUSPEND ? steps_on_way_out(suspension) : g_ptr_array_new();
     FOR_EACH(const struct step *, step, way_out) {
         struct claim saved = {.sum = sum};
         enum progress progress = may_save(proof->prologue, step) ? step_back(proof, step, &saved) : REFUTED;
-        if (progress == PROVED || (progress == GOES_ON && holds_along(proof, path, saved)))
+        if (progress == PROVED || (progress == GOES_ON && path && holds_along(proof, path, saved)))
             return true;
     }
-    return holds_along(proof, path, (struct claim){.sum = sum});
+    return path && holds_along(proof, path, (struct claim){.sum = sum});
+}
+
+bool is_saved_on_way_out(const struct prologue *prologue, const struct step *suspension)
+{
+    const struct proof proof = {prologue, suspension->graph, NULL, false};
+    FOR_EACH(const struct step *, write, prologue->writes) {
+        if (is_rebuilt_by(&proof, write, suspension, NULL))
+            return true;
+    }
+    return false;
 }
 
 static bool gives_zeros(const struct step *store)
@@ -347,7 +361,7 @@ bool is_rebuilt(const struct prologue *prologue, const struct path *path)
                           write->kind == STEP_STORE &&
                               value_mentions(write->value, prologue->cell->place->root)};
     for (guint i = prologue->writes->len; i-- > 0;) {
-        if (is_rebuilt_by(&proof, prologue->writes->pdata[i], path))
+        if (is_rebuilt_by(&proof, prologue->writes->pdata[i], path->step, path))
             return true;
     }
     /* `before = x; ...; x = before;` leaves no more behind than a poll that never wrote it. */

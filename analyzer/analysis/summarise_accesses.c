@@ -1,4 +1,5 @@
 /* Works out what a function reads and writes of its caller's memory. */
+#include "analysis/collection.h"
 #include "analysis/escape.h"
 #include "analysis/liveness.h"
 #include "analysis/optional_writes.h"
@@ -193,7 +194,9 @@ void summarise_copy(const struct summary_draft *draft)
     struct graph *graph = draft->graph;
     const struct place *parameter = place_of_parameter(
         graph->places, (uint32_t)g_ascii_strtoull(draft->question.subject + 1, NULL, 10) - 1);
-    g_autoptr(GPtrArray) parts = parameter ? parts_needed(parameter, graph->entry) : g_ptr_array_new();
-    FOR_EACH(const struct place *, part, parts)
-        summary_add(graph->arena, draft->summary, clause_of(EFFECT_READ, path_in_copy(graph, part)));
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    if (parameter)
+        add_needed_parts(paths, parameter, graph->entry, NULL);
+    FOR_EACH(const char *, path, paths)
+        summary_add(graph->arena, draft->summary, clause_of(EFFECT_READ, path));
 }

@@ -76,10 +76,10 @@ const char *path_in_callee(const struct step *call, uint32_t argument, const str
     return arena_string(call->graph->arena, path->str);
 }
 
-const char *path_in_copy(const struct graph *graph, const struct place *place)
+const char *path_in_copy(const struct graph *graph, const struct place *part, const struct place *copy)
 {
     g_autoptr(GString) path = g_string_new("$1");
-    append_selectors(graph, path, place, 0);
+    append_selectors(graph, path, part, copy->depth);
     return arena_string(graph->arena, path->str);
 }
 

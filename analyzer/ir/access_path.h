@@ -18,7 +18,6 @@ const struct place *place_in_caller(const struct step *call, const char *path, u
 /* The inverse of path_of_place. */
 const struct place *place_at_path(const struct graph *graph, const char *path);
 
-/* For a struct that is passed by value: the path of a part of the parameter, and that part of what the caller
- * loads. */
-const char *path_in_copy(const struct graph *graph, const struct place *place);
+/* For a struct that is copied: the path of a part of the copy, and that part of what is loaded. */
+const char *path_in_copy(const struct graph *graph, const struct place *part, const struct place *copy);
 const struct place *place_in_copy(const struct step *load, const char *path);

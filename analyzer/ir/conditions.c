@@ -1,19 +1,10 @@
 /* Finds the branches that go by the same thing, though it is no single place or is spelled in several ways.
  */
+#include "ir/conditions.h"
 #include "base/each.h"
-#include "ir/facts.h"
 #include "ir/program.h"
-#include "ir/sum.h"
 
 enum { MOST_EXCLUSIONS = 62, DEEPEST_QUERY = 4 };
-
-/* A branch on `sum operation 0`. */
-struct comparison {
-    const struct step *branch;
-    struct sum sum;
-    enum operation operation;
-    struct condition *condition;
-};
 
 static guint value_hash(const struct value *value)
 {
@@ -25,19 +16,17 @@ static guint value_hash(const struct value *value)
     return hash;
 }
 
-static guint comparison_hash(gconstpointer key)
+static guint quantity_hash(gconstpointer key)
 {
-    const struct sum *sum = &((const struct comparison *)key)->sum;
+    const struct sum *sum = key;
     guint hash = 0;
     for (uint32_t i = 0; i < sum->count; i++)
         hash += g_direct_hash(sum->terms[i].place) + value_hash(sum->terms[i].value);
     return hash;
 }
 
-static gboolean same_quantity(gconstpointer left, gconstpointer right)
+static gboolean same_quantity(gconstpointer a, gconstpointer b)
 {
-    const struct sum *a = &((const struct comparison *)left)->sum;
-    const struct sum *b = &((const struct comparison *)right)->sum;
     return sums_cancel(a, b, UINT64_MAX) || sums_cancel(a, b, 1);
 }
 
@@ -50,18 +39,36 @@ static void add_side(struct sum *sum, const struct value *side, uint64_t factor)
         sum_add_value(sum, side, factor);
 }
 
-/* Gives each edge of the branch its values of the quantity, which is the first comparison's sum without its
- * constant. */
-static void join_condition(struct graph *graph, const struct comparison *comparison,
-                           const struct comparison *first)
+static struct condition *condition_new(struct arena *arena)
 {
-    bool is_mirrored = !sums_cancel(&comparison->sum, &first->sum, UINT64_MAX);
-    enum operation operation = is_mirrored ? mirrored(comparison->operation) : comparison->operation;
-    uint64_t constant = is_mirrored ? comparison->sum.constant : 0 - comparison->sum.constant;
-    FOR_EACH_EDGE(edge, comparison->branch)
-        edge->values =
-            passing_values(edge->kind == EDGE_TRUE ? operation : negated(operation), (int64_t)constant);
-    g_hash_table_insert(graph->conditions, (void *)comparison->branch->value, first->condition);
+    struct condition *condition = ARENA_NEW(arena, struct condition);
+    condition->truth = (struct place){.type = &unknown_type, .is_in_frame = true};
+    condition->operands = arena_list(arena);
+    return condition;
+}
+
+/* Such a quantity is counted in halves, so that the odd numbers stand for what lies between two whole ones.
+ */
+static bool has_float(const struct sum *sum)
+{
+    for (uint32_t i = 0; i < sum->count; i++) {
+        if ((sum->terms[i].place ? sum->terms[i].place->type : sum->terms[i].value->type)->is_float)
+            return true;
+    }
+    return false;
+}
+
+/* Gives each edge of a branch on `sum operation 0` its values of the condition's quantity. */
+static void join_condition(const struct step *branch, const struct sum *sum, struct condition *condition)
+{
+    enum operation operation = is_comparison(branch->value) ? branch->value->operation : OPERATION_NOT_EQUAL;
+    bool is_mirrored = !sums_cancel(sum, condition->sum, UINT64_MAX);
+    operation = is_mirrored ? mirrored(operation) : operation;
+    int64_t constant = (int64_t)(is_mirrored ? sum->constant : 0 - sum->constant);
+    constant = has_float(sum) && ABS(constant / 2) < INT32_MAX ? 2 * constant : constant;
+    FOR_EACH_EDGE(edge, branch)
+        edge->values = passing_values(edge->kind == EDGE_TRUE ? operation : negated(operation), constant);
+    g_hash_table_insert(branch->graph->conditions, (void *)branch->value, condition);
 }
 
 static bool is_query(const struct program *program, const struct node *call, unsigned depth);
@@ -148,7 +155,7 @@ static bool add_inputs_of(struct condition *condition, const struct value *test)
     return is_steady;
 }
 
-static void note_condition(struct graph *graph, const struct step *branch, GHashTable *firsts,
+static void note_condition(struct graph *graph, const struct step *branch, GHashTable *by_quantity,
                            GPtrArray *results)
 {
     const struct value *test = branch->value;
@@ -162,29 +169,74 @@ static void note_condition(struct graph *graph, const struct step *branch, GHash
     /* The value of `n--` is worked out from what n holds afterwards. */
     if (left->operation == OPERATION_ADD && left->count == 2 && left->operands[0]->assigned)
         g_hash_table_add(graph->tested, (void *)left->operands[0]->place);
-    struct comparison comparison = {
-        branch, {0}, is_comparison(test) ? test->operation : OPERATION_NOT_EQUAL, NULL};
-    add_side(&comparison.sum, left->kind == VALUE_RESULT ? first_asking(results, left) : left, 1);
+    struct sum sum = {0};
+    add_side(&sum, left->kind == VALUE_RESULT ? first_asking(results, left) : left, 1);
     if (left != test)
-        add_side(&comparison.sum, test->operands[1], UINT64_MAX);
-    struct comparison *first = g_hash_table_lookup(firsts, &comparison);
-    if (!first) {
-        g_hash_table_add(firsts, g_memdup2(&comparison, sizeof comparison));
+        add_side(&sum, test->operands[1], UINT64_MAX);
+    struct condition *earlier = g_hash_table_lookup(by_quantity, &sum);
+    struct condition *condition = earlier ? earlier : condition_new(graph->arena);
+    if (sum.count == 0 || sum.is_lost || !add_inputs_of(condition, test))
         return;
+    if (earlier) {
+        g_hash_table_add(graph->tested, &condition->truth);
+    } else {
+        condition->sum = ARENA_NEW(graph->arena, struct sum);
+        /* `0 != (f & 1)` is about `f & 1`. */
+        sum_add(condition->sum, &sum, (int64_t)sum.terms[0].factor < 0 ? UINT64_MAX : 1);
+        g_hash_table_insert(by_quantity, condition->sum, condition);
     }
-    if (!first->condition) {
-        const struct term *term = &first->sum.terms[0];
-        first->condition = ARENA_NEW(graph->arena, struct condition);
-        *first->condition =
-            (struct condition){{.type = &unknown_type, .is_in_frame = true},
-                               first->sum.count == 1 && term->factor == 1 ? term->value : NULL,
-                               arena_list(graph->arena)};
+    join_condition(branch, &sum, condition);
+}
+
+static bool is_set_to_constant(struct graph *graph, const struct place *place)
+{
+    const GPtrArray *steps = steps_of_root(graph, place->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->kind == STEP_STORE && step->place == place && is_constant(step->value, NULL))
+            return true;
     }
-    if (first->sum.count > 0 && add_inputs_of(first->condition, test) &&
-        add_inputs_of(first->condition, first->branch->value)) {
-        join_condition(graph, first, first);
-        join_condition(graph, &comparison, first);
-        g_hash_table_add(graph->tested, &first->condition->truth);
+    return false;
+}
+
+/* The bits of each place that one condition reads, and that a second reads too. */
+struct overlap {
+    int64_t once, twice;
+};
+
+/* A condition is worth tracking where something else is known of each of its terms. */
+static void relate_conditions(struct graph *graph, GHashTable *by_quantity, GHashTable *by_place)
+{
+    g_autoptr(GHashTable) overlaps = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GList) conditions = g_hash_table_get_values(by_quantity);
+    for (const GList *link = conditions; link; link = link->next) {
+        const struct sum *sum = ((const struct condition *)link->data)->sum;
+        for (uint32_t i = 0; i < sum->count; i++) {
+            int64_t mask = 0;
+            const struct place *place = masked_place(&sum->terms[i], &mask);
+            struct overlap *overlap = g_hash_table_lookup(overlaps, place);
+            if (!overlap)
+                g_hash_table_insert(overlaps, (void *)place, overlap = g_new0(struct overlap, 1));
+            overlap->twice |= g_hash_table_contains(by_place, place) ? mask : overlap->once & mask;
+            overlap->once |= mask;
+        }
+    }
+    for (const GList *link = conditions; link; link = link->next) {
+        struct condition *condition = link->data;
+        condition->is_related = !has_float(condition->sum);
+        for (uint32_t i = 0; condition->is_related && i < condition->sum->count; i++) {
+            int64_t mask = 0;
+            const struct place *place = masked_place(&condition->sum->terms[i], &mask);
+            const struct overlap *overlap = g_hash_table_lookup(overlaps, place);
+            bool is_mask_tested_twice =
+                mask != INT64_MAX && g_hash_table_contains(graph->tested, &condition->truth);
+            condition->is_related = place && place->is_exact &&
+                                    ((overlap->twice & mask) || is_mask_tested_twice ||
+                                     (condition->sum->count > 1 && is_set_to_constant(graph, place)));
+        }
+        for (guint i = 0; condition->is_related && i < condition->operands->len; i++)
+            g_hash_table_add(graph->tested, condition->operands->pdata[i]);
+        if (condition->is_related)
+            g_hash_table_add(graph->tested, &condition->truth);
     }
 }
 
@@ -285,17 +337,21 @@ static void note_exclusions(struct graph *graph, const struct place *place, cons
     }
     if (count + has_switch < 2)
         return;
-    struct condition *exclusions = ARENA_NEW(graph->arena, struct condition);
-    *exclusions = (struct condition){
-        {.type = &unknown_type, .is_in_frame = place->is_in_frame}, NULL, arena_list(graph->arena)};
+    struct condition *exclusions = condition_new(graph->arena);
+    exclusions->truth.is_in_frame = place->is_in_frame;
     g_ptr_array_add(exclusions->operands, (void *)place);
     FOR_EACH(struct step *, branch, branches)
         branch->exclusions = &exclusions->truth;
 }
 
+static gboolean is_untracked(void *test G_GNUC_UNUSED, void *condition, void *tested)
+{
+    return !g_hash_table_contains(tested, &((const struct condition *)condition)->truth);
+}
+
 void find_conditions(struct graph *graph)
 {
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(comparison_hash, same_quantity, g_free, NULL);
+    g_autoptr(GHashTable) by_quantity = g_hash_table_new(quantity_hash, same_quantity);
     g_autoptr(GHashTable) by_place =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) results = g_ptr_array_new();
@@ -316,8 +372,10 @@ void find_conditions(struct graph *graph)
         if (place)
             g_ptr_array_add(g_hash_table_lookup(by_place, place), branch);
         else if (is_two_way(branch))
-            note_condition(graph, branch, firsts, results);
+            note_condition(graph, branch, by_quantity, results);
     }
+    relate_conditions(graph, by_quantity, by_place);
+    g_hash_table_foreach_remove(graph->conditions, is_untracked, graph->tested);
     GHashTableIter places;
     g_hash_table_iter_init(&places, by_place);
     for (void *place, *tests; g_hash_table_iter_next(&places, &place, &tests);) {

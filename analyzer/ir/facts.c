@@ -1,6 +1,8 @@
 #include "ir/facts.h"
 
 #include "base/each.h"
+#include "ir/conditions.h"
+#include "ir/program.h"
 
 #include <string.h>
 
@@ -60,7 +62,8 @@ static struct test test_of(const struct value *condition)
         test.constant -= tested->operation == OPERATION_ADD ? offset : -offset;
         tested = tested->operands[0];
     }
-    test.place = trackable_place(tested);
+    /* Between two whole numbers a float has other values, so conditions.c sees to its tests. */
+    test.place = tested && !tested->type->is_float ? trackable_place(tested) : NULL;
     return test;
 }
 
@@ -291,17 +294,39 @@ static bool is_followed(const struct facts *facts, const struct graph *graph, co
     return place && (place == facts->pinned || g_hash_table_contains(graph->tested, place));
 }
 
+/* After `p = c ? &a : &b`, a store through p may change either. */
+static void forget_chosen(struct facts *facts, const struct step *store)
+{
+    const struct variable *pointer = store->place->root;
+    const GPtrArray *steps = steps_of_root(store->graph, pointer);
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->kind == STEP_STORE && step->place && step->place->root == pointer &&
+            step->place->depth == 0)
+            add_targets(step->value, targets);
+    }
+    FOR_EACH(const struct place *, target, targets)
+        forget_changed(facts, target->is_in_frame ? target : NULL);
+}
+
 /*
- * A call is taken to change only what it is given, and the global in `failed = 0; check(); if (failed)`.
- * Where that is wrong, a path is missed, not invented.
+ * A call is taken to change only what it is given, the globals that it is seen to assign, and the one in
+ * `failed = 0; check(); if (failed)`. Where that is wrong, a path is missed, not invented.
  */
 void facts_apply_step(struct facts *facts, const struct step *step)
 {
     for (uint32_t i = facts->count; step->kind == STEP_CALL && i-- > 0;) {
+        const struct place *place = facts->list[i].place;
         facts->list[i].has_passed_call = true;
-        if (facts->list[i].is_for_callees)
+        if (facts->list[i].is_for_callees ||
+            (place->root && place->root->storage == STORAGE_GLOBAL && place->depth == 0 &&
+             place != facts->pinned && !step->model &&
+             g_hash_table_contains(globals_assigned_by(step->graph->program, step->callee), place->root)))
             forget(facts, i);
     }
+    if (facts->count > 0 && step->kind == STEP_STORE && step->place && step->place->indirections == 1 &&
+        step->place->root->storage == STORAGE_LOCAL)
+        forget_chosen(facts, step);
     for (uint32_t i = 0; facts->count > 0 && i < step->argument_count; i++)
         forget_changed(facts, step->is_query ? NULL : step->arguments[i]->target);
     if (step->kind != STEP_STORE && step->kind != STEP_DECLARE && step->kind != STEP_POLL)
@@ -321,7 +346,7 @@ static bool pass_test(struct facts *facts, const struct graph *graph, const stru
                       struct range passing)
 {
     struct range range = facts_range(facts, place);
-    if (!range_narrow(&range, passing))
+    if (!range_narrow(&range, passing) || (place && !facts_allow(facts, place, range)))
         return false;
     if (is_followed(facts, graph, place))
         facts_set(facts, place, range);
@@ -361,13 +386,17 @@ static bool take_condition(struct facts *facts, const struct edge *edge)
     struct range value = facts_evaluate(facts, condition);
     if (!narrow(&value, is_true ? OPERATION_NOT_EQUAL : OPERATION_EQUAL, 0))
         return false;
-    const struct condition *repeated = g_hash_table_lookup(graph->conditions, condition);
-    if (repeated) {
-        struct range passing = edge->values;
-        return range_narrow(&passing, facts_evaluate(&(struct facts){0}, repeated->term)) &&
-               pass_test(facts, graph, &repeated->truth, passing);
-    }
-    return pass_test(facts, graph, test_of(condition).place, values_on(edge));
+    const struct condition *tested = g_hash_table_lookup(graph->conditions, condition);
+    if (!tested)
+        return pass_test(facts, graph, test_of(condition).place, values_on(edge));
+    const struct term *term = &tested->sum->terms[0];
+    struct range passing = edge->values;
+    return range_narrow(&passing,
+                        facts_evaluate(&(struct facts){0}, tested->sum->count == 1 && term->factor == 1 &&
+                                                                   term->value && !term->value->type->is_float
+                                                               ? term->value
+                                                               : NULL)) &&
+           pass_test(facts, graph, &tested->truth, passing);
 }
 
 static bool take_case(struct facts *facts, const struct edge *edge)

@@ -3,7 +3,7 @@
 
 #include "ir/graph.h"
 
-enum { MOST_FACTS = 8 };
+enum { MOST_FACTS = 16 };
 
 struct facts {
     uint32_t count;
@@ -19,12 +19,12 @@ struct facts {
     } list[MOST_FACTS];
 };
 
-/* A quantity that is tested more than once, as `a - b` is by `a < b` and `b <= a`. It is tracked like a
- * place. */
+/* A quantity that is tested, as `a - b` is by `a < b` and `b <= a`. It is tracked like a place. */
 struct condition {
-    struct place truth;       /* it has no root */
-    const struct value *term; /* the quantity, if it is one expression; else NULL */
-    GPtrArray *operands;      /* the places that it reads */
+    struct place truth;  /* it has no root */
+    struct sum *sum;     /* the quantity, but for its constant */
+    GPtrArray *operands; /* the places that it reads */
+    bool is_related;     /* other facts may bear on it, since they are about the same places */
 };
 
 enum operation negated(enum operation comparison);
@@ -34,8 +34,6 @@ struct range passing_values(enum operation comparison, int64_t constant);
 
 /* Fills the graph's `tested`, `steady` and `conditions`. */
 void find_tested_places(struct graph *graph);
-/* Its part for tests of more than one place, or with several constants. In conditions.c. */
-void find_conditions(struct graph *graph);
 /* The values of the tested place that lead along a true or false edge. */
 struct range values_on(const struct edge *edge);
 /* The place whose value a branch compares with a constant, or a return gives; or NULL. */

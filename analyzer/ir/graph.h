@@ -81,7 +81,7 @@ struct step {
 
     const char *name;
     struct function *callee;         /* where a declaration was seen */
-    struct function *special_member; /* the constructor or destructor that the call runs, or NULL */
+    struct function *special_member; /* the constructor that the call runs, or NULL */
     const struct summary *model;     /* or NULL */
     const struct type *result;
     const struct value **arguments;

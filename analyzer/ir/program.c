@@ -67,6 +67,27 @@ struct function *visible_callee(const struct node *call)
     return call->kind == NODE_CALL && has_readable_body(call->function) ? call->function : NULL;
 }
 
+GHashTable *globals_assigned_by(struct program *program, struct function *function)
+{
+    struct lowered *lowered = lowered_of(program, function);
+    if (lowered->assigned_globals)
+        return lowered->assigned_globals;
+    GHashTable *globals = lowered->assigned_globals = arena_table(program->arena, NULL, NULL);
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(reached, function);
+    FOR_EACH(struct function *, callee, reached) {
+        const struct node *body = callee && !callee->is_library ? function_body(callee) : NULL;
+        FOR_EACH_NODE(node, body) {
+            if (node->kind == NODE_ASSIGN && node->children[0]->kind == NODE_VARIABLE)
+                g_hash_table_add(globals, node->children[0]->variable);
+            else if (node->kind == NODE_CALL && g_hash_table_add(seen, node->function))
+                g_ptr_array_add(reached, node->function);
+        }
+    }
+    return globals;
+}
+
 struct function *function_elsewhere(struct program *program, const char *name, struct program **owner)
 {
     g_autoptr(GPtrArray) others = program->solver ? program->solver->find_definers(program, name) : NULL;

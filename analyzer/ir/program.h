@@ -25,6 +25,7 @@ struct lowered {
     struct places *places;
     struct graph *graph;
     GPtrArray *coroutines;
+    GHashTable *assigned_globals;
 };
 
 /* `model_lines` are the config's, and may be NULL. */
@@ -41,6 +42,8 @@ bool is_entry_point(const struct function *function);
 bool has_readable_body(struct function *function);
 /* The function that a call names, if its whole body can be read; else NULL. */
 struct function *visible_callee(const struct node *call);
+/* Those that it, or what it calls in the unit, assigns as a whole. `function` may be NULL. */
+GHashTable *globals_assigned_by(struct program *program, struct function *function);
 /* The one definition that the project's other files have, if it can be read. `owner` may be NULL. */
 struct function *function_elsewhere(struct program *program, const char *name, struct program **owner);
 /* A method of a record, or the C function RECORD_name; NULL if there is none with a body. */

@@ -1,11 +1,15 @@
 #include "ir/sum.h"
 
+bool same_term(const struct term *a, const struct term *b)
+{
+    return a->place == b->place && a->is_address == b->is_address && same_value(a->value, b->value);
+}
+
 void sum_add_term(struct sum *sum, struct term term)
 {
     for (uint32_t i = 0; i < sum->count; i++) {
         struct term *known = &sum->terms[i];
-        if (known->place != term.place || known->is_address != term.is_address ||
-            !same_value(known->value, term.value))
+        if (!same_term(known, &term))
             continue;
         known->factor += term.factor;
         if (known->factor == 0)

@@ -15,11 +15,13 @@ struct term {
 
 struct sum {
     uint64_t constant; /* it wraps, as the program's own numbers may */
-    uint32_t count;
     struct term terms[MOST_TERMS];
+    uint32_t count;
     bool is_lost; /* it has grown too long, or depends on something unknown */
 };
 
+/* Their factors may differ. */
+bool same_term(const struct term *a, const struct term *b);
 void sum_add_term(struct sum *sum, struct term term);
 /* `value` may be NULL. */
 void sum_add_value(struct sum *sum, const struct value *value, uint64_t factor);

@@ -1,6 +1,6 @@
 /* Picks the places that are worth keeping facts about, and those whose facts outlast a suspension. */
 #include "base/each.h"
-#include "ir/facts.h"
+#include "ir/conditions.h"
 
 struct history {
     GPtrArray *writes;

@@ -22,6 +22,7 @@ struct type {
     bool is_const;
     bool is_volatile;
     bool is_unsigned;
+    bool is_float;
     bool is_union;
     bool is_stand_in; /* its declaration is absent, so its kind is TYPE_UNKNOWN */
     bool is_class;    /* a C++ record, whose constructors and operators are calls */
@@ -45,9 +46,10 @@ struct variable {
     bool has_cleanup;         /* the cleanup attribute */
     bool has_destructor;      /* a C++ local whose end runs code */
 
-    /* For a global or static; may be NULL. Adds the functions that it, or that member of it, starts out
-     * pointing to. False if its definition is out of sight. */
-    bool (*add_initial_functions)(const struct variable *variable, const char *member, GPtrArray *functions);
+    /* For a global or static; may be NULL. Adds the functions that it starts out pointing to: all, those in a
+     * member of that name, or in that member of such a record. False if its definition is out of sight. */
+    bool (*add_initial_functions)(const struct variable *variable, const char *record, const char *member,
+                                  GPtrArray *functions);
     void *origin; /* the front end's own */
 };
 
@@ -162,7 +164,9 @@ struct node {
     const struct type *type; /* of an expression; never NULL */
     struct variable *variable;
     struct function *function;
-    struct function *special_member; /* the constructor that a call runs, or the destructor for `delete` */
+    struct function *special_member; /* the constructor that a call runs */
+    GPtrArray
+        *destructors; /* of what a call makes or deletes, with those of its members and bases; or NULL */
     int64_t value;
     uint32_t index; /* its place among its parent's children */
 };

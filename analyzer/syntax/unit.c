@@ -95,6 +95,16 @@ const struct record *unit_record(struct unit *unit, const char *name)
     return record || !unit->read_record ? record : unit->read_record(unit, name);
 }
 
+const GPtrArray *unit_globals(struct unit *unit)
+{
+    if (!unit->globals) {
+        unit->globals = arena_list(unit->arena);
+        if (unit->read_globals && unit->origin)
+            unit->read_globals(unit);
+    }
+    return unit->globals;
+}
+
 const struct field *record_field(const struct record *record, const char *name)
 {
     FOR_EACH(const struct field *, field, record->fields) {

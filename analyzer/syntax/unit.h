@@ -14,7 +14,7 @@ struct function {
     const struct type *result;
     struct variable **parameters; /* a method's `self` comes first */
     uint32_t parameter_count;
-    struct function *destructor; /* for a constructor: the one that its class declares, or NULL */
+    struct function *pattern; /* the template that it is, or is an instance of; or NULL */
     GPtrArray *
         overriders; /* for a virtual method that is called: itself unless it is pure, and those in the unit */
     bool is_method; /* it has `self` */
@@ -82,6 +82,8 @@ typedef struct unit {
     GPtrArray *problems;
     GHashTable *records; /* name -> struct record; read through unit_record() */
     struct record *(*read_record)(struct unit *unit, const char *name);
+    GPtrArray *globals; /* read through unit_globals() */
+    void (*read_globals)(struct unit *unit);
     void *origin; /* the front end's own */
 
     /* What choosing other configurations starts from. */
@@ -127,4 +129,6 @@ bool has_poll_signature(const struct function *function);
 /* That of the reference header or SafeC: a future and a context give a status. */
 bool has_future_poll_signature(const struct function *function);
 const struct record *unit_record(struct unit *unit, const char *name);
+/* A NODE_DECLARE with no children for each global that a file of the project defines. Empty in SafeC. */
+const GPtrArray *unit_globals(struct unit *unit);
 const struct field *record_field(const struct record *record, const char *name);

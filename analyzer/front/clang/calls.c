@@ -160,6 +160,7 @@ struct node *read_call(struct body *body, CXCursor cursor)
     bool is_operator = is_operator_call(call->function, first, clang_Cursor_getArgument(cursor, 0));
     if (declaration.kind == CXCursor_Constructor) {
         call->special_member = g_steal_pointer(&call->function);
+        call->destructors = read_destructors(reader, clang_getCursorType(cursor));
         g_ptr_array_add(parts, NULL);
     } else if (is_operator || !clang_isExpression(first.kind)) {
         g_ptr_array_add(parts, NULL);

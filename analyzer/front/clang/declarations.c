@@ -147,18 +147,6 @@ static const char *title_of(struct reader *reader, const struct function *functi
     return plain;
 }
 
-struct function *destructor_in(struct reader *reader, CXCursor record)
-{
-    if (!is_record_kind(record.kind) || is_foreign(reader, clang_getCursorLocation(record)))
-        return NULL;
-    g_autoptr(GArray) members = child_cursors(record);
-    for (guint i = 0; i < members->len; i++) {
-        if (CURSOR_AT(members, i).kind == CXCursor_Destructor)
-            return read_function(reader, CURSOR_AT(members, i));
-    }
-    return NULL;
-}
-
 struct function *read_function(struct reader *reader, CXCursor declaration)
 {
     bool is_lambda = declaration.kind == CXCursor_LambdaExpr;
@@ -193,7 +181,10 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
         function->title = title_of(reader, function, is_from_macro(location));
     }
     read_parameters(reader, function, cursor);
-    if (cursor.kind == CXCursor_Constructor)
-        function->destructor = destructor_in(reader, clang_getCursorSemanticParent(cursor));
+    CXCursor pattern =
+        cursor.kind == CXCursor_FunctionTemplate ? cursor : clang_getSpecializedCursorTemplate(cursor);
+    if (is_function_kind(pattern.kind) && !is_foreign(reader, clang_getCursorLocation(pattern)) &&
+        (!is_defined || cursor.kind == CXCursor_FunctionTemplate))
+        function->pattern = read_function(reader, pattern);
     return function;
 }

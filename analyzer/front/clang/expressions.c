@@ -348,8 +348,7 @@ static struct node *read_delete(struct body *body, CXCursor cursor)
     struct node *node = with_last_operand(body, NODE_CALL, cursor);
     node->name = "operator delete";
     CXType pointer = clang_getCanonicalType(clang_getCursorType(last_expression_child(cursor)));
-    node->special_member =
-        destructor_in(body->reader, clang_getTypeDeclaration(clang_getPointeeType(pointer)));
+    node->destructors = read_destructors(body->reader, clang_getPointeeType(pointer));
     node_set_children(body->reader->arena, node, (struct node *[]){NULL, node_child(node, 0)},
                       node->count + 1);
     return node;

@@ -1,12 +1,13 @@
 /* The functions that a global's initialiser names, which are where calls through it lead. */
 #include "front/clang/initialisers.h"
 
+#include "base/each.h"
 #include "front/clang/reader.h"
 #include "front/clang/top_level.h"
 
 struct search {
     struct reader *reader;
-    const char *member; /* NULL for all */
+    const char *record, *member; /* NULL for all */
     GPtrArray *functions;
 };
 
@@ -38,17 +39,19 @@ static void search_initialiser(struct search *search, CXCursor cursor)
         }
         const struct field *field =
             record && position < record->fields->len ? record->fields->pdata[position] : NULL;
-        if (!field || g_strcmp0(field->name, search->member) != 0)
+        if (!field || g_strcmp0(field->name, search->member) != 0 ||
+            (search->record && !g_str_equal(record->name, search->record)))
             search_initialiser(search, child);
         else if (add_function_named(child, cursor, search) == CXChildVisit_Recurse)
             clang_visitChildren(child, add_function_named, search);
     }
 }
 
-bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions)
+bool add_initial_functions(const struct variable *variable, const char *record, const char *member,
+                           GPtrArray *functions)
 {
     const struct definition *declaration = variable->origin;
-    struct search search = {declaration->reader, member, functions};
+    struct search search = {declaration->reader, record, member, functions};
     CXCursor definition = clang_getCursorDefinition(declaration->cursor);
     if (member)
         search_initialiser(&search, definition);
@@ -57,25 +60,36 @@ bool add_initial_functions(const struct variable *variable, const char *member, 
     return variable->file || !clang_Cursor_isNull(definition);
 }
 
-struct lookup {
-    struct reader *reader;
-    const char *name;
-    struct variable *found;
-};
-
-static enum CXChildVisitResult find_global(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+/* To libclang, C's `int count;` is no definition. */
+static enum CXChildVisitResult list_global(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
-    struct lookup *lookup = data;
-    if (cursor.kind == CXCursor_VarDecl && clang_isCursorDefinition(cursor) &&
-        g_str_equal(keep_string(lookup->reader, clang_getCursorSpelling(cursor)), lookup->name))
-        lookup->found = read_variable(lookup->reader, cursor);
-    return lookup->found ? CXChildVisit_Break : CXChildVisit_Continue;
+    struct reader *reader = data;
+    bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
+    bool is_definition =
+        cursor.kind == CXCursor_VarDecl &&
+        (clang_isCursorDefinition(cursor) || clang_Cursor_getStorageClass(cursor) != CX_SC_Extern);
+    if ((!is_scope && !is_definition) || is_foreign(reader, clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (is_scope)
+        return CXChildVisit_Recurse;
+    struct node *definition = node_new(reader->arena, NODE_DECLARE, (struct span){0});
+    definition->variable = read_variable(reader, cursor);
+    g_ptr_array_add(reader->unit->globals, definition);
+    return CXChildVisit_Continue;
+}
+
+void read_globals(struct unit *unit)
+{
+    struct reader *reader = unit->origin;
+    visit_declarations(reader->parsed, list_global, reader);
 }
 
 struct variable *c_read_global(struct unit *unit, const char *name)
 {
-    struct lookup lookup = {unit->origin, name, NULL};
-    if (unit->language != LANGUAGE_SAFEC && lookup.reader)
-        visit_declarations(lookup.reader->parsed, find_global, &lookup);
-    return lookup.found;
+    const GPtrArray *globals = unit_globals(unit);
+    FOR_EACH(const struct node *, definition, globals) {
+        if (g_str_equal(definition->variable->name, name))
+            return definition->variable;
+    }
+    return NULL;
 }

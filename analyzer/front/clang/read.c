@@ -126,6 +126,7 @@ void c_read_unit(const struct parse *parse, const struct project_view *project, 
                                       project->macro_traits, project->data);
     unit->origin = reader;
     unit->read_record = read_record;
+    unit->read_globals = read_globals;
     unit->macro_traits = macro_traits;
     unit->outside_macro = outside_macro;
     visit_declarations(parsed, find_functions, reader);

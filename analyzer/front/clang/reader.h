@@ -77,15 +77,19 @@ const struct type *read_type(struct reader *reader, CXType written);
 const struct type *pointer_to(struct reader *reader, const struct type *target);
 bool is_reference(CXType type);
 bool has_destructor(CXType written);
+/* Those of the project that run when an object of the type ends; NULL if there are none. */
+GPtrArray *read_destructors(struct reader *reader, CXType written);
 struct record *read_record(struct unit *unit, const char *name);
 
 /* declarations.c */
 struct variable *read_variable(struct reader *reader, CXCursor declaration);
-bool add_initial_functions(const struct variable *variable, const char *member, GPtrArray *functions);
 struct function *read_function(struct reader *reader, CXCursor declaration);
-/* The one that a class of the project declares, or NULL. */
-struct function *destructor_in(struct reader *reader, CXCursor record);
 bool is_function_kind(enum CXCursorKind kind);
+
+/* initialisers.c */
+bool add_initial_functions(const struct variable *variable, const char *record, const char *member,
+                           GPtrArray *functions);
+void read_globals(struct unit *unit);
 
 /* statements.c */
 void read_body(struct function *function);

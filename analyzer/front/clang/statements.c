@@ -100,6 +100,25 @@ static struct node *read_declaration(struct body *body, CXCursor cursor, CXCurso
     return node;
 }
 
+/* An aggregate has no call of a constructor that could stand for its destructors. */
+static void append_ending(struct body *body, const struct node *declaration, CXCursor cursor,
+                          GPtrArray *statements)
+{
+    const struct node *value = strip_casts(node_child(declaration, 0));
+    GPtrArray *destructors =
+        declaration->variable->has_destructor && value && value->kind == NODE_LIST && !value->function
+            ? read_destructors(body->reader, clang_getCursorType(cursor))
+            : NULL;
+    if (!destructors)
+        return;
+    struct node *call = node_at(body->reader, NODE_CALL, cursor);
+    call->name =
+        declaration->variable->type->name ? declaration->variable->type->name : declaration->variable->name;
+    call->destructors = destructors;
+    node_set_children(body->reader->arena, call, (struct node *[]){NULL}, 1);
+    g_ptr_array_add(statements, call);
+}
+
 static void append_declarations(struct body *body, CXCursor statement, GPtrArray *statements)
 {
     g_autoptr(GArray) declarations = child_cursors(statement);
@@ -120,6 +139,7 @@ static void append_declarations(struct body *body, CXCursor statement, GPtrArray
             specifiers = (struct span){node->span.source, node->span.begin, node->variable->declarator.begin};
         node->variable->specifiers = specifiers;
         g_ptr_array_add(statements, node);
+        append_ending(body, node, cursor, statements);
     }
 }
 

@@ -55,6 +55,7 @@ static void describe(struct reader *reader, CXType canonical, struct type *type)
             (canonical.kind >= CXType_Bool && canonical.kind <= CXType_LongDouble)) {
             type->kind = TYPE_SCALAR;
             type->is_unsigned = canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
+            type->is_float = canonical.kind >= CXType_Float && canonical.kind <= CXType_LongDouble;
             type->size = (uint32_t)MAX(clang_Type_getSizeOf(canonical), 0);
         }
     }
@@ -77,35 +78,56 @@ const struct type *read_type(struct reader *reader, CXType written)
     return type;
 }
 
-static enum CXVisitorResult find_field_with_destructor(CXCursor field, CXClientData found)
+static void add_destructors(CXType written, GArray *destructors);
+
+static enum CXVisitorResult add_destructors_of_field(CXCursor field, CXClientData destructors)
 {
-    *(bool *)found = has_destructor(clang_getCursorType(field));
-    return *(bool *)found ? CXVisit_Break : CXVisit_Continue;
+    add_destructors(clang_getCursorType(field), destructors);
+    return CXVisit_Continue;
+}
+
+static void add_destructors(CXType written, GArray *destructors)
+{
+    CXType type = clang_getCanonicalType(written);
+    while (type.kind == CXType_ConstantArray)
+        type = clang_getArrayElementType(type);
+    if (type.kind != CXType_Record || clang_isPODType(type))
+        return;
+    /* An instance of a template lists no members but its fields. */
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
+    g_autoptr(GArray) members = child_cursors(clang_Cursor_isNull(pattern) ? declaration : pattern);
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        if (member.kind == CXCursor_Destructor && !clang_CXXMethod_isDefaulted(member))
+            g_array_append_val(destructors, member);
+        else if (member.kind == CXCursor_CXXBaseSpecifier && clang_Cursor_isNull(pattern))
+            add_destructors(clang_getCursorType(member), destructors);
+    }
+    /* A union ends none of its members by itself. */
+    if (declaration.kind != CXCursor_UnionDecl)
+        clang_Type_visitFields(type, add_destructors_of_field, destructors);
 }
 
 bool has_destructor(CXType written)
 {
-    CXType type = clang_getCanonicalType(written);
-    if (type.kind == CXType_ConstantArray)
-        return has_destructor(clang_getArrayElementType(type));
-    if (type.kind != CXType_Record || clang_isPODType(type))
-        return false;
-    /* An instance of a template lists no members but its fields. */
-    CXCursor declaration = clang_getTypeDeclaration(type);
-    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
-    bool is_instance = !clang_Cursor_isNull(pattern);
-    g_autoptr(GArray) members = child_cursors(is_instance ? pattern : declaration);
-    bool found = false;
-    for (guint i = 0; i < members->len && !found; i++) {
-        CXCursor member = CURSOR_AT(members, i);
-        if (member.kind == CXCursor_Destructor)
-            found = !clang_CXXMethod_isDefaulted(member);
-        else if (member.kind == CXCursor_CXXBaseSpecifier && !is_instance)
-            found = has_destructor(clang_getCursorType(member));
+    g_autoptr(GArray) destructors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    add_destructors(written, destructors);
+    return destructors->len > 0;
+}
+
+GPtrArray *read_destructors(struct reader *reader, CXType written)
+{
+    g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    add_destructors(written, cursors);
+    GPtrArray *destructors = NULL;
+    for (guint i = 0; i < cursors->len; i++) {
+        if (is_foreign(reader, clang_getCursorLocation(CURSOR_AT(cursors, i))))
+            continue;
+        destructors = destructors ? destructors : arena_list(reader->arena);
+        g_ptr_array_add(destructors, read_function(reader, CURSOR_AT(cursors, i)));
     }
-    if (!found)
-        clang_Type_visitFields(type, find_field_with_destructor, &found);
-    return found;
+    return destructors;
 }
 
 static struct span braces_within(struct span extent)
