@@ -39,10 +39,16 @@ static GPtrArray *find_definers(struct program *program, const char *name)
     return linker ? linker->read_definers(linker, program, name) : NULL;
 }
 
+static GPtrArray *find_users(struct program *program, const char *words)
+{
+    struct linker *linker = worklist_of(program)->linker;
+    return linker ? linker->read_users(linker, program, words) : NULL;
+}
+
 struct solver *solver_new(struct arena *arena, struct linker *linker)
 {
     struct worklist *worklist = ARENA_NEW(arena, struct worklist);
-    *worklist = (struct worklist){.solver = {find_definers},
+    *worklist = (struct worklist){.solver = {find_definers, find_users},
                                   .linker = linker,
                                   .queue = arena_list(arena),
                                   .unsettled = arena_list(arena)};

@@ -24,6 +24,8 @@ struct linker {
     /* The first answer that is not empty, of the other files that call the function; or NULL. */
     const struct summary *(*ask_callers)(struct linker *linker, struct program *program,
                                          const struct function *function, struct question question);
+    /* Reads the other files that have one of the words, and gives their programs; NULL if there are many. */
+    GPtrArray *(*read_users)(struct linker *linker, struct program *program, const char *words);
 };
 
 /* One solver serves all the programs that a linker joins. `linker` may be NULL. */

@@ -38,7 +38,11 @@ static bool add_uses(GPtrArray *uses, const struct query *query, struct program 
 static GPtrArray *find_uses(struct program *program, const char *words, struct query query)
 {
     g_autoptr(GPtrArray) uses = g_ptr_array_new_with_free_func(g_free);
-    bool is_whole = (!words || query.takes_some) && add_uses(uses, &query, program);
+    g_autoptr(GPtrArray) others =
+        words && program->solver ? program->solver->find_users(program, words) : NULL;
+    bool is_whole = (others || !words || query.takes_some) && add_uses(uses, &query, program);
+    for (guint i = 0; is_whole && others && i < others->len; i++)
+        is_whole = add_uses(uses, &query, others->pdata[i]);
     return is_whole ? g_steal_pointer(&uses) : NULL;
 }
 

@@ -144,21 +144,36 @@ static const struct summary *find_callee(struct linker *base, const struct step 
     return reply.summary;
 }
 
+static GPtrArray *read_others(struct project_linker *linker, struct program *asking, const GPtrArray *paths)
+{
+    GPtrArray *programs = g_ptr_array_new();
+    FOR_EACH(const char *, path, paths) {
+        if (g_str_equal(path, asking->unit->path))
+            continue;
+        struct linked_file *file = linked_file_for(linker, asking, path);
+        read_linked_file(linker, file);
+        g_ptr_array_add(programs, file->program);
+    }
+    return programs;
+}
+
 static GPtrArray *read_definers(struct linker *base, struct program *caller, const char *name)
 {
     struct project_linker *linker = (struct project_linker *)base;
     struct projects *projects = loader_projects(linker->loader, caller->unit, linker->request);
     g_autoptr(GPtrArray) paths = ask_index(projects, caller->unit->path, ASK_FUNCTION_DEFINERS, name);
     keep_nearest(paths, caller->unit->path);
-    GPtrArray *programs = g_ptr_array_new();
-    for (guint i = 0; paths->len <= MOST_BOARDS && i < paths->len; i++) {
-        if (g_str_equal(paths->pdata[i], caller->unit->path))
-            continue;
-        struct linked_file *file = linked_file_for(linker, caller, paths->pdata[i]);
-        read_linked_file(linker, file);
-        g_ptr_array_add(programs, file->program);
-    }
-    return programs;
+    return paths->len <= MOST_BOARDS ? read_others(linker, caller, paths) : g_ptr_array_new();
+}
+
+static GPtrArray *read_users(struct linker *base, struct program *program, const char *words)
+{
+    struct project_linker *linker = (struct project_linker *)base;
+    if (program->unit->language == LANGUAGE_SAFEC)
+        return NULL;
+    struct projects *projects = loader_projects(linker->loader, program->unit, linker->request);
+    g_autoptr(GPtrArray) paths = ask_index(projects, program->unit->path, ASK_USERS, words);
+    return paths->len < MOST_USERS ? read_others(linker, program, paths) : NULL;
 }
 
 static const struct summary *ask_callers(struct linker *base, struct program *program,
@@ -193,7 +208,7 @@ struct project_linker *project_linker_new(struct loader *loader, const struct lo
 {
     struct arena *arena = arena_new();
     struct project_linker *linker = ARENA_NEW(arena, struct project_linker);
-    *linker = (struct project_linker){{find_callee, read_definers, ask_callers},
+    *linker = (struct project_linker){{find_callee, read_definers, ask_callers, read_users},
                                       arena,
                                       loader,
                                       request,

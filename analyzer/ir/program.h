@@ -8,6 +8,8 @@ struct solver {
     /* The programs of the other files that may define a function, for where no summary can stand for its
      * code. */
     GPtrArray *(*find_definers)(struct program *program, const char *name);
+    /* Those of the other files that have one of these words, which spaces divide; NULL if there are many. */
+    GPtrArray *(*find_users)(struct program *program, const char *words);
 };
 
 typedef struct program {

@@ -162,6 +162,9 @@ static GPtrArray *answer_of(struct projects *projects, const char *root, enum in
         add_paths(answer, definers_that_reach(entry->call_names, subject));
     else if (question == ASK_CALLERS)
         add_paths(answer, files_that_call(entry->index, subject));
+    else if (question == ASK_USERS)
+        add_paths(answer,
+                  files_with_words(entry->index, subject, projects_indexes(projects)->overlays, MOST_USERS));
     else if (question == ASK_MACRO_DEFINERS)
         add_paths(answer, index_definers(entry->index, subject, 1U << RECORD_MACRO));
     else if (question == ASK_INCLUDERS)

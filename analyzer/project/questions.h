@@ -22,10 +22,13 @@ void indexes_set_overlays(struct indexes *indexes, GHashTable *overlays);
 struct index *project_index(struct projects *projects, const char *path);
 struct relevance *project_relevance(struct projects *projects, const char *path);
 
+enum { MOST_USERS = 6 };
+
 enum index_question {
     ASK_FUNCTION_DEFINERS = 'f', /* the files that may define this `function` or `Class::method` for others */
     ASK_DEFINERS_THAT_REACH = 'c', /* the subject is a reach_question() of project/call_names.h */
     ASK_CALLERS = 'u',             /* the files with a function that calls this name */
+    ASK_USERS = 'w',               /* the source files with one of these words; at most MOST_USERS of them */
     ASK_MACRO_DEFINERS = 'm',      /* the files that define a macro of this name */
     ASK_INCLUDERS = 'i',           /* the files that may include this file */
     ASK_HEADERS = 'h',         /* the files that this name may mean in an #include, however it is spelled */

@@ -14,6 +14,10 @@
     DRIVER \
     "void usleep(int);\nstatic void add(int *p) { ++*p; }\nstatic void rest(int *p) { usleep(1); }\n" \
     "static void clear(int *p) { *p = 0; }\nconst struct driver driver = {add, .reset = clear, .stop = rest};\n"
+#define RESTS "void usleep(int);\nstatic void rest(void) { usleep(1); }\nstatic void idle(void) {}\n"
+#define SETTER "static void (*hook)(void); void set_hook(void (*action)(void)) { hook = action; } "
+#define SENDS(store) CALLER("char text[2] = {1, 2}; " store, "")
+#define BORROWED "a.c:9:borrow-across-await"
 #define BLOCKED "a.c:9:blocking-call"
 
 static const struct {
@@ -47,6 +51,30 @@ static const struct {
     {"void retry(void (*)(void)), usleep(int); static void rest(void) { usleep(1); } " CALLER("retry(rest);",
                                                                                               ""),
      "void retry(void (*action)(void)) { action(); }\n", BLOCKED},
+    {"void (*hook)(void); " CALLER("hook();", ""),
+     RESTS "extern void (*hook)(void);\nvoid set_up(void) { hook = rest; }\n", BLOCKED},
+    {"extern void (*hook)(void); " CALLER("hook();", ""), RESTS "void (*hook)(void) = rest;\n", BLOCKED},
+    {"extern void (*hook)(void); " CALLER("hook();", ""),
+     RESTS "void (*hook)(void) = rest;\nvoid set_up(void) { hook = idle; }\n", ""},
+    {"extern void (*hook)(void); " CALLER("hook();", ""),
+     RESTS "extern void (*hook)(void);\nvoid set_up(void) { hook = rest; }\n", ""},
+    {SETTER CALLER("hook();", ""),
+     RESTS "void set_hook(void (*)(void));\nvoid set_up(void) { set_hook(rest); }\n", BLOCKED},
+    {SETTER CALLER("hook();", ""),
+     RESTS
+     "void set_hook(void (*)(void));\nvoid set_up(void (*other)(void)) { set_hook(rest); set_hook(other); }\n",
+     ""},
+    {"char *next; " SENDS("next = text;"),
+     "extern char *next; void put(char);\nvoid on_empty(void) { put(*next++); }\n", BORROWED},
+    {"char *next; void send(void); " SENDS("next = text; send();"),
+     "extern char *next; void put(char);\nvoid send(void) { put(*next++); }\n", ""},
+    {"static char *next; void put(char); void serve(void) { put(*next++); } " SENDS("next = text;"),
+     "void serve(void);\nvoid on_empty(void) { serve(); }\n", BORROWED},
+    {"static char *next; void put(char); void serve(void) { put(*next++); } " SENDS("next = text;"),
+     "void serve(void);\nint main(void) { serve(); }\n", ""},
+    {"void start(char *); " SENDS("start(text);"),
+     "static char *next; void put(char);\nvoid start(char *text) { next = text; }\nvoid on_empty(void) { put(*next++); }\n",
+     BORROWED},
     {"enum { POLL_PENDING, POLL_READY }; long long get(void *, int); void put(void *, int, long long);\n"
      "long long run(void *state, void *context) {\nlong long n;\n"
      "if (get(state, 0) == 0) { n = get(state, 2); put(state, 0, 1); return POLL_PENDING; }\n"
@@ -84,6 +112,23 @@ START_TEST(a_constructor_and_a_destructor_are_followed)
     g_auto(Outcome) run = RUN_COROLINT("--format", "gcc", "a.cpp");
     ASSERT_CONTAINS(run.out, "'Lamp::Lamp' calls 'usleep'");
     ASSERT_CONTAINS(run.out, "'Page::~Page' calls 'usleep'");
+}
+END_TEST
+
+START_TEST(a_struct_that_is_handed_in_has_the_functions_that_any_file_gives_it)
+{
+    scratch_write("port.h", "struct port { void (*flush)(void); };\n");
+    scratch_write("serial.c", "#include \"port.h\"\n" RESTS "struct port serial = {rest};\n");
+    start_with("a.c",
+               "#include \"port.h\"\n" THREAD_MACROS
+               "int run(int *at, struct port *port) { BEGIN(at);\nport->flush(); YIELD(at); END(at); }\n");
+    EXPECT_FINDINGS(1, "a.c:8:blocking-call", "a.c");
+    scratch_write("radio.c",
+                  "#include \"port.h\"\n" RESTS "void set_up(struct port *radio) { radio->flush = idle; }\n");
+    EXPECT_FINDINGS(0, "", "a.c");
+    scratch_write("radio.c",
+                  "#include \"port.h\"\n" RESTS "void set_up(struct port *radio) { radio->flush = rest; }\n");
+    EXPECT_FINDINGS(1, "a.c:8:blocking-call", "a.c");
 }
 END_TEST
 
@@ -189,6 +234,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("other files");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_test(tests, a_constructor_and_a_destructor_are_followed);
+    tcase_add_test(tests, a_struct_that_is_handed_in_has_the_functions_that_any_file_gives_it);
     tcase_add_test(tests, no_count_of_definitions_hides_what_all_of_them_do);
     tcase_add_test(tests, a_method_is_sought_only_among_those_of_its_class);
     tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));
