@@ -39,7 +39,9 @@ static unsigned find_macro_sites(const struct finder *finder, const struct passa
         unsigned own = traits_at(finder, passage, i);
         if ((own & TRAIT_IS_COMMON_WORD) && !opening.source)
             continue;
-        bool is_statement = passage_starts_statement(passage, i);
+        /* A variable or an enumerator may have the name of some other file's macro. */
+        bool is_statement = passage_starts_statement(passage, i) && passage_byte(passage, i + 1) != '=' &&
+                            passage_byte(passage, i + 1) != ',';
         bool is_use = is_statement || passage_byte(passage, i + 1) == '(';
         if ((is_use && (own & TRAIT_OPENS) && !(opening.source && (own & TRAIT_SUSPENDS))) ||
             (has_family && i == family.begin)) {

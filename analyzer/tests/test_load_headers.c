@@ -10,11 +10,20 @@ START_TEST(picks_the_language)
     scratch_write("c.h", "#ifdef __cplusplus\nclass X;\n#endif\nvoid f(void) { int new = 0; }\n");
     scratch_write("class.h", "class Job { int run() { return 0; } };\n");
     scratch_write("subtle.h", "inline void set(int &value) { value = 1; }\n");
+    scratch_write("cast.h", "inline void *get(void *p) { return (::absent *)p; }\n");
     scratch_write("job.sc", "int main() { return 0; }\n");
+    ck_assert_int_eq(LOAD("cast.h", NO_FLAGS)->language, LANGUAGE_CXX);
     ck_assert_int_eq(LOAD("c.h", NO_FLAGS)->language, LANGUAGE_C);
     ck_assert_int_eq(LOAD("class.h", NO_FLAGS)->language, LANGUAGE_CXX);
     ck_assert_int_eq(LOAD("subtle.h", NO_FLAGS)->language, LANGUAGE_CXX);
     ck_assert_int_eq(LOAD("job.sc", NO_FLAGS)->language, LANGUAGE_SAFEC);
+}
+
+START_TEST(takes_no_assembly_for_a_coroutine)
+{
+    scratch_write("loop.inc", "; wait (for the bit) { x = the bit\n  sec ; in this case the packet is lost; }\n");
+    g_auto(Outcome) run = RUN_COROLINT("loop.inc");
+    ck_assert_msg(run.status == 0, "%s", run.err);
 }
 
 START_TEST(knows_source_files)
@@ -73,6 +82,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, loading_begin, loading_end);
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, picks_the_language);
+    tcase_add_test(tests, takes_no_assembly_for_a_coroutine);
     tcase_add_test(tests, knows_source_files);
     tcase_add_test(tests, reads_a_header_through_its_includer);
     tcase_add_test(tests, takes_no_undefined_macro_for_a_call);

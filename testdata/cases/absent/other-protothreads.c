@@ -7,10 +7,10 @@ int first(int *state)
     PT_BEGIN(state);
     PT_YIELD();
     PT_END();
-} // expect-incomplete
+}
 
 int second(int *state)
-{
+{ // expect-incomplete
     PT_BEGIN(state); // expect-incomplete
     PT_YIELD();
     PT_END();
