@@ -3,9 +3,14 @@
 #include "base/each.h"
 #include "lex/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = sizeof(struct outline_record) / sizeof(guint64), FIRST_FLAG_LETTER = 'A' };
+enum {
+    HEADER_WORDS = sizeof(struct outline_record) / sizeof(guint64),
+    FIRST_FLAG_LETTER = 'A',
+    LONG_BITS = GLIB_SIZEOF_LONG * 8
+};
 
 struct outlining {
     GArray *records;
@@ -13,6 +18,7 @@ struct outlining {
     GArray *names;     /* of the record in hand */
     GArray *top_names; /* of all that stands outside functions */
     unsigned top_traits;
+    gulong words[(G_MAXUINT16 + 1) / LONG_BITS]; /* a bit for each short hash */
 };
 
 /* FNV-1a. */
@@ -42,6 +48,33 @@ GArray *keys_of_pieces(const char *name)
 static name_key key_of_word(struct span word)
 {
     return word.source ? key_of_bytes(word.source->text + word.begin, word.end - word.begin) : 0;
+}
+
+static guint16 short_hash(name_key key)
+{
+    return (guint16)(key >> 2);
+}
+
+static void note_words(struct outlining *outlining, const struct passage *passage)
+{
+    for (guint i = 0; i < passage->count; i++) {
+        if (!word_is_name(passage->words[i]))
+            continue;
+        guint16 hash = short_hash(key_of_word(passage->words[i]));
+        outlining->words[hash / LONG_BITS] |= 1UL << (hash % LONG_BITS);
+    }
+}
+
+static GVariant *pack_words(const struct outlining *outlining)
+{
+    g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, sizeof(guint16));
+    for (size_t i = 0; i < G_N_ELEMENTS(outlining->words); i++) {
+        for (gulong rest = outlining->words[i]; rest; rest &= rest - 1) {
+            guint16 hash = (guint16)(i * LONG_BITS + (size_t)__builtin_ctzl(rest));
+            g_array_append_val(hashes, hash);
+        }
+    }
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT16, hashes->data, hashes->len, sizeof(guint16));
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -89,6 +122,7 @@ static void outline_macro(struct outlining *outlining, const struct directive *l
 {
     struct macro_definition macro = macro_definition_in(line->rest);
     struct passage body = macro_passage(macro.body, words);
+    note_words(outlining, &body);
     bool is_quoted = false;
     g_autofree char *header =
         strchr("\"<", passage_byte(&body, 0)) ? header_name_in(macro.body, &is_quoted) : NULL;
@@ -200,6 +234,7 @@ static void outline_table(struct outlining *outlining, const struct passage *pas
 static void outline_passage(const struct passage *passage, void *data)
 {
     struct outlining *outlining = data;
+    note_words(outlining, passage);
     struct span name = passage->body < passage->count ? passage_name(passage) : (struct span){0};
     if (passage->body < passage->count && passage_byte(passage, passage->body - 1) == '=')
         outline_table(outlining, passage);
@@ -247,8 +282,8 @@ GVariant *outline_of(const struct source *source)
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(struct span));
     g_autoptr(GString) inclusions = g_string_new(NULL);
     /* A comment that is never closed may hide anything. */
-    struct outlining outlining = {records, inclusions, names, top_names,
-                                  open_comment_of(source).source ? TRAIT_MAY_DISPATCH : 0};
+    struct outlining outlining = {
+        records, inclusions, names, top_names, open_comment_of(source).source ? TRAIT_MAY_DISPATCH : 0, {0}};
     struct arena *arena = arena_new();
     const struct directive_tree *tree = directive_tree_of(arena, source);
     FOR_EACH(const struct directive *, line, tree->directives) {
@@ -267,7 +302,8 @@ GVariant *outline_of(const struct source *source)
                top_names);
     GVariant *parts[] = {
         g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, records->data, records->len, sizeof(guint64)),
-        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, inclusions->str, inclusions->len, 1)};
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, inclusions->str, inclusions->len, 1),
+        pack_words(&outlining)};
     return g_variant_ref_sink(g_variant_new_tuple(parts, G_N_ELEMENTS(parts)));
 }
 
@@ -277,12 +313,39 @@ struct outline outline_open(GVariant *packed)
     g_variant_get_data(packed);
     g_autoptr(GVariant) records = g_variant_get_child_value(packed, 0);
     g_autoptr(GVariant) inclusions = g_variant_get_child_value(packed, 1);
+    g_autoptr(GVariant) hashes = g_variant_get_child_value(packed, 2);
+    gsize hash_count = 0;
+    const guint16 *hash = g_variant_get_fixed_array(hashes, &hash_count, sizeof(guint16));
     gsize words = 0;
     gsize bytes = 0;
     const guint64 *first = g_variant_get_fixed_array(records, &words, sizeof(guint64));
     const char *text = g_variant_get_fixed_array(inclusions, &bytes, 1);
     bool is_ended = bytes > 0 && text[bytes - 1] == '\0';
-    return (struct outline){first, first ? first + words : NULL, text, is_ended ? text + bytes : text};
+    return (struct outline){first, first ? first + words : NULL,   text, is_ended ? text + bytes : text,
+                            hash,  hash ? hash + hash_count : NULL};
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return *(const guint16 *)a - *(const guint16 *)b;
+}
+
+bool outline_may_have_word(struct outline outline, const char *name)
+{
+    guint16 hash = short_hash(key_of_name(name));
+    return outline.words && bsearch(&hash, outline.words, (size_t)(outline.words_end - outline.words),
+                                    sizeof hash, compare_hashes);
+}
+
+bool outlines_are_alike(GVariant *a, GVariant *b)
+{
+    bool are_alike = true;
+    for (gsize part = 0; part < 2; part++) {
+        g_autoptr(GVariant) first = g_variant_get_child_value(a, part);
+        g_autoptr(GVariant) second = g_variant_get_child_value(b, part);
+        are_alike &= g_variant_equal(first, second);
+    }
+    return are_alike;
 }
 
 bool outline_has_record(struct outline outline, name_key name, unsigned kinds)

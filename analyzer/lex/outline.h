@@ -42,18 +42,23 @@ struct inclusion {
 };
 
 /* An outline holds no pointer, so the cache stores it as it is. */
-#define OUTLINE_TYPE "(atay)"
+#define OUTLINE_TYPE "(atayaq)"
 GVariant *outline_of(const struct source *source);
 
 /* Views into an outline, which must outlive them. */
 struct outline {
     const guint64 *records, *records_end;
     const char *inclusions, *inclusions_end;
+    const guint16 *words, *words_end; /* a short hash of each name in the code, in order */
 };
 
 struct outline outline_open(GVariant *packed);
 /* `kinds` has a bit for each enum record_kind that counts. */
 bool outline_has_record(struct outline outline, name_key name, unsigned kinds);
+/* False only if the file's code and macros lack the name. */
+bool outline_may_have_word(struct outline outline, const char *name);
+/* Whether the two have the same records and inclusions. */
+bool outlines_are_alike(GVariant *a, GVariant *b);
 /* Each takes the next one off the view. */
 const struct outline_record *outline_next_record(struct outline *rest);
 bool outline_next_inclusion(struct outline *rest, struct inclusion *inclusion);

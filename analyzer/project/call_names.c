@@ -8,14 +8,18 @@
 struct definition {
     const struct indexed_file *file;
     const struct outline_record *record;
-    struct definition *next; /* of the same name */
+    struct definition *next;      /* of the same name */
+    bool is_in_c_file, is_hidden; /* from other files */
+    /* Of the last search that came to it. */
+    guint search;
+    struct definition *caller;
 };
 
-/* What is looked for, and the definitions that are known not to lead there. */
+/* What is looked for, and the definitions that are known to lead there or not to. */
 struct goal {
     GHashTable *names;
     GHashTable *c_names; /* those of them that are not just methods */
-    GHashTable *dead_ends;
+    GHashTable *ways, *dead_ends;
     unsigned traits;
 };
 
@@ -26,6 +30,7 @@ struct call_names {
     struct arena *arena;     /* owns all below; NULL before the first question */
     GHashTable *definitions; /* name -> struct definition */
     GHashTable *goals;
+    guint searches;
 };
 
 struct call_names *call_names_new(struct index *index, struct relevance *relevance)
@@ -46,6 +51,11 @@ static void *as_key(name_key name)
     return GSIZE_TO_POINTER(name & ~(name_key)USE_BITS);
 }
 
+static bool is_external(const struct outline_record *record)
+{
+    return record->kind == RECORD_CODE || record->kind == RECORD_METHOD;
+}
+
 static void catch_up(struct call_names *names)
 {
     if (names->arena && names->version == index_version(names->index))
@@ -57,12 +67,18 @@ static void catch_up(struct call_names *names)
     names->goals = arena_table(names->arena, g_str_hash, g_str_equal);
     FOR_EACH(const struct indexed_file *, file, index_files(names->index)) {
         struct outline rest = file->outline;
+        bool is_c = g_str_has_suffix(file->path, ".c");
+        bool is_main = is_c || g_str_has_suffix(file->path, ".cpp");
         for (const struct outline_record *record; (record = outline_next_record(&rest));) {
             if (!record->name || (record->kind == RECORD_MACRO && record->count == 0))
                 continue;
             struct definition *definition = ARENA_NEW(names->arena, struct definition);
-            *definition = (struct definition){file, record,
-                                              g_hash_table_lookup(names->definitions, as_key(record->name))};
+            *definition =
+                (struct definition){.file = file,
+                                    .record = record,
+                                    .next = g_hash_table_lookup(names->definitions, as_key(record->name)),
+                                    .is_in_c_file = is_c,
+                                    .is_hidden = is_main && !is_external(record)};
             g_hash_table_insert(names->definitions, as_key(record->name), definition);
         }
     }
@@ -88,7 +104,7 @@ static struct goal *goal_of(struct call_names *names, const char *text)
     effect_set kinds = g_ascii_strtoull(text, NULL, 16);
     goal = ARENA_NEW(names->arena, struct goal);
     *goal = (struct goal){arena_table(names->arena, NULL, NULL), arena_table(names->arena, NULL, NULL),
-                          arena_table(names->arena, NULL, NULL),
+                          arena_table(names->arena, NULL, NULL), arena_table(names->arena, NULL, NULL),
                           kinds & (EFFECT_SUSPEND | EFFECT_DRIVE) ? TRAIT_MAY_LABEL | TRAIT_SUSPENDS : 0};
     g_autoptr(GPtrArray) wanted = names_with_effects(NULL, kinds, true);
     g_autoptr(GPtrArray) functions = names_with_effects(NULL, kinds, false);
@@ -105,18 +121,8 @@ static struct goal *goal_of(struct call_names *names, const char *text)
     return goal;
 }
 
-static bool is_external(const struct outline_record *record)
-{
-    return record->kind == RECORD_CODE || record->kind == RECORD_METHOD;
-}
-
-static bool is_in_c_file(const struct definition *definition)
-{
-    return g_str_has_suffix(definition->file->path, ".c");
-}
-
 /* A static function of a source file is seen only from there, and hides any other. */
-static void add_callees(const struct call_names *names, const struct definition *caller, name_key name,
+static void add_callees(const struct call_names *names, struct definition *caller, name_key name,
                         GPtrArray *callees)
 {
     struct definition *first = g_hash_table_lookup(names->definitions, as_key(name));
@@ -124,38 +130,50 @@ static void add_callees(const struct call_names *names, const struct definition 
     for (const struct definition *callee = first; callee; callee = callee->next)
         has_own |= callee->file == caller->file && callee->record->kind == RECORD_STATIC_CODE;
     for (struct definition *callee = first; callee; callee = callee->next) {
-        bool is_hidden = !is_external(callee->record) &&
-                         (is_in_c_file(callee) || g_str_has_suffix(callee->file->path, ".cpp"));
-        if (callee->file == caller->file || (!has_own && !is_hidden))
-            g_ptr_array_add(callees, callee);
+        if (callee->search == names->searches ||
+            (callee->file != caller->file && (has_own || callee->is_hidden)))
+            continue;
+        callee->search = names->searches;
+        callee->caller = caller;
+        g_ptr_array_add(callees, callee);
     }
 }
 
-static bool reaches(const struct call_names *names, struct goal *goal, struct definition *start)
+/* Whether the definition itself is what is looked for. If not, its callees join the queue. */
+static bool arrives(const struct call_names *names, const struct goal *goal, struct definition *definition,
+                    GPtrArray *queue)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const struct outline_record *record = definition->record;
+    if ((record->traits & goal->traits) || g_hash_table_contains(goal->ways, definition))
+        return true;
+    GHashTable *wanted = definition->is_in_c_file ? goal->c_names : goal->names;
+    for (uint32_t i = 0; i < record->count; i++) {
+        name_key name = record->names[i];
+        /* Its heading names it too. In C, that can mean no other function. */
+        if (record->kind != RECORD_MACRO && as_key(name) == as_key(record->name) && definition->is_in_c_file)
+            continue;
+        bool is_called = record->kind == RECORD_MACRO || (name & USE_BITS);
+        if ((is_called && g_hash_table_contains(wanted, as_key(name))) ||
+            (goal->traits &&
+             (project_macro_traits(names->relevance, name & ~(name_key)USE_BITS) & goal->traits)))
+            return true;
+        add_callees(names, definition, name, queue);
+    }
+    return false;
+}
+
+static bool reaches(struct call_names *names, struct goal *goal, struct definition *start)
+{
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, start);
+    start->search = ++names->searches;
+    start->caller = NULL;
     FOR_EACH(struct definition *, definition, queue) {
-        const struct outline_record *record = definition->record;
-        if (g_hash_table_contains(goal->dead_ends, definition) || !g_hash_table_add(seen, definition))
+        if (g_hash_table_contains(goal->dead_ends, definition) || !arrives(names, goal, definition, queue))
             continue;
-        if (record->traits & goal->traits)
-            return true;
-        GHashTable *wanted = is_in_c_file(definition) ? goal->c_names : goal->names;
-        for (uint32_t i = 0; i < record->count; i++) {
-            name_key name = record->names[i];
-            /* Its heading names it too. In C, that can mean no other function. */
-            if (record->kind != RECORD_MACRO && as_key(name) == as_key(record->name) &&
-                is_in_c_file(definition))
-                continue;
-            bool is_called = record->kind == RECORD_MACRO || (name & USE_BITS);
-            if ((is_called && g_hash_table_contains(wanted, as_key(name))) ||
-                (goal->traits &&
-                 (project_macro_traits(names->relevance, name & ~(name_key)USE_BITS) & goal->traits)))
-                return true;
-            add_callees(names, definition, name, queue);
-        }
+        for (struct definition *step = definition; step; step = step->caller)
+            g_hash_table_add(goal->ways, step);
+        return true;
     }
     FOR_EACH(struct definition *, definition, queue)
         g_hash_table_add(goal->dead_ends, definition);
@@ -163,12 +181,12 @@ static bool reaches(const struct call_names *names, struct goal *goal, struct de
 }
 
 /* Where macros wrap a function's name, its body is listed under another. */
-static bool may_reach(const struct call_names *names, struct goal *goal, struct definition *definition)
+static bool may_reach(struct call_names *names, struct goal *goal, struct definition *definition)
 {
     if (definition->record->kind != RECORD_POSSIBLE_NAME)
         return is_external(definition->record) && reaches(names, goal, definition);
-    struct outline rest = {(const guint64 *)definition->record, definition->file->outline.records_end, NULL,
-                           NULL};
+    struct outline rest = definition->file->outline;
+    rest.records = (const guint64 *)definition->record;
     const struct outline_record *body = outline_next_record(&rest);
     while (body && body->kind == RECORD_POSSIBLE_NAME)
         body = outline_next_record(&rest);

@@ -4,11 +4,6 @@
 #include "lex/words.h"
 #include "project/path_hints.h"
 
-#include <string.h>
-
-/* The index does not list every word, and in a larger project it takes too long to read the texts. */
-enum { MOST_FILES_SEARCHED = 800 };
-
 /* The code outside functions has no name, and its calls are prototypes. */
 static bool calls(struct outline rest, name_key wanted)
 {
@@ -32,21 +27,26 @@ GPtrArray *files_that_call(const struct index *index, const char *name)
     return callers;
 }
 
+/* The words of an unsaved text are not kept up to date. */
+static bool file_has_word(const struct indexed_file *file, const char *word, GHashTable *overlays)
+{
+    g_autoptr(Source) source = file->unsaved || outline_may_have_word(file->outline, word)
+                                   ? source_read_real(file->path, overlays, NULL)
+                                   : NULL;
+    return source && has_word(text_from(source, 0), word);
+}
+
 GPtrArray *files_with_words(const struct index *index, const char *words, GHashTable *overlays, guint most)
 {
     GPtrArray *found = g_ptr_array_new();
     g_auto(GStrv) wanted = g_strsplit(words, " ", -1);
-    guint sources = 0;
-    FOR_EACH(const struct indexed_file *, file, index_files(index))
-        sources += !is_header_path(file->path);
     FOR_EACH(struct indexed_file *, file, index_files(index)) {
+        char **word = wanted;
         if (found->len == most || is_header_path(file->path))
             continue;
-        bool has_one = sources > MOST_FILES_SEARCHED;
-        g_autoptr(Source) source = has_one ? NULL : source_read_real(file->path, overlays, NULL);
-        for (char **word = wanted; source && *word; word++)
-            has_one |= strstr(source->text, *word) && has_word(text_from(source, 0), *word);
-        if (has_one)
+        while (*word && !file_has_word(file, *word, overlays))
+            word++;
+        if (*word)
             g_ptr_array_add(found, file);
     }
     return found;

@@ -140,7 +140,7 @@ static bool has_same_outlines(const struct index *index, GHashTable *overlays)
             continue;
         g_autoptr(Source) source = source_new(file->path, text, (uint32_t)strlen(text));
         g_autoptr(GVariant) outline = outline_of(source);
-        if (!g_variant_equal(outline, file->unsaved))
+        if (!outlines_are_alike(outline, file->unsaved))
             return false;
         file->unsaved_key = key_of_name(text);
     }
