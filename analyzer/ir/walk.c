@@ -17,12 +17,15 @@ static bool is_comparable(const struct path *a, const struct path *b)
     return a->mark_on_arrival == b->mark_on_arrival && a->has_resumed == b->has_resumed;
 }
 
-static void keep_shared_facts(struct facts *facts, const struct facts *other)
+/* A range may be wider than the other's, and so grow with each lap of a loop, unless it must be the same. */
+static void keep_shared_facts(struct facts *facts, const struct facts *other, bool must_be_same)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < facts->count; i++) {
+        struct range own = facts->list[i].range;
+        struct range others = facts_range(other, facts->list[i].place);
         if (facts->list[i].place == facts->pinned ||
-            range_is_within(facts_range(other, facts->list[i].place), facts->list[i].range))
+            (range_is_within(others, own) && (!must_be_same || range_is_within(own, others))))
             facts->list[kept++] = facts->list[i];
     }
     facts->count = kept;
@@ -41,7 +44,7 @@ static bool is_news(struct path *path)
     for (const struct path *other = path->next_at_step; other && variants >= MOST_VARIANTS;
          other = other->next_at_step) {
         if (is_comparable(path, other))
-            keep_shared_facts(&path->facts, &other->facts);
+            keep_shared_facts(&path->facts, &other->facts, variants >= 2 * MOST_VARIANTS);
     }
     return true;
 }
