@@ -187,5 +187,5 @@ const struct branch *branch_at(const struct directive_tree *tree, uint32_t offse
 
 bool branch_ends_choice(const struct branch *branch)
 {
-    return branch && word_is(branch->opening.name, "else") && branch->previous && branch->previous->previous;
+    return word_is(branch->opening.name, "else") && branch->previous && branch->previous->previous;
 }

@@ -261,9 +261,11 @@ GHashTable *guess_sole_headers(const struct guess *guess, const GPtrArray *files
             bool is_sure = file_at < files->len && !(inclusion.flags & INCLUSION_CONDITIONAL);
             if (is_sure || (inclusion.flags & (INCLUSION_BY_MACRO | INCLUSION_OPTIONAL)))
                 continue;
-            g_autofree char *found = resolve(&walk, file->path, &inclusion);
-            if (!found && (found = sole_header(&walk, &inclusion)))
-                g_hash_table_insert(headers, g_strdup(inclusion.name), g_strdup(found));
+            g_autofree char *resolved = resolve(&walk, file->path, &inclusion);
+            g_autofree char *sole = resolved ? NULL : sole_header(&walk, &inclusion);
+            if (sole)
+                g_hash_table_insert(headers, g_strdup(inclusion.name), g_strdup(sole));
+            const char *found = resolved ? resolved : sole;
             if (found && is_inside(found, walk.root) && g_hash_table_add(walk.visited, g_strdup(found)))
                 g_ptr_array_add(walk.files, (void *)index_file(walk.index, found));
         }

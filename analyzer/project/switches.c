@@ -110,7 +110,7 @@ static void choose_ahead(const struct guess *guess, const GPtrArray *files, cons
     struct arena *arena = arena_new();
     const struct directive_tree *tree = directive_tree_of(arena, source);
     FOR_EACH(const struct directive *, line, tree->directives) {
-        if (!word_is(line->name, "error") || !branch_ends_choice(line->branch))
+        if (!word_is(line->name, "error") || !line->branch || !branch_ends_choice(line->branch))
             continue;
         g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
         if (is_fallback(guess, line->branch, names) && is_reached_by_default(guess, line->branch) &&
@@ -136,7 +136,7 @@ bool guess_switch_past_error(const struct guess *guess, const char *header, uint
     struct arena *arena = arena_new();
     const struct branch *branch = source ? branch_at(directive_tree_of(arena, source), offset) : NULL;
     /* Only a choice is guessed. A lone `#ifndef X` asks for a value that only the user knows. */
-    bool has_chosen = branch_ends_choice(branch) && choose(guess, header, branch);
+    bool has_chosen = branch && branch_ends_choice(branch) && choose(guess, header, branch);
     arena_free(arena);
     return has_chosen;
 }

@@ -21,7 +21,8 @@ START_TEST(picks_the_language)
 
 START_TEST(takes_no_assembly_for_a_coroutine)
 {
-    scratch_write("loop.inc", "; wait (for the bit) { x = the bit\n  sec ; in this case the packet is lost; }\n");
+    scratch_write("loop.inc",
+                  "; wait (for the bit) { x = the bit\n  sec ; in this case the packet is lost; }\n");
     g_auto(Outcome) run = RUN_COROLINT("loop.inc");
     ck_assert_msg(run.status == 0, "%s", run.err);
 }
