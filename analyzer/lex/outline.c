@@ -52,7 +52,7 @@ static name_key key_of_word(struct span word)
 
 static guint16 short_hash(name_key key)
 {
-    return (guint16)(key >> 2);
+    return (guint16)(key / (USE_BITS + 1));
 }
 
 static void note_words(struct outlining *outlining, const struct passage *passage)
@@ -170,6 +170,9 @@ static void add_uses(const struct passage *passage, guint from, guint to, GArray
         name_key use =
             (passage_starts_statement(passage, i) && !is_assigned(passage, i) ? USE_STARTS_STATEMENT : 0) |
             (passage_byte(passage, i + 1) == '(' ? USE_IS_CALL : 0);
+        bool is_member = passage_byte(passage, i - 1) == '.' ||
+                         (passage_byte(passage, i - 1) == '>' && passage_byte(passage, i - 2) == '-');
+        use |= use && is_member ? USE_IS_MEMBER : 0;
         /* A status such as POLL_READY may be all that tells a poll function. */
         bool may_be_status = g_ascii_isupper(passage_byte(passage, i)) && i > passage->body &&
                              strchr(";:", passage_byte(passage, i + 1));

@@ -5,7 +5,7 @@
 
 /* A name, by its hash. In a record's list the low bits say how it is used. */
 typedef guint64 name_key;
-enum { USE_STARTS_STATEMENT = 1 << 0, USE_IS_CALL = 1 << 1, USE_BITS = 3 };
+enum { USE_STARTS_STATEMENT = 1 << 0, USE_IS_CALL = 1 << 1, USE_IS_MEMBER = 1 << 2, USE_BITS = 7 };
 
 name_key key_of_name(const char *name);
 /* Those of its beginnings and ends, at each underscore, from which ## can make it. */

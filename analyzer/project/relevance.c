@@ -262,6 +262,7 @@ const GPtrArray *outside_inclusions(struct relevance *relevance, const struct in
 static bool has_relevant_code(struct relevance *relevance, struct outline outline, GHashTable *macros)
 {
     GHashTable *coroutines = coroutine_names(relevance);
+    name_key poll = key_of_name("poll");
     struct outline rest = outline;
     for (const struct outline_record *record; (record = outline_next_record(&rest));) {
         if (record->kind == RECORD_MACRO)
@@ -272,8 +273,11 @@ static bool has_relevant_code(struct relevance *relevance, struct outline outlin
          * own. */
         for (uint32_t i = 0; record->name != 0 && i < record->count; i++) {
             name_key name = record->names[i] & ~(name_key)USE_BITS;
-            if ((record->names[i] & USE_IS_CALL) && traits_in(coroutines, name) &&
-                !outline_has_record(outline, name, 1U << RECORD_CODE | 1U << RECORD_STATIC_CODE))
+            bool may_name_coroutine = !(record->names[i] & USE_IS_MEMBER) || name == poll;
+            if ((record->names[i] & USE_IS_CALL) && may_name_coroutine && traits_in(coroutines, name) &&
+                !outline_has_record(outline, name,
+                                    1U << RECORD_CODE | 1U << RECORD_STATIC_CODE |
+                                        (name == poll ? 0 : 1U << RECORD_METHOD)))
                 return true;
         }
     }

@@ -46,6 +46,7 @@ static const struct sample {
     {"#define SET(port) GPIO_##port(1)\nvoid f() { SET(A); }", false},
     {"void f() { TASK_START(); TASK_SLEEP(1); TASK_STOP(); }", true},
     {"void f(int *at) { blink(at); }", true},
+    {"void f(Lamp *lamp) { lamp->blink(); }", false},
     {"long f(void *, void *) { return POLL_READY; }", true},
     {"int n; /* left open\nint f(void) { return 0; }", true},
 };
