@@ -6,6 +6,19 @@
 #include "rules/examples.h"
 #include "rules/lint.h"
 
+/* The data that an event brings may be the address of any timer. */
+static bool arms_untyped_pointer(const struct step *step)
+{
+    const GPtrArray *effects = effects_of(step, TOPIC_WAKE);
+    FOR_EACH(const struct effect *, effect, effects) {
+        const struct place *pointer = effect->place ? effect->place->parent : NULL;
+        if ((effect->kinds & EFFECT_WAKE) && pointer && pointer->type->kind == TYPE_POINTER &&
+            pointer->type->target->kind == TYPE_VOID)
+            return true;
+    }
+    return false;
+}
+
 static bool may_move_timer(const struct step *step, const struct timer_test *test)
 {
     FOR_EACH_TERM(term, test->formula) {
@@ -18,7 +31,7 @@ static bool may_move_timer(const struct step *step, const struct timer_test *tes
                                      : may_change_input(step, term->place)))
             return true;
     }
-    return may_change_input(step, timer_object(test));
+    return may_change_input(step, timer_object(test)) || arms_untyped_pointer(step);
 }
 
 /* Such as the event that a poll brings. */

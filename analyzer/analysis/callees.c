@@ -216,6 +216,35 @@ static const struct summary *summary_of_lifetime(const struct step *call, struct
     return summary;
 }
 
+static bool unlocks(const struct step *call, const char *lock)
+{
+    const struct summary *summary = callee_summary(call, (struct question){.topic = TOPIC_LOCK});
+    for (guint i = 0; summary && i < summary->clauses->len; i++) {
+        const struct clause *clause = summary->clauses->pdata[i];
+        bool are_globals = lock && lock[0] == '@' && clause->object && clause->object[0] == '@';
+        if ((clause->kinds & EFFECT_UNLOCK) && (!are_globals || g_str_equal(lock, clause->object)))
+            return true;
+    }
+    return false;
+}
+
+bool arranges_unlock(const struct step *step, const struct place *lock)
+{
+    const GPtrArray *destructors = step->kind == STEP_CALL ? step->node->destructors : NULL;
+    for (guint i = 0; destructors && i < destructors->len; i++) {
+        struct step inner = call_of(step, destructors->pdata[i]);
+        if (unlocks(&inner, lock ? path_of_place(step->graph, lock) : NULL))
+            return true;
+    }
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        const struct value lambda = {.node = closure_of(step->arguments[i])};
+        struct step inner = call_back(step, &lambda);
+        if (lambda.node && unlocks(&inner, lock ? path_of_place(step->graph, lock) : NULL))
+            return true;
+    }
+    return false;
+}
+
 const struct summary *summary_of_step(const struct step *step, enum topic topic, const struct facts *facts)
 {
     struct question question = {.topic = topic};

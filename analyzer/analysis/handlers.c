@@ -125,6 +125,15 @@ static bool is_left_on_answer(const struct loop *loop)
     return false;
 }
 
+/* Such as what a loop does when it gives up. */
+static bool is_on_way_out(const struct step *step, const struct loop *loop)
+{
+    while (step->edges && !step->edges->next && step->edges->to->index > step->index &&
+           step->index < loop->end->index)
+        step = step->edges->to;
+    return step->index >= loop->end->index;
+}
+
 bool is_test_of_spin(const struct step *step)
 {
     const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
@@ -133,7 +142,7 @@ bool is_test_of_spin(const struct step *step)
     for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
         const struct step *inner = step->graph->steps->pdata[i];
         bool counts = inner->is_update && inner->place && inner->place->is_in_frame;
-        if (inner->kind == STEP_STORE && !(counts && is_left_on_answer(loop)))
+        if (inner->kind == STEP_STORE && !((counts || is_on_way_out(inner, loop)) && is_left_on_answer(loop)))
             return false;
     }
     return true;

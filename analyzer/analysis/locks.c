@@ -1,5 +1,6 @@
 #include "analysis/locks.h"
 
+#include "analysis/callees.h"
 #include "base/each.h"
 
 /* A local's copy of a pointer may lead to any lock. */
@@ -43,7 +44,7 @@ static bool releases(const struct tracked *tracked, const struct step *step)
             (may_be_same_lock(effect->place, tracked->object) || places_overlap(effect->place, guard)))
             return true;
     }
-    return false;
+    return step != tracked->start && arranges_unlock(step, tracked->object);
 }
 
 static bool has_same_argument(const struct step *a, const struct step *b)

@@ -316,6 +316,33 @@ static unsigned count_requiring(const GPtrArray *branches, int64_t constant)
     return count;
 }
 
+/* An `else` or a `default` shows that the author expects some other value too. */
+static bool has_fallback(const struct step *branch)
+{
+    const struct node *statement = statement_of(branch->node);
+    const struct node *other = statement->kind == NODE_IF ? node_child(statement, 2) : NULL;
+    FOR_EACH_EDGE(edge, branch) {
+        if (edge->kind == EDGE_DEFAULT && edge->label)
+            return true;
+    }
+    return other && other->kind != NODE_IF;
+}
+
+static bool names_every_value(const struct type *type, const GPtrArray *branches)
+{
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    FOR_EACH(const struct step *, branch, branches) {
+        if (type->value_count == 0 || has_fallback(branch))
+            return false;
+        FOR_EACH_EDGE(edge, branch) {
+            int64_t required = 0;
+            if (requires_constant(edge, &required))
+                g_hash_table_add(named, g_memdup2(&required, sizeof required));
+        }
+    }
+    return type->value_count <= MOST_EXCLUSIONS && g_hash_table_size(named) == type->value_count;
+}
+
 /* A range has room for one hole. Each constant that the place is compared with twice gets a bit for the
  * others. */
 static void note_exclusions(struct graph *graph, const struct place *place, const GPtrArray *branches)
@@ -323,6 +350,7 @@ static void note_exclusions(struct graph *graph, const struct place *place, cons
     int64_t constants[MOST_EXCLUSIONS];
     unsigned count = 0;
     bool has_switch = false;
+    bool is_exhaustive = names_every_value(place->type, branches);
     FOR_EACH(const struct step *, branch, branches) {
         has_switch |= !is_two_way(branch);
         FOR_EACH_EDGE(edge, branch) {
@@ -331,7 +359,7 @@ static void note_exclusions(struct graph *graph, const struct place *place, cons
             unsigned bit = 0;
             while (constants[bit] != constants[count])
                 bit++;
-            count += bit == count && count_requiring(branches, constants[count]) > 1;
+            count += bit == count && (is_exhaustive || count_requiring(branches, constants[count]) > 1);
             edge->constant_bit = bit < count ? INT64_C(1) << bit : 0;
         }
     }
@@ -340,8 +368,10 @@ static void note_exclusions(struct graph *graph, const struct place *place, cons
     struct condition *exclusions = condition_new(graph->arena);
     exclusions->truth.is_in_frame = place->is_in_frame;
     g_ptr_array_add(exclusions->operands, (void *)place);
-    FOR_EACH(struct step *, branch, branches)
+    FOR_EACH(struct step *, branch, branches) {
         branch->exclusions = &exclusions->truth;
+        branch->every_value = is_exhaustive ? (INT64_C(1) << count) - 1 : 0;
+    }
 }
 
 static gboolean is_untracked(void *test G_GNUC_UNUSED, void *condition, void *tested)

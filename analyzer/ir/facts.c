@@ -205,6 +205,14 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
     return range_is_exact(left) ? truth_of(right, mirrored(value->operation), left.low) : range_between(0, 1);
 }
 
+static struct range modelled_results(const struct step *call)
+{
+    const struct summary *model = call->model;
+    return model && model->kinds == EFFECT_RETURN && model->clauses->len == 1
+               ? ((const struct clause *)model->clauses->pdata[0])->result
+               : any_value;
+}
+
 struct range facts_evaluate(const struct facts *facts, const struct value *value)
 {
     switch (value ? value->kind : VALUE_UNKNOWN) {
@@ -213,7 +221,7 @@ struct range facts_evaluate(const struct facts *facts, const struct value *value
     case VALUE_RESULT:
         if (step_has_model(value->step, EFFECT_IDENTITY) && value->step->argument_count > 0)
             return facts_evaluate(facts, value->step->arguments[0]);
-        return value->step == facts->call ? facts->result : any_value;
+        return value->step == facts->call ? facts->result : modelled_results(value->step);
     case VALUE_ADDRESS:
     case VALUE_UNNAMED:
         return range_between(1, INT64_MAX);
@@ -375,7 +383,7 @@ static bool pass_exclusions(struct facts *facts, const struct edge *edge)
     FOR_EACH_EDGE(other, edge->from)
         excluded |= other == edge ? 0 : other->constant_bit;
     facts_set(facts, exclusions, excluded ? range_of(excluded) : any_value);
-    return true;
+    return !excluded || excluded != edge->from->every_value;
 }
 
 static bool take_condition(struct facts *facts, const struct edge *edge)

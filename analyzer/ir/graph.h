@@ -77,6 +77,7 @@ struct step {
     const struct value *value;
     const struct place
         *exclusions;         /* a branch's: it holds a bit for each constant that the tested place is not */
+    int64_t every_value;     /* those bits, if the constants are all that the place's type has; else 0 */
     const struct step *user; /* what takes the value of a load or call, or NULL */
 
     const char *name;

@@ -170,6 +170,7 @@ const char *const builtin_models[] = {
     /* Time limits, for where their headers are absent */
     "portMAX_DELAY K_FOREVER osWaitForever HAL_MAX_DELAY INFINITE: return if result is 4294967295",
     "K_NO_WAIT: return if result is 0",
+    "rand/0 random/0 lrand48/0: return if result is 0..",
 
     /* What starts another core or thread */
     "multicore_launch_core1 xTaskCreate xTaskCreatePinnedToCore osThreadNew k_thread_create: also launch",

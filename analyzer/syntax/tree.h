@@ -19,6 +19,7 @@ struct type {
     const struct type *target; /* what is pointed to, or the element; never NULL for those kinds */
     const char *region;        /* the R of &arena<R> T */
     uint32_t size;             /* a scalar's, in bytes; 0 if unknown */
+    uint32_t value_count;      /* of an enumeration or a bool; else 0 */
     bool is_const;
     bool is_volatile;
     bool is_unsigned;

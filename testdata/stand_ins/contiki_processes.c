@@ -52,3 +52,15 @@ PROCESS_THREAD(ticks_once, ev, data) // points: 1
     }
     PROCESS_END();
 }
+
+PROCESS_THREAD(arms_what_the_event_brings, ev, data) // points: 1
+{
+    static struct etimer period;
+    PROCESS_BEGIN();
+    etimer_set(&period, CLOCK_SECOND);
+    while (1) {
+        PROCESS_WAIT_EVENT_UNTIL(ev == PROCESS_EVENT_TIMER && data == &period);
+        etimer_reset((struct etimer *)data);
+    }
+    PROCESS_END();
+}

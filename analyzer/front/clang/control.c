@@ -161,11 +161,7 @@ static guint count_enumerators(CXCursor operand)
 {
     while (operand.kind == CXCursor_UnexposedExpr || operand.kind == CXCursor_ParenExpr)
         operand = last_expression_child(operand);
-    CXType type = clang_getCanonicalType(clang_getCursorType(operand));
-    if (type.kind != CXType_Enum)
-        return 0;
-    g_autoptr(GArray) enumerators = child_cursors(clang_getTypeDeclaration(type));
-    return enumerators->len;
+    return count_values(clang_getCanonicalType(clang_getCursorType(operand)));
 }
 
 static bool names_every_enumerator(CXCursor operand, const struct node *body)

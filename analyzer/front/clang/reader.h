@@ -77,6 +77,8 @@ const struct type *read_type(struct reader *reader, CXType written);
 const struct type *pointer_to(struct reader *reader, const struct type *target);
 bool is_reference(CXType type);
 bool has_destructor(CXType written);
+/* How many values an enumeration or a bool has; 0 for any other type. */
+uint32_t count_values(CXType canonical);
 /* Those of the project that run when an object of the type ends; NULL if there are none. */
 GPtrArray *read_destructors(struct reader *reader, CXType written);
 struct record *read_record(struct unit *unit, const char *name);

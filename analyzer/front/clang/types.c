@@ -27,6 +27,17 @@ static void describe_record(struct reader *reader, CXType canonical, struct type
     g_hash_table_insert(reader->record_cursors, (void *)type->name, keep_cursor(reader, declaration));
 }
 
+uint32_t count_values(CXType canonical)
+{
+    if (canonical.kind != CXType_Enum)
+        return canonical.kind == CXType_Bool ? 2 : 0;
+    g_autoptr(GArray) members = child_cursors(clang_getTypeDeclaration(canonical));
+    uint32_t count = 0;
+    for (guint i = 0; i < members->len; i++)
+        count += CURSOR_AT(members, i).kind == CXCursor_EnumConstantDecl;
+    return count;
+}
+
 static void describe(struct reader *reader, CXType canonical, struct type *type)
 {
     switch (canonical.kind) {
@@ -57,6 +68,7 @@ static void describe(struct reader *reader, CXType canonical, struct type *type)
             type->is_unsigned = canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
             type->is_float = canonical.kind >= CXType_Float && canonical.kind <= CXType_LongDouble;
             type->size = (uint32_t)MAX(clang_Type_getSizeOf(canonical), 0);
+            type->value_count = count_values(canonical);
         }
     }
 }

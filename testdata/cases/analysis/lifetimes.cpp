@@ -52,3 +52,38 @@ PT_THREAD(makes_objects(struct pt *pt))
     PT_YIELD(pt);
     PT_END(pt);
 }
+
+static std::mutex other;
+
+struct ReleaseGlobal {
+    ~ReleaseGlobal() { mutex.unlock(); }
+};
+
+template <class Action> struct AtExit {
+    Action action;
+    ~AtExit() { action(); }
+};
+template <class Action> AtExit<Action> at_exit(Action action) { return {action}; }
+
+PT_THREAD(unlocks_at_end_of_scope(struct pt *pt))
+{
+    PT_BEGIN(pt);
+    {
+        mutex.lock();
+        ReleaseGlobal release;
+    }
+    PT_YIELD(pt);
+    {
+        mutex.lock();
+        auto release = at_exit([] { mutex.unlock(); });
+    }
+    PT_YIELD(pt);
+    {
+        other.lock(); // expect: lock-across-await
+        mutex.lock();
+        ReleaseGlobal release;
+    }
+    PT_YIELD(pt);
+    other.unlock();
+    PT_END(pt);
+}

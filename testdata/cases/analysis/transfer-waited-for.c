@@ -14,12 +14,29 @@ static void flush(void)
         continue;
 }
 
+static int failures;
+
+static int flush_or_give_up(void)
+{
+    int patience = 1000;
+    while (is_busy()) {
+        if (--patience == 0) {
+            failures++;
+            return -1;
+        }
+    }
+    return 0;
+}
+
 PT_THREAD(sends(struct pt *pt))
 {
     uint8_t frame[2] = {1, 2};
     PT_BEGIN(pt);
     HAL_UART_Transmit_DMA(0, frame, 2);
     flush();
+    PT_YIELD(pt);
+    HAL_UART_Transmit_DMA(0, frame, 2);
+    flush_or_give_up();
     PT_YIELD(pt);
     HAL_UART_Transmit_DMA(0, frame, 2);
     for (int laps = 0; laps < 1000 && is_busy(); laps++)
