@@ -9,6 +9,8 @@ struct finder {
     void *data;
     GString *name;
     GPtrArray *texts;
+    struct coroutine_text *unbraced; /* one whose function a macro opened, and that may still go on */
+    bool unbraced_suspends;
 };
 
 static unsigned traits_at(const struct finder *finder, const struct passage *passage, guint at)
@@ -56,13 +58,36 @@ static unsigned find_macro_sites(const struct finder *finder, const struct passa
     return traits;
 }
 
+/* Where a macro opens the function, each statement is a passage, up to the next function. */
+static bool continue_unbraced(struct finder *finder, const struct passage *passage, const GArray *sites)
+{
+    struct span name = passage->body < passage->count ? passage_name(passage) : (struct span){0};
+    if ((name.source && name.begin != passage->words[0].begin) ||
+        (sites->len > 0 && g_array_index(sites, struct site, 0).opens))
+        finder->unbraced = NULL;
+    if (!finder->unbraced)
+        return false;
+    for (guint i = 0; i < passage->count; i++) {
+        if ((traits_at(finder, passage, i) & TRAIT_SUSPENDS) && passage_starts_statement(passage, i)) {
+            add_site(finder->unbraced->sites, passage->words[i], false);
+            finder->unbraced_suspends = true;
+        }
+    }
+    /* A macro may also hold a whole coroutine, and then what follows is no part of it. */
+    if (finder->unbraced_suspends)
+        finder->unbraced->extent.end = passage_extent(passage).end;
+    return finder->unbraced_suspends;
+}
+
 static void look_at_passage(const struct passage *passage, void *data)
 {
-    const struct finder *finder = data;
+    struct finder *finder = data;
     bool has_body = passage->body < passage->count;
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct site));
     struct span own_label = {0};
     unsigned traits = find_macro_sites(finder, passage, traits_of_code(passage, &own_label), sites);
+    if (continue_unbraced(finder, passage, sites))
+        return;
     if (own_label.source)
         add_site(sites, own_label, false);
     if (sites->len == 0 && !(has_body && (traits & (TRAIT_MAY_DISPATCH | TRAIT_MAY_DRIVE) ||
@@ -74,13 +99,18 @@ static void look_at_passage(const struct passage *passage, void *data)
     text->extent = passage_extent(passage);
     text->sites = arena_own(finder->arena, g_steal_pointer(&sites), (GDestroyNotify)g_array_unref);
     g_ptr_array_add(finder->texts, text);
+    if (text->sites->len > 0 && g_array_index(text->sites, struct site, 0).opens &&
+        (!has_body || passage_is_control_statement(passage))) {
+        finder->unbraced = text;
+        finder->unbraced_suspends = text->sites->len > 1;
+    }
 }
 
 GPtrArray *coroutine_texts_of(struct arena *arena, const struct source *source,
                               const struct directive_tree *tree, trait_lookup *look_up, void *data)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    struct finder finder = {arena, look_up, data, name, arena_list(arena)};
+    struct finder finder = {arena, look_up, data, name, arena_list(arena), NULL, false};
     visit_passages(source, tree, look_at_passage, &finder);
     return finder.texts;
 }

@@ -65,9 +65,23 @@ static bool is_type_word(struct span word)
     return false;
 }
 
+bool passage_is_control_statement(const struct passage *passage)
+{
+    static const char *const words[] = {"if", "else", "while", "for", "do", "switch"};
+    for (guint at = 0; at < passage->body; at++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+            if (passage_word_is(passage, at, words[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 struct span passage_name(const struct passage *passage)
 {
     struct span name = {0};
+    if (passage_is_control_statement(passage))
+        return name;
     int depth = 0;
     for (guint i = 0; i < passage->body; i++) {
         char sign = passage_byte(passage, i);

@@ -31,3 +31,5 @@ struct span passage_extent(const struct passage *passage);
 struct span passage_name(const struct passage *passage);
 /* Whether the function of that name stands in a class, or is named with one. */
 bool passage_is_method(const struct passage *passage, struct span name);
+/* Where a macro opens a function, its statements seem to stand outside any. */
+bool passage_is_control_statement(const struct passage *passage);

@@ -25,6 +25,7 @@ static const struct sample {
     {"#if 0\nvoid f() { PT_BEGIN(pt); }\n#endif", false},
     {"void f() { spi_begin(); spi_wait(); spi_end(); }", false},
     {"int blink(int *at);", false},
+    {"void f(int n) { while (n) n--; }", false},
     {"#define NAME(c) case c: return #c;\nauto f(int n) { switch (n) { NAME(1) NAME(2) } }", false},
     {"#define NAME(c) case c: s = #c; break;\nvoid f(int n) { switch (n) { NAME(1) NAME(2) } }", false},
     {"#define MAKE(T) T(int v) : m(v) {}\nstruct A { MAKE(A) int m; };", false},
@@ -60,6 +61,7 @@ START_TEST(only_what_can_hold_or_drive_a_coroutine_is_parsed)
     scratch_write("lib/task.h", "#include \"macros.h\"\ninline void task() { NAP(); }\n");
     scratch_write("task.def", FAULTY_FILE);
     scratch_write("blink.c", THREAD_MACROS "int blink(int *at) { BEGIN(at); YIELD(at); END(at); }\n");
+    scratch_write("unbraced.c", "TASK(flash); while (1) { NAP(); switch (0 + 1) {} } END_TASK;\n");
     g_autofree char *text = g_strconcat("\xEF\xBB\xBF", samples[_i].code, NULL);
     scratch_write("a.cpp", text);
     ck_assert_int_eq(is_parsed("a.cpp", NULL), samples[_i].is_parsed);
