@@ -148,6 +148,9 @@ const char *const builtin_models[] = {
     "_delay_ms: block if $1 is 1..",
     "delayMicroseconds _delay_us: block if $1 is 1000..",
     "eeprom_read_block: write $1",
+    "*::print *::println *::printf *::publish: weak read $1...",
+    "*::write/3: weak read $1; read $2; use $3",
+    "*::readBytes/3: weak read $1; write $2",
 
     /* The Pico SDK and ESP-IDF */
     "sleep_ms/1 busy_wait_ms busy_wait_until sem_acquire_blocking multicore_fifo_pop_blocking: block",

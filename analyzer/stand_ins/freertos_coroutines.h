@@ -3,6 +3,9 @@
 
 #if !defined(INC_FREERTOS_H) && !defined(portBASE_TYPE)
 #define portBASE_TYPE long
+#define portCHAR char
+#define portSHORT short
+#define portLONG long
 typedef long BaseType_t;
 typedef unsigned long UBaseType_t;
 typedef unsigned long TickType_t;

@@ -38,3 +38,18 @@ void loop()
 {
     CoroutineScheduler::loop();
 }
+
+COROUTINE(prints) // points: 1
+{
+    COROUTINE_LOOP()
+    {
+        char label[2] = {'a', 0};        // expect: local-across-await
+        unsigned char frame[2] = {1, 2}; // expect: local-across-await
+        unsigned char reply[2] = {1, 2};
+        COROUTINE_YIELD();
+        Serial.println(label);
+        Serial.write(frame, 2);
+        Serial.readBytes(reply, 2);
+        Serial.write(reply, 2);
+    }
+}

@@ -20,7 +20,7 @@ void correct(CoRoutineHandle_t handle, UBaseType_t index) // points: 5
 
 void faulty(xCoRoutineHandle handle, unsigned portBASE_TYPE index) // points: 1
 {
-    int seen; // expect: local-across-await
+    unsigned portSHORT seen; // expect: local-across-await
     crSTART(handle);
     for (;;) {
         seen = sample();
