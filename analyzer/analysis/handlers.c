@@ -88,6 +88,17 @@ static bool is_run_by_interrupt(const struct use *use, const struct step *store,
            (!may_be_callback || find_in_graph(graph, touches_hardware, NULL));
 }
 
+/* What the function calls itself works on the buffer at once, unless it feeds the hardware a first element.
+ */
+static bool is_own_helper(const struct graph *other, const struct graph *graph)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->callee == other->function)
+            return !find_in_graph(other, touches_hardware, NULL) && !other->function->has_stand_ins;
+    }
+    return false;
+}
+
 bool starts_transfer(const struct step *store)
 {
     const struct graph *graph = store->graph;
@@ -100,7 +111,8 @@ bool starts_transfer(const struct step *store)
                                         ? graph_of(use->program, use->function)
                                         : NULL;
         if (other && find_in_graph(other, follows, store->place) &&
-            (shares_flag(other, store) || is_run_by_interrupt(use, store, seen)))
+            (shares_flag(other, store) ||
+             (!is_own_helper(other, graph) && is_run_by_interrupt(use, store, seen))))
             return true;
     }
     return false;

@@ -152,6 +152,9 @@ static struct range evaluate_arithmetic(const struct value *value, struct range 
     if ((is_operation(value, "&") && range_is_exact(right) && (constant >= 0 || range_is_exact(left))) ||
         (is_operation(value, "%") && constant > 0))
         return evaluate_rest(value, left, constant);
+    const struct type *shifted = is_operation(value, ">>") ? value->operands[0]->type : &unknown_type;
+    if (shifted->is_unsigned && (shifted->size == 1 || shifted->size == 2))
+        range_narrow(&left, range_between(0, shifted->size == 1 ? UINT8_MAX : UINT16_MAX));
     if (!is_small(left))
         return any_value;
     if (range_is_exact(left) && constant >= 0 && (is_operation(value, "|") || is_operation(value, "^")))
@@ -416,9 +419,16 @@ static bool take_case(struct facts *facts, const struct edge *edge)
     if (!is_small(value))
         return true;
     int64_t left_over = value.high - value.low + !value.has_gap;
-    FOR_EACH_EDGE(other, edge->from)
+    /* `bits & 0x30` has four values. */
+    int64_t mask = INT32_MAX;
+    if (is_operation(edge->from->value, "&"))
+        is_constant(edge->from->value->operands[1], &mask);
+    int64_t patterns_left = INT64_C(1) << MIN(__builtin_popcountll((uint64_t)mask), 32);
+    FOR_EACH_EDGE(other, edge->from) {
         left_over -= range_is_exact(other->values) && range_has(value, other->values.low);
-    return left_over > 0;
+        patterns_left -= range_is_exact(other->values) && !(other->values.low & ~mask);
+    }
+    return left_over > 0 && patterns_left > 0;
 }
 
 static bool take_branch(struct facts *facts, const struct edge *edge)

@@ -72,3 +72,25 @@ int expects_another(mark *m, enum gear gear) {
         emit(code);
     CLOSE(m);
 }
+
+int names_all_bits(mark *m, unsigned char status) {
+    int masked, shifted;
+    int wider; // expect: local-across-await
+    OPEN(m);
+    masked = shifted = wider = sample();
+    PAUSE(m);
+    switch (status & 0x50) {
+    case 0x00: case 0x10: masked = 1; break;
+    case 0x40: case 0x50: masked = 2; break;
+    }
+    switch (status >> 7) {
+    case 0: shifted = 1; break;
+    case 1: shifted = 2; break;
+    }
+    switch (status & 0x70) {
+    case 0x00: case 0x10: wider = 1; break;
+    case 0x40: case 0x50: wider = 2; break;
+    }
+    emit(masked + shifted + wider);
+    CLOSE(m);
+}
