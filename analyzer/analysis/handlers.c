@@ -88,15 +88,31 @@ static bool is_run_by_interrupt(const struct use *use, const struct step *store,
            (!may_be_callback || find_in_graph(graph, touches_hardware, NULL));
 }
 
-/* What the function calls itself works on the buffer at once, unless it feeds the hardware a first element.
- */
-static bool is_own_helper(const struct graph *other, const struct graph *graph)
+static bool leads_to(const struct graph *graph, const struct function *callee, GHashTable *seen)
 {
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->callee == other->function)
-            return !find_in_graph(other, touches_hardware, NULL) && !other->function->has_stand_ins;
+        if (step->callee == callee ||
+            (has_readable_body(step->callee) && g_hash_table_add(seen, step->callee) &&
+             leads_to(graph_of(graph->program, step->callee), callee, seen)))
+            return true;
     }
     return false;
+}
+
+/* A register's header is often absent. */
+static bool may_feed_hardware(const struct step *step, const struct place *pointer)
+{
+    return touches_hardware(step, NULL) ||
+           (step->kind == STEP_STORE && step->place && step->place->root->is_invalid &&
+            step->place->root != pointer->root);
+}
+
+/* What the owner of the buffer calls works on it at once, unless it feeds the hardware a first element. */
+static bool is_own_helper(const struct graph *other, const struct step *store)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return !find_in_graph(other, may_feed_hardware, store->place) &&
+           leads_to(store->graph, other->function, seen);
 }
 
 bool starts_transfer(const struct step *store)
@@ -112,7 +128,7 @@ bool starts_transfer(const struct step *store)
                                         : NULL;
         if (other && find_in_graph(other, follows, store->place) &&
             (shares_flag(other, store) ||
-             (!is_own_helper(other, graph) && is_run_by_interrupt(use, store, seen))))
+             (!is_own_helper(other, store) && is_run_by_interrupt(use, store, seen))))
             return true;
     }
     return false;

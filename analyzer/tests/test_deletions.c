@@ -66,9 +66,10 @@ static void set_up(void)
 {
     scratch_enter();
     copy_folder(PROJECT_ROOT "/testdata/cases", "whole");
-    /* The first are not whole to begin with. The others are judged by classes that their code never names. */
+    /* The first are not whole to begin with. The others are judged by classes that their code never names, or
+     * by how many values an enumeration has. */
     g_auto(Outcome) removal = RUN("rm", "-r", "whole/absent", "whole/shapes/template-calls.cpp",
-                                  "whole/analysis/virtual-methods.cpp");
+                                  "whole/analysis/virtual-methods.cpp", "whole/analysis/every-value.c");
     ck_assert_int_eq(removal.status, 0);
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     for (enum flavour flavour = 0; flavour < FLAVOUR_COUNT; flavour++) {
