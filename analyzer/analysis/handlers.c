@@ -88,6 +88,33 @@ static bool is_run_by_interrupt(const struct use *use, const struct step *store,
            (!may_be_callback || find_in_graph(graph, touches_hardware, NULL));
 }
 
+static bool leads_to(const struct graph *graph, const struct function *callee, GHashTable *seen)
+{
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (step->callee == callee ||
+            (has_readable_body(step->callee) && g_hash_table_add(seen, step->callee) &&
+             leads_to(graph_of(graph->program, step->callee), callee, seen)))
+            return true;
+    }
+    return false;
+}
+
+/* A register's header is often absent. */
+static bool may_feed_hardware(const struct step *step, const struct place *pointer)
+{
+    return touches_hardware(step, NULL) ||
+           (step->kind == STEP_STORE && step->place && step->place->root->is_invalid &&
+            step->place->root != pointer->root);
+}
+
+/* What the owner of the buffer calls works on it at once, unless it feeds the hardware a first element. */
+static bool is_own_helper(const struct graph *other, const struct step *store)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return !find_in_graph(other, may_feed_hardware, store->place) &&
+           leads_to(store->graph, other->function, seen);
+}
+
 bool starts_transfer(const struct step *store)
 {
     const struct graph *graph = store->graph;
@@ -100,7 +127,8 @@ bool starts_transfer(const struct step *store)
                                         ? graph_of(use->program, use->function)
                                         : NULL;
         if (other && find_in_graph(other, follows, store->place) &&
-            (shares_flag(other, store) || is_run_by_interrupt(use, store, seen)))
+            (shares_flag(other, store) ||
+             (!is_own_helper(other, store) && is_run_by_interrupt(use, store, seen))))
             return true;
     }
     return false;
@@ -125,6 +153,15 @@ static bool is_left_on_answer(const struct loop *loop)
     return false;
 }
 
+/* Such as what a loop does when it gives up. */
+static bool is_on_way_out(const struct step *step, const struct loop *loop)
+{
+    while (step->edges && !step->edges->next && step->edges->to->index > step->index &&
+           step->index < loop->end->index)
+        step = step->edges->to;
+    return step->index >= loop->end->index;
+}
+
 bool is_test_of_spin(const struct step *step)
 {
     const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
@@ -133,7 +170,7 @@ bool is_test_of_spin(const struct step *step)
     for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
         const struct step *inner = step->graph->steps->pdata[i];
         bool counts = inner->is_update && inner->place && inner->place->is_in_frame;
-        if (inner->kind == STEP_STORE && !(counts && is_left_on_answer(loop)))
+        if (inner->kind == STEP_STORE && !((counts || is_on_way_out(inner, loop)) && is_left_on_answer(loop)))
             return false;
     }
     return true;

@@ -152,6 +152,9 @@ static struct range evaluate_arithmetic(const struct value *value, struct range 
     if ((is_operation(value, "&") && range_is_exact(right) && (constant >= 0 || range_is_exact(left))) ||
         (is_operation(value, "%") && constant > 0))
         return evaluate_rest(value, left, constant);
+    const struct type *shifted = is_operation(value, ">>") ? value->operands[0]->type : &unknown_type;
+    if (shifted->is_unsigned && (shifted->size == 1 || shifted->size == 2))
+        range_narrow(&left, range_between(0, shifted->size == 1 ? UINT8_MAX : UINT16_MAX));
     if (!is_small(left))
         return any_value;
     if (range_is_exact(left) && constant >= 0 && (is_operation(value, "|") || is_operation(value, "^")))
@@ -205,6 +208,14 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
     return range_is_exact(left) ? truth_of(right, mirrored(value->operation), left.low) : range_between(0, 1);
 }
 
+static struct range modelled_results(const struct step *call)
+{
+    const struct summary *model = call->model;
+    return model && model->kinds == EFFECT_RETURN && model->clauses->len == 1
+               ? ((const struct clause *)model->clauses->pdata[0])->result
+               : any_value;
+}
+
 struct range facts_evaluate(const struct facts *facts, const struct value *value)
 {
     switch (value ? value->kind : VALUE_UNKNOWN) {
@@ -213,7 +224,7 @@ struct range facts_evaluate(const struct facts *facts, const struct value *value
     case VALUE_RESULT:
         if (step_has_model(value->step, EFFECT_IDENTITY) && value->step->argument_count > 0)
             return facts_evaluate(facts, value->step->arguments[0]);
-        return value->step == facts->call ? facts->result : any_value;
+        return value->step == facts->call ? facts->result : modelled_results(value->step);
     case VALUE_ADDRESS:
     case VALUE_UNNAMED:
         return range_between(1, INT64_MAX);
@@ -375,7 +386,7 @@ static bool pass_exclusions(struct facts *facts, const struct edge *edge)
     FOR_EACH_EDGE(other, edge->from)
         excluded |= other == edge ? 0 : other->constant_bit;
     facts_set(facts, exclusions, excluded ? range_of(excluded) : any_value);
-    return true;
+    return !excluded || excluded != edge->from->every_value;
 }
 
 static bool take_condition(struct facts *facts, const struct edge *edge)
@@ -408,9 +419,16 @@ static bool take_case(struct facts *facts, const struct edge *edge)
     if (!is_small(value))
         return true;
     int64_t left_over = value.high - value.low + !value.has_gap;
-    FOR_EACH_EDGE(other, edge->from)
+    /* `bits & 0x30` has four values. */
+    int64_t mask = INT32_MAX;
+    if (is_operation(edge->from->value, "&"))
+        is_constant(edge->from->value->operands[1], &mask);
+    int64_t patterns_left = INT64_C(1) << MIN(__builtin_popcountll((uint64_t)mask), 32);
+    FOR_EACH_EDGE(other, edge->from) {
         left_over -= range_is_exact(other->values) && range_has(value, other->values.low);
-    return left_over > 0;
+        patterns_left -= range_is_exact(other->values) && !(other->values.low & ~mask);
+    }
+    return left_over > 0 && patterns_left > 0;
 }
 
 static bool take_branch(struct facts *facts, const struct edge *edge)
