@@ -1,5 +1,5 @@
-/* The order of the stores plays no part. A member is one pointer for all structs of its type, unless the
- * struct is a variable whose address stays unknown to other code. */
+/* The order of the stores counts only for a local. A member is one pointer for all structs of its type,
+ * unless the struct is a variable whose address stays unknown to other code. */
 #include "analysis/call_targets.h"
 
 #include "analysis/effects.h"
@@ -49,7 +49,9 @@ static bool add_arguments(struct search *search, const struct use *user, const s
         index < function->parameter_count ? uses_of_function(user->program, function) : NULL;
     for (guint i = 0; calls && i < calls->len; i++) {
         const struct use *call = calls->pdata[i];
-        if (call->node->kind != NODE_CALL || !add_values(search, call, call_argument(call->node, index)))
+        /* A constructor's call has no argument for `this`. */
+        uint32_t position = call->node->special_member ? index - 1 : index;
+        if (call->node->kind != NODE_CALL || !add_values(search, call, call_argument(call->node, position)))
             return false;
     }
     return calls && calls->len > 0;
@@ -111,15 +113,20 @@ static bool add_variable(struct search *search, const struct use *user, const st
     return is_parameter ? add_arguments(search, user, variable) : is_defined;
 }
 
-/* A library fills its own structs, and a class's constructor may set a member outside its body. */
+/* A library fills its own structs. */
 static bool add_member(struct search *search, const struct use *user, const struct node *member)
 {
     const struct type *type = member->children[0]->type;
     const struct record *record = unit_record(user->program->unit, type->name);
-    if (!record || !record->is_editable || type->is_class || type->is_union)
+    const struct field *field = record ? record_field(record, member->name) : NULL;
+    if (!field || !record->is_editable || type->is_union)
         return false;
     if (!g_hash_table_add(search->seen, g_strjoin(".", record->name, member->name, NULL)))
         return true;
+    for (guint i = 0; field->initial_functions && i < field->initial_functions->len; i++) {
+        g_ptr_array_add(search->found->functions, field->initial_functions->pdata[i]);
+        g_ptr_array_add(search->found->programs, user->program);
+    }
     g_autoptr(GPtrArray) uses = uses_of_member(user->program, record, member->name);
     for (guint i = 0; uses && i < uses->len; i++) {
         if (!add_stored(search, uses->pdata[i], record->name, member->name))
@@ -178,6 +185,35 @@ static bool add_values(struct search *search, const struct use *user, const stru
     return value->function || value->kind != NODE_FUNCTION;
 }
 
+/* Takes out what a local was given, if on every way to the call it has been given something else since. */
+static void drop_replaced(struct targets *found, const struct value *pointer)
+{
+    if (!pointer->step || !pointer->place || pointer->place->depth > 0 || !pointer->place->is_in_frame)
+        return;
+    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, (void *)pointer->step);
+    FOR_EACH(const struct step *, later, queue) {
+        FOR_EACH_INCOMING(edge, later) {
+            const struct step *step = edge->from;
+            bool is_set = step->kind == STEP_STORE && step->place == pointer->place;
+            if (is_set && !(step->value && step->value->kind == VALUE_FUNCTION))
+                return;
+            if (is_set)
+                g_hash_table_add(latest, step->value->function);
+            else if (g_hash_table_add(seen, edge->from))
+                g_ptr_array_add(queue, edge->from);
+        }
+    }
+    for (guint i = found->functions->len; i-- > 0;) {
+        if (!g_hash_table_contains(latest, found->functions->pdata[i])) {
+            g_ptr_array_remove_index(found->functions, i);
+            g_ptr_array_remove_index(found->programs, i);
+        }
+    }
+}
+
 const struct targets *find_targets(const struct step *call, enum target_search kind)
 {
     struct program *program = call->graph->program;
@@ -192,6 +228,8 @@ const struct targets *find_targets(const struct step *call, enum target_search k
     if (!add_values(&(struct search){found, kind == POSSIBLE_TARGETS, seen},
                     &(struct use){program, call->graph->function, NULL}, call->value->node))
         g_ptr_array_set_size(found->functions, 0);
+    if (kind == OWN_TARGETS)
+        drop_replaced(found, call->value);
     return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/call_targets.h"
 #include "analysis/callbacks.h"
+#include "analysis/writes.h"
 #include "base/each.h"
 #include "shapes/coroutine.h"
 
@@ -13,6 +14,29 @@ static bool is_followed(const struct program *program, struct function *function
 {
     return function && !(function->is_library && program->unit->language == LANGUAGE_CXX) &&
            has_readable_body(function);
+}
+
+static bool is_known_at_run_time(const struct value *value)
+{
+    bool is_known = value && (value->kind == VALUE_LOAD || value->kind == VALUE_RESULT);
+    for (uint32_t i = 0; value && !is_known && i < value->count; i++)
+        is_known = is_known_at_run_time(value->operands[i]);
+    return is_known;
+}
+
+/* A template stands for its instance, unless its arguments choose which of its code the instance has. */
+static struct function *template_to_follow(struct program *program, const struct function *instance)
+{
+    struct function *written = instance ? instance->pattern : NULL;
+    if (!is_followed(program, written) || written->parameter_count != instance->parameter_count ||
+        written->has_pack)
+        return NULL;
+    FOR_EACH(const struct step *, step, graph_of(program, written)->steps) {
+        if (step->kind == STEP_BRANCH && step->value && !step->is_from_macro &&
+            !is_known_at_run_time(step->value))
+            return NULL;
+    }
+    return written;
 }
 
 static struct step call_of(const struct step *call, struct function *callee)
@@ -132,8 +156,12 @@ const struct summary *callee_summary(const struct step *call, struct question qu
             summary_of_targets(call, (struct targets){call->callee->overriders, NULL}, false, question));
     if (!has_model && is_followed(program, call->callee))
         return summary_of(program, call->callee, question);
+    struct function *written = has_model ? NULL : template_to_follow(program, call->callee);
+    if (written)
+        return summary_of(program, written, question);
     bool is_elsewhere =
-        call->name && !(call->callee && (call->callee->is_static || call->callee->span.source));
+        call->name &&
+        !(call->callee && (call->callee->is_static || call->callee->is_library || call->callee->span.source));
     const struct summary *linked = is_elsewhere ? linked_summary(call, question) : NULL;
     return linked || !has_model ? linked : call->model;
 }
@@ -194,6 +222,27 @@ static bool tells_of(const struct summary *summary, enum topic topic)
     return summary && (summary->kinds & topic_effects(topic));
 }
 
+/* Whether the destructor goes by a member that is set later on, as by a guard's `dismiss()`. */
+static bool may_be_called_off(const struct step *making, struct function *destructor)
+{
+    struct graph *graph = making->graph;
+    const struct place *object = place_of_result(making);
+    if (!object || !is_followed(graph->program, destructor))
+        return false;
+    const struct graph *body = graph_of(graph->program, destructor);
+    const struct place *self = target_of_parameter(body, 0);
+    const GPtrArray *uses = steps_of_root(graph, object->root);
+    FOR_EACH(const struct step *, test, body->steps) {
+        const struct place *member = place_tested_at(test);
+        for (guint i = 0; place_is_part_of(member, self) && i < uses->len; i++) {
+            if (uses->pdata[i] != making->user &&
+                may_change(uses->pdata[i], place_transplant(graph->places, member, self, object)))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* What makes an object also runs its destructors, unless it is `new`. */
 static const struct summary *summary_of_lifetime(const struct step *call, struct question question,
                                                  const struct facts *facts)
@@ -212,6 +261,8 @@ static const struct summary *summary_of_lifetime(const struct step *call, struct
     for (guint i = 0; destructors && i < destructors->len && !tells_of(summary, question.topic); i++) {
         struct step inner = call_of(call, destructors->pdata[i]);
         summary = callee_summary(&inner, question);
+        if (tells_of(summary, question.topic) && may_be_called_off(call, inner.callee))
+            summary = NULL;
     }
     return summary;
 }

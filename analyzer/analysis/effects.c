@@ -114,10 +114,13 @@ static const GPtrArray *find_effects(const struct step *step, enum topic topic, 
         return &no_effects;
     GPtrArray *effects = arena_list(step->graph->arena);
     if (own)
-        add_effect(effects, step, own, step->place,
-                   kept_clause(
-                       step, (struct clause){
-                                 .kinds = own, .is_certain = true, .value = any_value, .result = any_value}));
+        add_effect(
+            effects, step, own, step->place,
+            kept_clause(step, (struct clause){.kinds = own,
+                                              .holder = step->kind == STEP_THROW ? step->node->name : NULL,
+                                              .is_certain = true,
+                                              .value = any_value,
+                                              .result = any_value}));
     for (guint i = 0; summary && i < summary->clauses->len; i++) {
         effect_set kinds = kinds_in_force(step, summary->clauses->pdata[i], topic, facts);
         if (kinds)

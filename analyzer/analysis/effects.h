@@ -55,5 +55,5 @@ bool is_const_argument(const struct step *call, uint32_t argument);
 /* The functions that a call through a pointer may reach; empty unless all are known. In call_targets.c. */
 GPtrArray *call_targets(const struct step *call);
 /* Whether a try block around it stops a throw, or a setjmp before it in the same poll a longjmp. In
- * summarise.c. */
+ * unwinding.c. */
 bool is_contained(const struct effect *unwinding);

@@ -162,9 +162,28 @@ static bool is_on_way_out(const struct step *step, const struct loop *loop)
     return step->index >= loop->end->index;
 }
 
+/* As in `again: if (busy) goto again;`. */
+static bool goes_back_at_once(const struct step *test)
+{
+    FOR_EACH_EDGE(edge, test) {
+        const struct step *step = edge->to;
+        for (guint left = test->graph->steps->len;
+             left > 0 && step->edges && (step->kind == STEP_NOTHING || step->kind == STEP_JUMP || step->user);
+             left--)
+            step = step->edges->to;
+        if (step == test)
+            return true;
+    }
+    return false;
+}
+
 bool is_test_of_spin(const struct step *step)
 {
-    const struct loop *loop = step->kind == STEP_BRANCH && !step->is_from_macro ? step->loop : NULL;
+    if (step->kind != STEP_BRANCH || step->is_from_macro)
+        return false;
+    if (asks_hardware(step->value) && goes_back_at_once(step))
+        return true;
+    const struct loop *loop = step->loop;
     if (!loop || loop->suspends)
         return false;
     for (uint32_t i = loop->head->index; i < loop->end->index; i++) {

@@ -74,7 +74,7 @@ static bool tests_place(const struct step *branch, const struct place *place)
 /* The truth of a test while the place holds the value. */
 static struct range truth_given(const struct step *branch, const struct place *place, struct range value)
 {
-    struct value known = {.kind = VALUE_CONSTANT, .number = value.low};
+    struct value known = {.kind = VALUE_CONSTANT, .type = &unknown_type, .number = value.low};
     struct value test = *branch->value;
     if (!range_is_exact(value) || !tests_place(branch, place))
         return any_value;

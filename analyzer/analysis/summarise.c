@@ -233,26 +233,6 @@ static void summarise_locks(struct summary_draft *draft)
     }
 }
 
-static enum verdict find_jump_in_later_poll(struct path *path, void *jump)
-{
-    if (step_has_model(path->step, EFFECT_SETJMP))
-        return END_PATH;
-    return path->step == jump && path->has_resumed ? END_WALK : WALK_ON;
-}
-
-bool is_contained(const struct effect *unwinding)
-{
-    const struct step *step = unwinding->step;
-    for (guint i = 0; (unwinding->kinds & EFFECT_LONGJMP) && i < step->index; i++) {
-        const struct step *saving = step->graph->steps->pdata[i];
-        if (step_has_model(saving, EFFECT_SETJMP) &&
-            (saving->is_in_prologue ||
-             !walk_after(saving, (struct walk){.visit = find_jump_in_later_poll, .data = (void *)step})))
-            return true;
-    }
-    return (unwinding->kinds & EFFECT_THROW) && step->is_in_try;
-}
-
 /* A handler of fatal errors stops the program, and blinks an LED to say so. */
 static bool waits_for_ever(const struct summary_draft *draft, const struct effect *effect)
 {
@@ -270,7 +250,8 @@ static void summarise_calls(struct summary_draft *draft)
         bool takes_semaphore = (effect->kinds & EFFECT_BLOCK) && effect->clause->object;
         if (takes_semaphore && (!clause.object || !is_blocking(effect)))
             continue;
-        clause.object = takes_semaphore ? clause.object : NULL;
+        clause.object = takes_semaphore || (effect->kinds & EFFECT_LONGJMP) ? clause.object : NULL;
+        clause.holder = effect->kinds & EFFECT_THROW ? effect->clause->holder : NULL;
         /* A caller that polls in a loop, or looks at the result, may see the coroutine to its end. */
         bool is_watched = effect->step->loop || (effect->step->user && !is_result_returned(effect->step));
         clause.kinds |= draft->question.topic == TOPIC_DRIVE && is_watched ? EFFECT_FINISH : 0;

@@ -75,9 +75,18 @@ static bool same_function(const struct function *a, const struct function *b)
                       g_strcmp0(a->owner, b->owner) == 0);
 }
 
+static bool is_constructed_by(const struct type *type, const struct function *function)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type->name && g_str_equal(type->name, function->name);
+}
+
 static bool names_function(const struct query *query, const struct node *node)
 {
     const struct variable *global = node->kind == NODE_DECLARE && !node->parent ? node->variable : NULL;
+    if (global && is_constructed_by(global->type, query->function))
+        return true;
     g_autoptr(GPtrArray) listed = global ? g_ptr_array_new() : NULL;
     if (global)
         global->add_initial_functions(global, NULL, NULL, listed);
@@ -85,7 +94,8 @@ static bool names_function(const struct query *query, const struct node *node)
         if (same_function(listed->pdata[i], query->function))
             return true;
     }
-    return same_function(node->function, query->function);
+    return same_function(node->function, query->function) ||
+           same_function(node->special_member, query->function);
 }
 
 GPtrArray *uses_of_function(struct program *program, const struct function *function)
@@ -100,8 +110,10 @@ static bool names_member(const struct query *query, const struct node *node)
         return node->variable->add_initial_functions;
     if (node->kind != NODE_MEMBER)
         return node->kind == NODE_LIST && g_strcmp0(node->type->name, query->record) == 0;
-    const char *record = node->children[0]->type->name;
-    return g_strcmp0(node->name, query->member) == 0 && (!record || g_str_equal(record, query->record));
+    /* A class may have it from a base. */
+    const struct type *record = node->children[0]->type;
+    return g_strcmp0(node->name, query->member) == 0 &&
+           (!record->name || record->is_class || g_str_equal(record->name, query->record));
 }
 
 GPtrArray *uses_of_member(struct program *program, const struct record *record, const char *member)

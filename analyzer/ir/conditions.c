@@ -39,7 +39,7 @@ static void add_side(struct sum *sum, const struct value *side, uint64_t factor)
         sum_add_value(sum, side, factor);
 }
 
-static struct condition *condition_new(struct arena *arena)
+struct condition *condition_new(struct arena *arena)
 {
     struct condition *condition = ARENA_NEW(arena, struct condition);
     condition->truth = (struct place){.type = &unknown_type, .is_in_frame = true};
@@ -97,7 +97,8 @@ static bool is_query(const struct program *program, const struct node *call, uns
 
 static bool same_call(const struct step *a, const struct step *b)
 {
-    bool is_same = a->name && a->callee == b->callee && g_strcmp0(a->name, b->name) == 0 &&
+    bool is_same = ((a->asks_size && b->asks_size) ||
+                    (a->name && a->callee == b->callee && g_strcmp0(a->name, b->name) == 0)) &&
                    a->argument_count == b->argument_count;
     for (uint32_t i = 0; is_same && i < a->argument_count; i++)
         is_same = same_value(a->arguments[i], b->arguments[i]);
@@ -112,7 +113,7 @@ static const struct value *first_asking(GPtrArray *results, const struct value *
             continue;
         struct step *call = (struct step *)result->step;
         call->is_query = ((struct step *)first->step)->is_query =
-            is_query(call->graph->program, call->node, 0);
+            call->asks_size || is_query(call->graph->program, call->node, 0);
         return call->is_query ? first : result;
     }
     g_ptr_array_add(results, (void *)result);

@@ -3,11 +3,13 @@
 #include "base/each.h"
 #include "ir/conditions.h"
 #include "ir/program.h"
+#include "ir/widths.h"
 
 #include <string.h>
 
 /* `place operation constant` */
 struct test {
+    const struct value *load;
     const struct place *place;
     enum operation operation;
     int64_t constant;
@@ -63,6 +65,7 @@ static struct test test_of(const struct value *condition)
         tested = tested->operands[0];
     }
     /* Between two whole numbers a float has other values, so conditions.c sees to its tests. */
+    test.load = tested && tested->kind != VALUE_OPERATION ? tested : NULL;
     test.place = tested && !tested->type->is_float ? trackable_place(tested) : NULL;
     return test;
 }
@@ -203,6 +206,8 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
         if (side->has_gap && side->gap == 0 && value->operands[i]->type->is_unsigned)
             range_narrow(side, range_between(0, INT64_MAX));
     }
+    if (range_is_exact(left) && range_is_exact(right))
+        return truth_of(as_compared(left, value), value->operation, as_compared(right, value).low);
     if (range_is_exact(right))
         return truth_of(left, value->operation, right.low);
     return range_is_exact(left) ? truth_of(right, mirrored(value->operation), left.low) : range_between(0, 1);
@@ -216,9 +221,11 @@ static struct range modelled_results(const struct step *call)
                : any_value;
 }
 
-struct range facts_evaluate(const struct facts *facts, const struct value *value)
+static struct range evaluate_before_cast(const struct facts *facts, const struct value *value)
 {
-    switch (value ? value->kind : VALUE_UNKNOWN) {
+    if (value->taken && !range_is_any(facts_range(facts, value->taken)))
+        return facts_range(facts, value->taken);
+    switch (value->kind) {
     case VALUE_CONSTANT:
         return range_of(value->number);
     case VALUE_RESULT:
@@ -246,6 +253,11 @@ struct range facts_evaluate(const struct facts *facts, const struct value *value
     default:
         return any_value;
     }
+}
+
+struct range facts_evaluate(const struct facts *facts, const struct value *value)
+{
+    return value ? wrapped(evaluate_before_cast(facts, value), value->cast) : any_value;
 }
 
 bool facts_imply(const struct facts *a, const struct facts *b)
@@ -280,11 +292,15 @@ static void forget_changed(struct facts *facts, const struct place *changed)
 static struct range stored_range(const struct facts *facts, const struct step *store)
 {
     const struct value *value = store->value;
+    const struct type *type = store->address ? store->address->type->target : store->place->type;
+    struct range exact = facts_evaluate(facts, value);
     int64_t change = 0;
+    if (!range_is_within(wrapped(exact, type), exact))
+        return wrapped(exact, type);
     if (facts->counts_laps || !value || value->kind != VALUE_OPERATION || value->count != 2 ||
         (value->operation != OPERATION_ADD && value->operation != OPERATION_SUBTRACT) ||
         value->operands[0]->place != store->place)
-        return facts_evaluate(facts, value);
+        return exact;
     if (!is_constant(value->operands[1], &change) || !is_small(range_of(change)) ||
         store->place->type->kind != TYPE_SCALAR)
         return any_value;
@@ -326,6 +342,8 @@ static void forget_chosen(struct facts *facts, const struct step *store)
  */
 void facts_apply_step(struct facts *facts, const struct step *step)
 {
+    if (step->choice)
+        facts_set(facts, step->choice->taken, facts_evaluate(facts, step->arm));
     for (uint32_t i = facts->count; step->kind == STEP_CALL && i-- > 0;) {
         const struct place *place = facts->list[i].place;
         facts->list[i].has_passed_call = true;
@@ -346,6 +364,8 @@ void facts_apply_step(struct facts *facts, const struct step *step)
                      !step->place->type->is_volatile;
     struct range range = is_wanted ? stored_range(facts, step) : any_value;
     forget_changed(facts, step->place);
+    if (step->value && step->value->taken)
+        facts_set(facts, step->value->taken, any_value);
     facts_set(facts, step->place, range);
     if (!range_is_any(range))
         facts->list[facts->count - 1].is_for_callees =
@@ -353,11 +373,14 @@ void facts_apply_step(struct facts *facts, const struct step *step)
             !g_hash_table_contains(step->graph->steady, step->place);
 }
 
+/* `value` is what the place holds, or NULL. */
 static bool pass_test(struct facts *facts, const struct graph *graph, const struct place *place,
-                      struct range passing)
+                      const struct value *value, struct range passing)
 {
-    struct range range = facts_range(facts, place);
-    if (!range_narrow(&range, passing) || (place && !facts_allow(facts, place, range)))
+    struct range before = facts_range(facts, place);
+    struct range range = before;
+    if (!range_narrow(&range, passing) || is_beyond_type(value, before, range) ||
+        (place && !facts_allow(facts, place, range)))
         return false;
     if (is_followed(facts, graph, place))
         facts_set(facts, place, range);
@@ -389,25 +412,34 @@ static bool pass_exclusions(struct facts *facts, const struct edge *edge)
     return !excluded || excluded != edge->from->every_value;
 }
 
-static bool take_condition(struct facts *facts, const struct edge *edge)
+static bool pass_condition(struct facts *facts, const struct edge *edge)
 {
     const struct graph *graph = edge->from->graph;
+    const struct condition *tested = g_hash_table_lookup(graph->conditions, edge->from->value);
+    if (!tested) {
+        struct test test = test_of(edge->from->value);
+        return pass_test(facts, graph, test.place, test.load, values_on(edge));
+    }
+    const struct term *term = &tested->sum->terms[0];
+    const struct value *sole =
+        tested->sum->count == 1 && term->factor == 1 && term->value && !term->value->type->is_float
+            ? term->value
+            : NULL;
+    struct range passing = edge->values;
+    return range_narrow(&passing, facts_evaluate(&(struct facts){0}, sole)) &&
+           pass_test(facts, graph, &tested->truth, sole && sole->kind == VALUE_RESULT ? sole : NULL, passing);
+}
+
+static bool take_condition(struct facts *facts, const struct edge *edge)
+{
     const struct value *condition = edge->from->value;
     bool is_true = edge->kind == EDGE_TRUE;
-    struct range value = facts_evaluate(facts, condition);
-    if (!narrow(&value, is_true ? OPERATION_NOT_EQUAL : OPERATION_EQUAL, 0))
+    struct range truth = facts_evaluate(facts, condition);
+    bool is_decided = range_is_exact(truth);
+    if (!narrow(&truth, is_true ? OPERATION_NOT_EQUAL : OPERATION_EQUAL, 0))
         return false;
-    const struct condition *tested = g_hash_table_lookup(graph->conditions, condition);
-    if (!tested)
-        return pass_test(facts, graph, test_of(condition).place, values_on(edge));
-    const struct term *term = &tested->sum->terms[0];
-    struct range passing = edge->values;
-    return range_narrow(&passing,
-                        facts_evaluate(&(struct facts){0}, tested->sum->count == 1 && term->factor == 1 &&
-                                                                   term->value && !term->value->type->is_float
-                                                               ? term->value
-                                                               : NULL)) &&
-           pass_test(facts, graph, &tested->truth, passing);
+    /* A number that was converted on the way may pass a test that its place would fail. */
+    return pass_condition(facts, edge) || is_decided;
 }
 
 static bool take_case(struct facts *facts, const struct edge *edge)
@@ -415,7 +447,10 @@ static bool take_case(struct facts *facts, const struct edge *edge)
     struct range value = facts_evaluate(facts, edge->from->value);
     if (range_is_exact(edge->values))
         return range_has(value, edge->values.low) &&
-               pass_test(facts, edge->from->graph, trackable_place(edge->from->value), edge->values);
+               (pass_test(facts, edge->from->graph, trackable_place(edge->from->value), NULL, edge->values) ||
+                range_is_exact(value));
+    struct range possible = values_of_type(edge->from->value);
+    value = range_narrow(&possible, value) ? possible : value;
     if (!is_small(value))
         return true;
     int64_t left_over = value.high - value.low + !value.has_gap;

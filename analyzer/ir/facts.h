@@ -27,6 +27,8 @@ struct condition {
     bool is_related;     /* other facts may bear on it, since they are about the same places */
 };
 
+struct condition *condition_new(struct arena *arena);
+
 enum operation negated(enum operation comparison);
 /* The same comparison with its sides exchanged. */
 enum operation mirrored(enum operation operation);

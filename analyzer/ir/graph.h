@@ -76,9 +76,10 @@ struct step {
     const struct value *address; /* how `place` is found; NULL where a declaration or a macro names it */
     const struct value *value;
     const struct place
-        *exclusions;         /* a branch's: it holds a bit for each constant that the tested place is not */
-    int64_t every_value;     /* those bits, if the constants are all that the place's type has; else 0 */
-    const struct step *user; /* what takes the value of a load or call, or NULL */
+        *exclusions;     /* a branch's: it holds a bit for each constant that the tested place is not */
+    int64_t every_value; /* those bits, if the constants are all that the place's type has; else 0 */
+    const struct value *choice, *arm; /* at the end of an arm, if the choice has `taken` */
+    const struct step *user;          /* what takes the value of a load or call, or NULL */
 
     const char *name;
     struct function *callee;         /* where a declaration was seen */
@@ -90,6 +91,7 @@ struct step {
     uint64_t const_arguments; /* a bit for each that points to const, by its own type or the parameter's */
     bool is_method, is_virtual;
     bool is_statement;  /* a call or store whose result is dropped without a cast to void */
+    bool asks_size;     /* of a library's container, also where the code asks whether it is empty */
     bool is_query;      /* a call that only reads, and whose result is tested more than once */
     bool never_returns; /* a call that has turned out so */
 
@@ -100,7 +102,6 @@ struct step {
     bool is_absent; /* a call of what has no declaration */
     bool may_jump;  /* it may be an absent macro that leaves the loop around it */
     bool is_deferred;
-    bool is_in_try;
     bool is_reachable;
     bool is_in_prologue;
     bool leads_to_dispatch; /* in the prologue, and not on a way out of it */

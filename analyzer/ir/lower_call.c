@@ -147,6 +147,28 @@ static const struct value *emit_call(struct builder *builder, const struct node 
     return result;
 }
 
+static bool asks_library(const struct node *call, const char *method)
+{
+    return (call->flags & FLAG_METHOD) && call_argument_count(call) == 1 && call->function &&
+           call->function->is_library && g_str_equal(call->name, method);
+}
+
+/* A container's `size()`, `length()` and `empty()` ask the same, so that tests of them can be compared. */
+static const struct value *emit_size_query(struct builder *builder, const struct node *node, struct step call)
+{
+    static const struct type size = {.kind = TYPE_SCALAR, .is_unsigned = true, .highest = INT64_MAX};
+    struct value *result = (struct value *)emit_call(builder, node, call);
+    ((struct step *)result->step)->asks_size = true;
+    result->type = &size;
+    if (!asks_library(node, "empty"))
+        return result;
+    struct value *test = value_new(builder, VALUE_OPERATION, node, 2);
+    test->operation = OPERATION_EQUAL;
+    test->operands[0] = result;
+    test->operands[1] = value_new(builder, VALUE_CONSTANT, node, 0);
+    return test;
+}
+
 const struct value *lower_call(struct builder *builder, const struct node *node)
 {
     struct step call = {.name = node->name,
@@ -164,7 +186,9 @@ const struct value *lower_call(struct builder *builder, const struct node *node)
                          points_to_const(call.callee->parameters[i]->type));
         call.const_arguments |= is_const && i < 64 ? UINT64_C(1) << i : 0;
     }
-    return emit_call(builder, node, call);
+    bool asks_size =
+        asks_library(node, "size") || asks_library(node, "length") || asks_library(node, "empty");
+    return (asks_size ? emit_size_query : emit_call)(builder, node, call);
 }
 
 /* The spans between the commas of a macro call. */

@@ -1,5 +1,6 @@
 /* Expressions, as the loads, stores and branches that evaluate them, and the values that result. */
 #include "ir/builder.h"
+#include "ir/facts.h"
 
 struct value *value_new(struct builder *builder, enum value_kind kind, const struct node *node,
                         uint32_t count)
@@ -59,6 +60,19 @@ static const struct node *without_hints(const struct builder *builder, const str
     return condition;
 }
 
+static const struct value *lower_choice_of_conditions(struct builder *builder, const struct node *choice,
+                                                      struct step *on_true, struct step *on_false)
+{
+    struct step *arms[] = {pending_step(builder, choice), pending_step(builder, choice)};
+    struct value *value = value_new(builder, VALUE_CHOICE, choice, 3);
+    value->operands[0] = lower_condition(builder, choice->children[0], arms[0], arms[1]);
+    for (uint32_t i = 1; i < 3; i++) {
+        continue_at(builder, arms[i - 1]);
+        value->operands[i] = lower_condition(builder, choice->children[i], on_true, on_false);
+    }
+    return value;
+}
+
 const struct value *lower_condition(struct builder *builder, const struct node *condition,
                                     struct step *on_true, struct step *on_false)
 {
@@ -70,6 +84,12 @@ const struct value *lower_condition(struct builder *builder, const struct node *
     }
     bool is_negation = condition->kind == NODE_UNARY && condition->operation == OPERATION_NOT;
     const struct value *test = lower_modelled_macro(builder, condition);
+    if (!test && condition->kind == NODE_BINARY && condition->operation == OPERATION_COMMA) {
+        lower(builder, condition->children[0]);
+        return lower_condition(builder, condition->children[1], on_true, on_false);
+    }
+    if (!test && condition->kind == NODE_CONDITIONAL && condition->children[1])
+        return lower_choice_of_conditions(builder, condition, on_true, on_false);
     if (test || !(is_negation || is_logical(condition))) {
         test = test ? test : lower_operand(builder, condition);
         struct step *branch = emit(builder, STEP_BRANCH, condition);
@@ -95,6 +115,38 @@ const struct value *lower_condition(struct builder *builder, const struct node *
     return value;
 }
 
+static const struct node *absent_subject_of(const struct node *choice)
+{
+    const struct node *test = choice && choice->kind == NODE_IF ? strip_casts(choice->children[0]) : NULL;
+    bool compares = test && test->kind == NODE_BINARY && test->operation >= OPERATION_EQUAL &&
+                    test->operation <= OPERATION_GREATER_EQUAL && !node_is_from_macro(choice);
+    const struct node *subject = compares ? strip_casts(test->children[0]) : NULL;
+    return subject && node_is_object(subject) && subject->type->is_stand_in ? subject : NULL;
+}
+
+/* An absent type may have no values but those that a chain of `else if` names. */
+static bool ends_chain_on_absent_type(const struct node *choice)
+{
+    const struct node *last = absent_subject_of(choice);
+    const struct node *earlier = choice->index == 2 ? absent_subject_of(choice->parent) : NULL;
+    return last && earlier && !node_child(choice, 2) && same_expression(last, earlier);
+}
+
+/* Once the arms have met, only the path can tell which of them gave the value that is stored. */
+static void end_arm(struct builder *builder, struct value *choice, const struct value *arm)
+{
+    const struct node *user = choice->node->parent;
+    while (user && user->kind == NODE_CAST)
+        user = user->parent;
+    if (!user || (user->kind != NODE_ASSIGN && user->kind != NODE_DECLARE) ||
+        user->operation != OPERATION_NONE)
+        return;
+    choice->taken = choice->taken ? choice->taken : &condition_new(builder->graph->arena)->truth;
+    struct step *step = emit(builder, STEP_NOTHING, user);
+    step->choice = choice;
+    step->arm = arm;
+}
+
 const struct value *lower_choice(struct builder *builder, const struct node *node)
 {
     struct step *on_true = pending_step(builder, node);
@@ -104,9 +156,16 @@ const struct value *lower_choice(struct builder *builder, const struct node *nod
     value->operands[0] = lower_condition(builder, node_child(node, 0), on_true, on_false);
     continue_at(builder, on_true);
     value->operands[1] = node_child(node, 1) ? lower(builder, node->children[1]) : value->operands[0];
+    if (node->kind == NODE_CONDITIONAL && node->children[1])
+        end_arm(builder, value, value->operands[1]);
+    bool goes_on = builder->current;
     jump_to(builder, end);
     continue_at(builder, on_false);
+    if (goes_on && ends_chain_on_absent_type(node))
+        builder->current = NULL;
     value->operands[2] = lower(builder, node_child(node, 2));
+    if (node->kind == NODE_CONDITIONAL)
+        end_arm(builder, value, value->operands[2]);
     continue_at(builder, end);
     return value;
 }
@@ -204,14 +263,42 @@ static const struct value *lower_try(struct builder *builder, const struct node 
     return value;
 }
 
+static const struct value *constant_at(struct builder *builder, const struct node *node, int64_t number)
+{
+    struct value *value = value_new(builder, VALUE_CONSTANT, node, 0);
+    value->number = number;
+    return value;
+}
+
+static const struct value *lower_logical(struct builder *builder, const struct node *node)
+{
+    struct step *arms[] = {pending_step(builder, node), pending_step(builder, node)};
+    struct step *end = pending_step(builder, node);
+    struct value *value = (struct value *)lower_condition(builder, node, arms[true], arms[false]);
+    for (int truth = 0; truth < 2; truth++) {
+        continue_at(builder, arms[truth]);
+        end_arm(builder, value, constant_at(builder, node, truth));
+        jump_to(builder, end);
+    }
+    continue_at(builder, end);
+    return value;
+}
+
+static const struct value *lower_cast(struct builder *builder, const struct node *cast)
+{
+    const struct node *operand = node_child(cast, 0);
+    if (operand && cast->type->kind == TYPE_VOID && node_is_object(operand))
+        return lower_address(builder, operand);
+    struct value *value = (struct value *)lower_operand(builder, operand);
+    if (value && cast->type->kind != TYPE_POINTER)
+        value->cast = cast->type;
+    return value;
+}
+
 static const struct value *lower_operator(struct builder *builder, const struct node *node)
 {
-    if (is_logical(node)) {
-        struct step *end = pending_step(builder, node);
-        const struct value *value = lower_condition(builder, node, end, end);
-        continue_at(builder, end);
-        return value;
-    }
+    if (is_logical(node))
+        return lower_logical(builder, node);
     struct value *value = lower_operands(builder, VALUE_OPERATION, node);
     value->target = place_pointed_to(builder->graph->places, node);
     return node->operation == OPERATION_COMMA ? value->operands[1] : value;
@@ -251,19 +338,14 @@ static bool is_modelled_constant(const struct program *program, const struct nod
 const struct value *lower_expression(struct builder *builder, const struct node *node)
 {
     int64_t number = 0;
-    if (constant_value(node, &number) || is_modelled_constant(builder->graph->program, node, &number)) {
-        struct value *value = value_new(builder, VALUE_CONSTANT, node, 0);
-        value->number = number;
-        return value;
-    }
+    if (constant_value(node, &number) || is_modelled_constant(builder->graph->program, node, &number))
+        return constant_at(builder, node, number);
     if (denotes_object(builder->graph->places, node))
         return emit_load(builder, node, lower_address(builder, node));
     const struct node *operand = node_child(node, 0);
     switch (node->kind) {
     case NODE_CAST:
-        return operand && node->type->kind == TYPE_VOID && node_is_object(operand)
-                   ? lower_address(builder, operand)
-                   : lower_operand(builder, operand);
+        return lower_cast(builder, node);
     case NODE_ADDRESS: {
         struct value *address = (struct value *)lower_address(builder, operand);
         address->span = node->span;

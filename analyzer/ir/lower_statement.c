@@ -30,7 +30,6 @@ void continue_at(struct builder *builder, struct step *step)
     step->is_absent = (step->node->flags & FLAG_STAND_IN) != 0;
     step->may_jump = (step->node->flags & FLAG_MAY_JUMP) != 0;
     step->is_deferred = builder->is_deferred;
-    step->is_in_try = builder->on_throw != builder->graph->exit;
     step->is_async_macro = step->node->kind >= NODE_ASYNC_BEGIN && step->node->kind <= NODE_ASYNC_END;
     jump_to(builder, step);
     builder->current = step;
@@ -170,6 +169,21 @@ static const struct value *lower_arm(struct builder *builder, struct frame *fram
     return value;
 }
 
+/* An absent type may have no values but those that the cases name. What follows them stays within reach. */
+static bool may_name_every_value(const struct builder *builder, const struct frame *frame)
+{
+    const struct step *branch = frame->branch;
+    if (!branch->value || !branch->value->type->is_stand_in || branch->is_from_macro || !branch->edges ||
+        !branch->edges->next)
+        return false;
+    for (guint i = branch->index; i < builder->graph->steps->len; i++) {
+        const struct step *step = builder->graph->steps->pdata[i];
+        if (step == builder->current || (step->edges && step->edges->to == frame->on_break))
+            return true;
+    }
+    return false;
+}
+
 static const struct value *lower_switch(struct builder *builder, const struct node *node)
 {
     const struct value *subject = lower(builder, node_child(node, 0));
@@ -182,7 +196,7 @@ static const struct value *lower_switch(struct builder *builder, const struct no
         lower_within(builder, &frame, node_child(node, 1));
     for (uint32_t i = 1; node->kind == NODE_MATCH && i < node->count; i++)
         arms->operands[i] = lower_arm(builder, &frame, node->children[i]);
-    if (!frame.has_default && !(node->flags & FLAG_EXHAUSTIVE))
+    if (!frame.has_default && !(node->flags & FLAG_EXHAUSTIVE) && !may_name_every_value(builder, &frame))
         graph_connect(builder->graph, frame.branch, frame.on_break, EDGE_DEFAULT);
     continue_at(builder, frame.on_break);
     g_hash_table_insert(builder->graph->loop_exits, (void *)node, frame.on_break);

@@ -17,11 +17,13 @@ enum value_kind {
     VALUE_AGGREGATE, /* it may hold any of its operands */
 };
 
-/* Casts leave no trace: `type` is that of what was cast. An operand may be NULL. */
+/* A cast makes no value of its own: `type` is that of what was cast. An operand may be NULL. */
 struct value {
     enum value_kind kind;
     enum operation operation;
     const struct type *type;
+    const struct type *cast;   /* the last type other than a pointer that it was cast to, or NULL */
+    const struct place *taken; /* for a `?:`, `&&` or `||` that is stored: it holds what the arm gave */
     struct span span;
     const struct node *node; /* what it was lowered from */
     const char *name;

@@ -12,7 +12,7 @@ const char *const builtin_models[] = {
     "__builtin_va_copy: write $1; use $2",
     "__builtin_va_end: read write $1",
     "setjmp _setjmp sigsetjmp __sigsetjmp: setjmp write $1",
-    "longjmp _longjmp siglongjmp: unwind longjmp; read $1",
+    "longjmp _longjmp siglongjmp: unwind longjmp read $1",
     "pthread_exit thrd_exit ExitThread rethrow_exception __cxa_throw _Unwind_RaiseException: unwind",
 
     /* C */

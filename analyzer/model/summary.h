@@ -131,7 +131,7 @@ struct witness {
 struct clause {
     effect_set kinds;
     const char *object; /* a path such as `$1.next*` or `@name`; NULL if there is none, or it has no name */
-    const char *holder; /* a path, `result`, or NULL */
+    const char *holder; /* a path, `result`, the types of what is thrown, or NULL */
     bool is_certain;    /* it happens on every path that returns */
     struct range value; /* what the object holds on return; by how much a write adds; its position in a use by
                            the holder */

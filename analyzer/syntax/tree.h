@@ -19,7 +19,8 @@ struct type {
     const struct type *target; /* what is pointed to, or the element; never NULL for those kinds */
     const char *region;        /* the R of &arena<R> T */
     uint32_t size;             /* a scalar's, in bytes; 0 if unknown */
-    uint32_t value_count;      /* of an enumeration or a bool; else 0 */
+    uint32_t value_count;      /* of an enumeration, a bool or a short bit-field; else 0 */
+    int64_t lowest, highest;   /* of an integer; both 0 if they depend on the target */
     bool is_const;
     bool is_volatile;
     bool is_unsigned;
@@ -74,7 +75,7 @@ enum node_kind {
     NODE_RETURN,        /* [value] */
     NODE_MATCH,     /* subject, arms...: each a block that declares its bindings first. Also an expression */
     NODE_DEFER,     /* body */
-    NODE_TRY_BLOCK, /* body, handlers...: C++ */
+    NODE_TRY_BLOCK, /* body, handlers...: C++. A handler's `name` is what it catches; NULL for anything */
 
     /* The ASYNC_* macros. `name` is the number as the macro receives it; `value` too if FLAG_CONSTANT. */
     NODE_ASYNC_BEGIN,  /* state */
@@ -105,7 +106,7 @@ enum node_kind {
     NODE_NEW,        /* [count], or operands in C++; `name` is the arena's region, or NULL */
     NODE_VA_ARG,     /* list: the next extra argument */
     NODE_TRY,        /* operand: SafeC's hidden return */
-    NODE_THROW,      /* [operand] */
+    NODE_THROW,      /* [operand]; `name` holds that of each handler which catches it, or is NULL */
     NODE_OPAQUE,     /* NULL, addresses...: code that was not read, and may write what they point to */
     NODE_OTHER,      /* evaluates its children, and its value may hold any of them */
 };

@@ -20,6 +20,7 @@ struct function {
     bool is_method; /* it has `self` */
     bool is_call_operator;
     bool is_variadic;
+    bool has_pack; /* its last parameter stands for any number */
     bool never_returns;
     bool is_library; /* defined in a system header */
     bool is_static;  /* no other unit can call it by name */
@@ -38,7 +39,8 @@ struct function {
 struct field {
     const char *name;
     const struct type *type;
-    struct span span; /* its name */
+    struct span span;             /* its name */
+    GPtrArray *initial_functions; /* those that its declaration gives it; may be NULL */
 };
 
 struct record {

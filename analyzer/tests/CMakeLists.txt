@@ -10,6 +10,8 @@ target_compile_definitions(test_support PUBLIC
   REFERENCE_HEADERS="${PROJECT_BINARY_DIR}/include"
   C_COMPILER="${CMAKE_C_COMPILER}")
 
+set(leaks "LSAN_OPTIONS=string_append::print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp'")
+
 # Each test_NAME.c is a program that defines test_suite().
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)
 foreach(suite IN LISTS suites)
@@ -19,7 +21,7 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${name})
   # A sanitizer's own status is 1, which a test would take for "findings".
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::exitcode=99;UBSAN_OPTIONS=string_append::exitcode=99")
+    ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::exitcode=99;UBSAN_OPTIONS=string_append::exitcode=99;${leaks}")
 endforeach()
 
 # This suite makes a build of its own, so it starts first and gains nothing from the sanitizers.

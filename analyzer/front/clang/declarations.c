@@ -170,6 +170,7 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
     function->is_call_operator = g_str_equal(function->name, "operator()");
     function->result = read_type(reader, clang_getCursorResultType(cursor));
     function->is_variadic = clang_Cursor_isVariadic(cursor);
+    function->has_pack = ends_in_pack(clang_getCursorType(cursor));
     function->is_static = is_lambda || clang_getCursorLinkage(cursor) != CXLinkage_External;
     function->never_returns = !is_lambda && never_returns(reader, cursor);
     if (is_defined) {
@@ -186,6 +187,8 @@ struct function *read_function(struct reader *reader, CXCursor declaration)
     read_parameters(reader, function, cursor);
     CXCursor pattern =
         cursor.kind == CXCursor_FunctionTemplate ? cursor : clang_getSpecializedCursorTemplate(cursor);
+    function->is_library |=
+        is_function_kind(pattern.kind) && !is_defined && is_foreign(reader, clang_getCursorLocation(pattern));
     if (is_function_kind(pattern.kind) && !is_foreign(reader, clang_getCursorLocation(pattern)) &&
         (!is_defined || cursor.kind == CXCursor_FunctionTemplate))
         function->pattern = read_function(reader, pattern);

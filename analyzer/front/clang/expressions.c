@@ -197,6 +197,7 @@ static struct node *read_member(struct body *body, CXCursor cursor)
 
     struct node *node = typed_node(body, NODE_MEMBER, cursor);
     node->name = name.text;
+    node->type = type_of_field(reader, field, node->type);
     node_set_children(reader->arena, node, &record, 1);
     return node;
 }
@@ -466,8 +467,11 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
         return read_statement_expression(body, cursor);
     case CXCursor_GenericSelectionExpr:
         return read_generic(body, cursor);
-    case CXCursor_CXXThrowExpr:
-        return with_operands(body, NODE_THROW, cursor);
+    case CXCursor_CXXThrowExpr: {
+        struct node *node = with_operands(body, NODE_THROW, cursor);
+        node->name = exception_names(body->reader, clang_getCursorType(last_expression_child(cursor)), true);
+        return node;
+    }
     case CXCursor_CXXNewExpr:
         return with_operands(body, NODE_NEW, cursor);
     case CXCursor_CXXDeleteExpr:

@@ -22,6 +22,15 @@ static enum CXChildVisitResult add_function_named(CXCursor cursor, CXCursor pare
     return CXChildVisit_Recurse;
 }
 
+GPtrArray *functions_named_in(struct reader *reader, CXCursor value)
+{
+    if (clang_Cursor_isNull(value))
+        return NULL;
+    struct search search = {.reader = reader, .functions = arena_list(reader->arena)};
+    clang_visitChildren(value, add_function_named, &search);
+    return search.functions;
+}
+
 static void search_initialiser(struct search *search, CXCursor cursor)
 {
     const struct type *type = read_type(search->reader, clang_getCursorType(cursor));

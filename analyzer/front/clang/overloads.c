@@ -36,6 +36,12 @@ static CXType last_parameter(CXType function)
     return clang_getArgType(function, (unsigned)MAX(clang_getNumArgTypes(function), 1) - 1);
 }
 
+bool ends_in_pack(CXType function)
+{
+    CXType last = last_parameter(function);
+    return last.kind == CXType_Unexposed && is_pack(last);
+}
+
 /* libclang does not show the type that a pack repeats. */
 static enum passing passing_of_pack(CXType pack)
 {
@@ -48,9 +54,8 @@ static enum passing passing_of_pack(CXType pack)
 
 enum passing passing_of(CXType function, unsigned index)
 {
-    CXType last = last_parameter(function);
-    if ((int)index >= clang_getNumArgTypes(function) - 1 && last.kind == CXType_Unexposed && is_pack(last))
-        return passing_of_pack(last);
+    if ((int)index >= clang_getNumArgTypes(function) - 1 && ends_in_pack(function))
+        return passing_of_pack(last_parameter(function));
     CXType parameter = clang_getCanonicalType(clang_getArgType(function, index));
     if (parameter.kind == CXType_Pointer && clang_isConstQualifiedType(clang_getPointeeType(parameter)))
         return PASSING_CONST_POINTER;

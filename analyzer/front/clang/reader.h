@@ -47,6 +47,12 @@ struct body {
 /* Whether a function that makes this call is worth reading. */
 bool is_telling_call(const char *name);
 
+/* constructors.c */
+/* Puts the making of the bases and members at the start of the constructor's block. */
+void add_construction(struct body *body, CXCursor constructor, struct node *block);
+/* What a member's declaration gives it, or the null cursor. */
+CXCursor default_value_of(struct reader *reader, CXCursor field);
+
 /* cursors.c */
 guint cursor_hash(const void *cursor);
 gboolean cursor_equal(const void *a, const void *b);
@@ -77,6 +83,11 @@ const struct type *read_type(struct reader *reader, CXType written);
 const struct type *pointer_to(struct reader *reader, const struct type *target);
 bool is_reference(CXType type);
 bool has_destructor(CXType written);
+/* A bit-field holds fewer values than its declared type. */
+const struct type *type_of_field(struct reader *reader, CXCursor field, const struct type *declared);
+/* The name by which a handler catches the type, and with `has_bases` those of its bases, each between spaces.
+ * NULL if that cannot be told. */
+const char *exception_names(struct reader *reader, CXType written, bool has_bases);
 /* How many values an enumeration or a bool has; 0 for any other type. */
 uint32_t count_values(CXType canonical);
 /* Those of the project that run when an object of the type ends; NULL if there are none. */
@@ -91,6 +102,8 @@ bool is_function_kind(enum CXCursorKind kind);
 /* initialisers.c */
 bool add_initial_functions(const struct variable *variable, const char *record, const char *member,
                            GPtrArray *functions);
+/* NULL for the null cursor. */
+GPtrArray *functions_named_in(struct reader *reader, CXCursor value);
 void read_globals(struct unit *unit);
 
 /* statements.c */
@@ -142,6 +155,7 @@ enum passing {
     PASSING_REFERENCE,
     PASSING_OPEN
 };
+bool ends_in_pack(CXType function);
 enum passing passing_of(CXType function, unsigned index);
 /* PASSING_OPEN if there are no functions, or if they disagree. */
 enum passing common_passing(const GArray *functions, unsigned index);

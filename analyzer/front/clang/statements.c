@@ -213,6 +213,15 @@ static struct node *read_implicit_block(struct body *body, CXCursor cursor)
     return with_children(body, node, statements);
 }
 
+static struct node *read_handler(struct body *body, CXCursor cursor)
+{
+    struct node *node = read_sequence(body, NODE_BLOCK, cursor);
+    g_autoptr(GArray) children = child_cursors(cursor);
+    if (children->len > 1)
+        node->name = exception_names(body->reader, clang_getCursorType(CURSOR_AT(children, 0)), false);
+    return node;
+}
+
 static struct node *read_return(struct body *body, CXCursor cursor)
 {
     CXCursor operand = last_expression_child(cursor);
@@ -254,8 +263,9 @@ static struct node *read_by_kind(struct body *body, CXCursor cursor)
 {
     switch (cursor.kind) {
     case CXCursor_CompoundStmt:
-    case CXCursor_CXXCatchStmt:
         return read_sequence(body, NODE_BLOCK, cursor);
+    case CXCursor_CXXCatchStmt:
+        return read_handler(body, cursor);
     case CXCursor_CXXTryStmt:
         return read_sequence(body, NODE_TRY_BLOCK, cursor);
     case CXCursor_IndirectGotoStmt:
@@ -324,6 +334,9 @@ void read_body(struct function *function)
                         .open_arguments = open_arguments};
     if (children->len > 0 && clang_isStatement(CURSOR_AT(children, children->len - 1).kind))
         function->body = read_statement(&body, CURSOR_AT(children, children->len - 1));
+    if (definition->cursor.kind == CXCursor_Constructor && function->body &&
+        function->body->kind == NODE_BLOCK)
+        add_construction(&body, definition->cursor, function->body);
     if (body.reader->recovery && function->body) {
         account_for_errors(&body);
         settle_absent_names(&body);

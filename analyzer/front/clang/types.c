@@ -3,6 +3,8 @@
 
 #include "lex/words.h"
 
+#include <limits.h>
+
 bool is_reference(CXType type)
 {
     enum CXTypeKind kind = clang_getCanonicalType(type).kind;
@@ -38,6 +40,33 @@ uint32_t count_values(CXType canonical)
     return count;
 }
 
+static void set_width(struct type *type, uint32_t bits)
+{
+    int64_t count = bits > 32 ? 0 : INT64_C(1) << bits;
+    type->lowest = type->is_unsigned ? 0 : -count / 2;
+    type->highest = type->is_unsigned && count == 0 ? INT64_MAX : type->lowest + MAX(count - 1, 0);
+}
+
+/* The sign of a plain char, and that of an enumeration, are up to the compiler. */
+static bool has_stated_sign(CXType canonical)
+{
+    return canonical.kind > CXType_Char_U && canonical.kind <= CXType_Int128 &&
+           canonical.kind != CXType_Char_S && canonical.kind != CXType_WChar;
+}
+
+const struct type *type_of_field(struct reader *reader, CXCursor field, const struct type *declared)
+{
+    enum { WIDEST_COUNTED = 5 };
+    int width = clang_getFieldDeclBitWidth(field);
+    if (width <= 0 || !declared->is_unsigned || declared->highest == 0 || has_made_up_value(reader, field))
+        return declared;
+    struct type *type = ARENA_NEW(reader->arena, struct type);
+    *type = *declared;
+    set_width(type, (uint32_t)width);
+    type->value_count = width <= WIDEST_COUNTED ? 1U << width : 0;
+    return type;
+}
+
 static void describe(struct reader *reader, CXType canonical, struct type *type)
 {
     switch (canonical.kind) {
@@ -69,6 +98,9 @@ static void describe(struct reader *reader, CXType canonical, struct type *type)
             type->is_float = canonical.kind >= CXType_Float && canonical.kind <= CXType_LongDouble;
             type->size = (uint32_t)MAX(clang_Type_getSizeOf(canonical), 0);
             type->value_count = count_values(canonical);
+            type->highest = canonical.kind == CXType_Bool;
+            if (has_stated_sign(canonical))
+                set_width(type, type->size * CHAR_BIT);
         }
     }
 }
@@ -142,6 +174,30 @@ GPtrArray *read_destructors(struct reader *reader, CXType written)
     return destructors;
 }
 
+const char *exception_names(struct reader *reader, CXType written, bool has_bases)
+{
+    if (written.kind == CXType_Invalid)
+        return NULL;
+    CXType canonical = clang_getUnqualifiedType(clang_getCanonicalType(clang_getNonReferenceType(written)));
+    const struct type *type = read_type(reader, canonical);
+    if (type->kind == TYPE_SCALAR)
+        return arena_printf(reader->arena, " %s ", keep_string(reader, clang_getTypeSpelling(canonical)));
+    CXCursor declaration = clang_getCursorDefinition(clang_getTypeDeclaration(canonical));
+    /* An instance of a template lists no bases, and where code failed a class may have lost one. */
+    if (type->kind != TYPE_RECORD || clang_Type_getNumTemplateArguments(canonical) > 0 || reader->recovery)
+        return NULL;
+    const char *names = arena_printf(reader->arena, " %s ", type->name);
+    g_autoptr(GArray) members = child_cursors(declaration);
+    for (guint i = 0; has_bases && names && i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        const char *more = member.kind == CXCursor_CXXBaseSpecifier
+                               ? exception_names(reader, clang_getCursorType(member), true)
+                               : "";
+        names = more ? arena_printf(reader->arena, "%s%s", names, more) : NULL;
+    }
+    return names;
+}
+
 static struct span braces_within(struct span extent)
 {
     struct span word;
@@ -181,6 +237,7 @@ struct record *read_record(struct unit *unit, const char *name)
         field->name = member_name;
         field->type = read_type(reader, clang_getCursorType(member));
         field->span = word_span(reader, clang_getCursorLocation(member));
+        field->initial_functions = functions_named_in(reader, default_value_of(reader, member));
         g_ptr_array_add(record->fields, field);
     }
     g_hash_table_insert(unit->records, (void *)record->name, record);

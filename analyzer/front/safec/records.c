@@ -33,8 +33,9 @@ static void parse_fields(struct parser *parser, struct record *record, const str
     do {
         struct declarator declarator = sc_parse_declarator(parser, type);
         if (declarator.name)
-            add_field(parser, record,
-                      (struct field){declarator.name->word->text, declarator.type, declarator.name->span});
+            add_field(
+                parser, record,
+                (struct field){declarator.name->word->text, declarator.type, declarator.name->span, NULL});
         else if (next_kind(parser) != ':')
             sc_fail(parser, "a name");
         if (accept_kind(parser, ':') || accept_kind(parser, '='))

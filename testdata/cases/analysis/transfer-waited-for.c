@@ -42,6 +42,11 @@ PT_THREAD(sends(struct pt *pt))
     for (int laps = 0; laps < 1000 && is_busy(); laps++)
         continue;
     PT_YIELD(pt);
+    HAL_UART_Transmit_DMA(0, frame, 2);
+again:
+    if (is_busy())
+        goto again;
+    PT_YIELD(pt);
     HAL_UART_Transmit_DMA(0, frame, 2); // expect: borrow-across-await
     for (int i = 0; i < 2; i++)
         count_frame();
