@@ -127,7 +127,7 @@ static bool is_unbraced_body(const struct node *statement)
 {
     const struct node *control = statement->parent;
     bool is_controlled =
-        control &&
+        control && !(control->flags & FLAG_IN_ONE_MACRO) &&
         (control->kind == NODE_IF ? statement->index > 0 : node_is_loop(control) && statement->index == 1);
     return is_controlled && (statement->kind != NODE_BLOCK || (statement->flags & FLAG_IMPLICIT));
 }

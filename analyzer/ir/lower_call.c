@@ -91,6 +91,17 @@ effect_set effects_by_name(const struct node *node)
     return node->kind == NODE_CALL && !node->owner ? name_effects(NULL, node->name) : 0;
 }
 
+/* Such as `20us`. */
+static bool is_under_a_millisecond(const struct node *duration)
+{
+    duration = strip_casts(duration);
+    if (!duration || duration->kind != NODE_CALL || !duration->name || !duration->span.source)
+        return false;
+    double count = g_ascii_strtod(duration->span.source->text + duration->span.begin, NULL);
+    return (g_str_equal(duration->name, "operator\"\"us") && count < 1e3) ||
+           (g_str_equal(duration->name, "operator\"\"ns") && count < 1e6);
+}
+
 /* An element of a C++ container may be passed by reference. */
 static const struct value *lower_argument(struct builder *builder, const struct node *call, uint32_t index)
 {
@@ -180,7 +191,11 @@ const struct value *lower_call(struct builder *builder, const struct node *node)
     call.value = lower(builder, node_child(node, 0));
     call.arguments = ARENA_ARRAY(builder->graph->arena, const struct value *, call.argument_count);
     for (uint32_t i = 0; i < call.argument_count; i++) {
-        call.arguments[i] = lower_argument(builder, node, i);
+        /* Models count time in whole milliseconds, unless the callee's name says otherwise. */
+        bool is_no_time =
+            step_has_model(&call, EFFECT_BLOCK) && is_under_a_millisecond(call_argument(node, i));
+        call.arguments[i] = is_no_time ? value_new(builder, VALUE_CONSTANT, call_argument(node, i), 0)
+                                       : lower_argument(builder, node, i);
         bool is_const = (call_argument(node, i) && points_to_const(call_argument(node, i)->type)) ||
                         (call.callee && i < call.callee->parameter_count &&
                          points_to_const(call.callee->parameters[i]->type));

@@ -204,11 +204,27 @@ static void mark_ways_to(struct step *dispatch)
     }
 }
 
+/* A loop that goes through an array or a list of states polls once in each lap. */
+static void mark_loop_over_states(const struct coroutine *coroutine, const struct step *dispatch)
+{
+    const struct place *state = coroutine->state;
+    if (!dispatch->loop || coroutine->dispatch->kind != NODE_SWITCH || !state ||
+        (state->is_exact && state->root->storage != STORAGE_LOCAL))
+        return;
+    const struct loop *loop = dispatch->loop;
+    while (loop->outer)
+        loop = loop->outer;
+    for (guint i = step_after_loop(coroutine->graph, coroutine->dispatch)->index; i < loop->end->index; i++)
+        ((struct step *)coroutine->graph->steps->pdata[i])->is_in_prologue = true;
+}
+
 void finish_wiring(struct coroutine *coroutine)
 {
     struct step *dispatch = step_at(coroutine->graph, coroutine->dispatch);
     for (guint i = 0; dispatch && i <= dispatch->index; i++)
         ((struct step *)coroutine->graph->steps->pdata[i])->is_in_prologue = true;
+    if (dispatch)
+        mark_loop_over_states(coroutine, dispatch);
     FOR_EACH(struct step *, step, coroutine->graph->steps)
         step->wait = point_around(coroutine, step->node);
     graph_finish(coroutine->graph);

@@ -143,6 +143,23 @@ static struct node *read_range_for(struct control *control)
     return finish(control, NODE_FOR, (struct node *[]){range, block, step}, 3);
 }
 
+static bool is_in_one_macro(const struct control *control, CXCursor body)
+{
+    struct reader *reader = control->body->reader;
+    CXSourceLocation keyword = clang_getCursorLocation(control->cursor);
+    if (clang_Cursor_isNull(body) || body.kind == CXCursor_CompoundStmt || !is_from_macro(keyword))
+        return false;
+    struct span start = spelled_text(reader, keyword);
+    struct span end = spelled_text(reader, clang_getRangeStart(clang_getCursorExtent(body)));
+    if (!start.source || start.source != end.source || end.begin < start.begin)
+        return false;
+    for (const char *at = start.source->text + start.begin; at < end.source->text + end.begin; at++) {
+        if (*at == '\n' && at[at[-1] == '\r' ? -2 : -1] != '\\')
+            return false;
+    }
+    return true;
+}
+
 static struct node *read_if(struct control *control)
 {
     bool starts_with_initialiser = upcoming(control, 0).kind == CXCursor_DeclStmt;
@@ -152,9 +169,12 @@ static struct node *read_if(struct control *control)
         remaining(control) >= 3 && scan_header(control, present) == 1 && control->preamble->len == 0)
         take_preamble(control);
     struct node *parts[3] = {take(control), NULL, NULL};
+    bool is_whole = is_in_one_macro(control, upcoming(control, 0));
     parts[1] = take(control);
     parts[2] = remaining(control) > 0 ? take(control) : NULL;
-    return finish(control, NODE_IF, parts, 3);
+    struct node *node = finish(control, NODE_IF, parts, 3);
+    parts[1]->parent->flags |= is_whole ? FLAG_IN_ONE_MACRO : 0;
+    return node;
 }
 
 static guint count_enumerators(CXCursor operand)

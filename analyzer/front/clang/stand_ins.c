@@ -145,8 +145,12 @@ static void blank_invalid_fields(struct scanner *scanner)
         if (!field.source || field.begin <= record.begin || !span_contains(record, field))
             continue;
         struct span rest = {field.source, field.end, record.end};
-        for (struct span word; next_word(&rest, &word) && !word_is(word, ";") && !word_is(word, "}");)
+        int depth = 0;
+        for (struct span word;
+             next_word(&rest, &word) && (depth > 0 || !(word_is(word, ";") || word_is(word, "}")));) {
+            depth += word_is(word, "{") - word_is(word, "}");
             field.end = word.end;
+        }
         stand_ins_overwrite(scanner->set, field, "");
     }
 }
