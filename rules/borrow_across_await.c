@@ -54,6 +54,14 @@ static bool polls_future_of(const struct place *holder, const struct path *path)
     return false;
 }
 
+/* As by `static const char *next = text` in a child that waits between the letters. */
+static bool is_kept_by_child(const struct escape *escape)
+{
+    const struct step *call = escape->step;
+    return call->wait && escape->holder->indirections == 0 &&
+           (call_effects_on(call, escape->holder) & EFFECT_REREAD);
+}
+
 static enum verdict find_use(struct path *path, void *data)
 {
     struct search *search = data;
@@ -67,9 +75,11 @@ static enum verdict find_use(struct path *path, void *data)
     if (!path->has_resumed)
         add_copies(escape, step, search->copies);
     /* A child that walks along the buffer writes the pointer, and still needs it. */
-    bool is_still_needed = step->wait && (call_effects_on(step, holder) & EFFECT_REREAD);
-    if (holder && path->has_resumed && step != escape->step &&
-        (uses_holder(step, holder) || polls_future_of(holder, path))) {
+    effect_set in_wait = step->wait ? call_effects_on(step, holder) : 0;
+    bool is_still_needed = in_wait & (in_wait & EFFECT_RESUMES ? EFFECT_REREAD : EFFECT_REREAD | EFFECT_READ);
+    if (holder && path->has_resumed &&
+        (step == escape->step ? is_kept_by_child(escape)
+                              : uses_holder(step, holder) || polls_future_of(holder, path))) {
         search->suspension = first_suspension(path);
         search->use = step;
         return confirm(path);
@@ -180,7 +190,8 @@ static void check_coroutine(struct lint *lint, const struct coroutine *coroutine
     FOR_EACH(const struct escape *, escape, escapes) {
         struct search search = {0};
         /* Where a callee keeps a local that is lost anyway, that one finding will do. */
-        bool is_lost = escape->step->kind == STEP_CALL && escape->is_linked && escape->lent &&
+        bool is_lost = escape->step->kind == STEP_CALL &&
+                       (escape->is_linked || (escape->holder && is_kept_by_child(escape))) && escape->lent &&
                        escape->lent->root->storage == STORAGE_LOCAL &&
                        find_lost_value(coroutine, escape->lent->root);
         if (escape->step == reported || is_lost || !is_used_after_resume(escape, &search))

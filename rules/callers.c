@@ -58,15 +58,11 @@ static bool is_remade_in_place(const struct tracked *tracked, const struct path 
 enum { QUEUED, OVERWRITTEN, MAY_HAVE_RUN };
 
 static const struct transition spawned_once[] = {
-    {MAY_HAVE_RUN, is_overwritten, STOP},
-    {QUEUED, is_overwritten, OVERWRITTEN},
-    {ANY_STATE, is_remade_in_place, STOP},
-    {ANY_STATE, may_finish_tasks, STOP},
-    {OVERWRITTEN, may_run_executor, STOP},
-    {QUEUED, may_run_executor, MAY_HAVE_RUN},
-    {ANY_STATE, is_dropped, STOP},
-    {ANY_STATE, is_handled, FAULT},
-    {0},
+    {MAY_HAVE_RUN, is_overwritten, STOP},     {QUEUED, is_overwritten, OVERWRITTEN},
+    {ANY_STATE, is_remade_in_place, STOP},    {ANY_STATE, is_asked_whether_done, STOP},
+    {ANY_STATE, may_finish_tasks, STOP},      {OVERWRITTEN, may_run_executor, STOP},
+    {QUEUED, may_run_executor, MAY_HAVE_RUN}, {ANY_STATE, is_dropped, STOP},
+    {ANY_STATE, is_handled, FAULT},           {0},
 };
 
 static void note_helpers(struct lint *lint, struct finding *finding, const struct effect *handling)
@@ -174,12 +170,17 @@ static void run_check(struct lint *lint, struct function *function, struct check
 static void check_repeats(struct lint *lint, const struct step *step)
 {
     const struct effect *poll =
-        step->loop && may_handle_futures(lint->program) ? find_effect(step, TOPIC_FUTURE, EFFECT_POLL) : NULL;
+        may_handle_futures(lint->program) ? find_effect(step, TOPIC_FUTURE, EFFECT_POLL) : NULL;
     if (poll && is_polled_past_end(poll))
         lint_help(lint,
                   lint_report(lint, step->span, place_name(lint, poll->place),
                               "is polled by a loop that goes on after it has finished"),
                   "leave the loop when the poll gives Ready");
+    else if (poll && is_polled_by_next_poll(poll))
+        lint_help(lint,
+                  lint_report(lint, step->span, place_name(lint, poll->place),
+                              "is polled again by the next poll, after it has finished"),
+                  "note in the future that it has finished, and then leave it alone");
     const struct step *again = second_taking(step);
     if (!again)
         return;
@@ -251,7 +252,7 @@ const struct rule rule_poll_after_done = {
     .why =
         "A finished coroutine has no point to resume at, so the poll panics. A library's future gives a stale or "
         "empty result instead. Assigning the future, or setting its state back to `ASYNC_INIT`, makes it new. A helper that does so, or runs it, on only some paths counts like the same code in place, unless it decides by memory that lasts, or its caller tests what it decides by.\n\n"
-        "The rule also reports a loop that ignores the status and is sure to outlast the future, and an output that is "
+        "The rule also reports a loop that ignores the status and is sure to outlast the future, a poll function written by hand that forgets that a child has finished, and an output that is "
         "taken twice from a task of Nova's.",
     .ignore_when = "The type is built to be polled again. List it under `streams` in the config.",
     .example = {LANGUAGE_C, PLAIN_RUN(BLOCK_ON("job") BLOCK_ON("job") "    return job.output;\n"),

@@ -18,6 +18,19 @@ static bool is_other_instance(const struct search *search, const struct step *ca
            !places_overlap(state, search->state);
 }
 
+/* As `pause(&child, 900)` after `pause(&child, 100)`: it asks for new work, and does not drive the old. */
+static bool is_other_request(const struct step *call, const struct step *other)
+{
+    for (uint32_t i = 0; other->is_statement && i < MIN(call->argument_count, other->argument_count); i++) {
+        int64_t first = 0;
+        int64_t second = 0;
+        if (is_constant(call->arguments[i], &first) && is_constant(other->arguments[i], &second) &&
+            first != second)
+            return true;
+    }
+    return false;
+}
+
 /* The parent drives the child if it comes back to the call after a suspension, or looks at the child's state.
  */
 static enum verdict find_follow_up(struct path *path, void *data)
@@ -32,12 +45,25 @@ static enum verdict find_follow_up(struct path *path, void *data)
         return places_overlap(step->place, step->kind == STEP_LOAD ? search->child : search->state) ? END_WALK
                                                                                                     : WALK_ON;
     if (step->kind == STEP_CALL && step->callee == search->call->callee &&
-        g_strcmp0(step->name, search->call->name) == 0)
-        return (path->has_resumed || !step->is_statement) && !is_other_instance(search, step) ? END_WALK
-                                                                                              : WALK_ON;
+        g_strcmp0(step->name, search->call->name) == 0) {
+        if (is_other_instance(search, step))
+            return WALK_ON;
+        if (!path->has_resumed && is_other_request(search->call, step))
+            return END_PATH;
+        return path->has_resumed || !step->is_statement ? END_WALK : WALK_ON;
+    }
     return !step->is_statement && (call_effects_on(step, search->state) & (EFFECT_READ | EFFECT_USE))
                ? END_WALK
                : WALK_ON;
+}
+
+/* As by `PT_SCHEDULE(child());`. */
+static bool is_tested_in_vain(const struct step *call)
+{
+    const struct node *node = call->node;
+    while (node->parent->kind == NODE_BINARY || node->parent->kind == NODE_UNARY)
+        node = node->parent;
+    return !call->user && statement_of(node) == node;
 }
 
 /* A result that goes to a local which nothing reads is as good as dropped. */
@@ -45,7 +71,7 @@ static bool is_result_ignored(const struct step *call)
 {
     const struct place *result = place_of_result(call);
     if (!result || result->depth > 0 || !result->is_in_frame || !call->user->is_statement)
-        return call->is_statement;
+        return call->is_statement || is_tested_in_vain(call);
     const GPtrArray *steps = steps_of_root(call->graph, result->root);
     FOR_EACH(const struct step *, step, steps) {
         if (step->place != result || step->kind == STEP_LOAD)
@@ -54,7 +80,9 @@ static bool is_result_ignored(const struct step *call)
     return true;
 }
 
-static void check_call(struct lint *lint, const struct coroutine *parent, const struct step *call)
+/* `after` is the step from which the parent goes on without the child. */
+static void check_call(struct lint *lint, const struct coroutine *parent, const struct step *call,
+                       const struct step *after)
 {
     const struct effect *child = find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND);
     const struct effect *poll =
@@ -69,7 +97,7 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
                             !poll && state && state->kind == PLACE_MEMBER ? state->parent : state};
     bool shares_state = state && state == parent->state;
     if (!shares_state && ((call->result->kind == TYPE_VOID && !state) ||
-                          walk_after(call, (struct walk){.visit = find_follow_up, .data = &search})))
+                          walk_after(after, (struct walk){.visit = find_follow_up, .data = &search})))
         return;
     const struct witness *suspension = child ? child->clause->witness : NULL;
     struct finding *finding =
@@ -85,7 +113,13 @@ static void check_call(struct lint *lint, const struct coroutine *parent, const 
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
-        if (step->kind != STEP_CALL || !step->is_reachable || step->is_in_prologue || step->wait)
+        if (step->kind != STEP_CALL || !step->is_reachable || step->is_in_prologue)
+            continue;
+        const struct edge *early =
+            step->wait && coroutine->mechanism != MECHANISM_LEAF ? way_on_while_pending(step) : NULL;
+        if (early)
+            check_call(lint, coroutine, step, early->to);
+        if (step->wait)
             continue;
         if (makes_unpolled_future(coroutine, step))
             lint_help(lint,
@@ -94,7 +128,7 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
                       "keep the future in the state, and await it");
         else if (coroutine->mechanism != MECHANISM_LEAF &&
                  (is_result_ignored(step) || mistakes_pending(step)))
-            check_call(lint, coroutine, step);
+            check_call(lint, coroutine, step, step);
     }
 }
 
@@ -112,7 +146,7 @@ const struct rule rule_child_not_awaited = {
     .why =
         "The call returns at the child's first suspension, and the parent goes on with the child's work half done. It "
         "works for as long as the child never has to wait.\n\n"
-        "The same goes for a status that is only tested in ways that take \"not finished\" for a result, and for a "
+        "The same goes for a status that is only tested in ways that take \"not finished\" for a result, for a wait that ends as soon as the child suspends, and for a "
         "future that is made and never polled. A callee out of sight counts if the coroutine awaits it elsewhere.\n\n"
         "A parent that calls the child again after a suspension, or looks at the child's state, drives it by hand and "
         "is not reported. Nor is a call whose result is cast to `void`.",

@@ -11,6 +11,7 @@ static const struct {
                         "this waits for it"},
     [RESTARTS_COUNT] = {"is set back by every poll, so the count is lost at each suspension",
                         "this tests the count"},
+    [RESTARTS_VALUE] = {"is set back by every poll, so what the body keeps in it is lost", "this reads it"},
     [RESTARTS_FLAG] = {"is set back by every poll, just before it is tested", "this waits for it to change"},
     [RESTARTS_CHILD] = {"is reset by every poll, so the child starts over each time",
                         "this waits for the child"},
@@ -59,7 +60,7 @@ const struct rule rule_reset_every_poll = {
     .summary = "A statement before the dispatch restarts what the body counts or waits for.",
     .why =
         "The code before the begin macro runs on every poll. A timer that is armed there never runs out, and nor does "
-        "a start time that a wait compares with a later reading of the same clock. A counter, a flag, a child's state "
+        "a start time that a wait compares with a later reading of the same clock. A counter, a sum, a flag, a child's state "
         "or the coroutine's own that is set there loses what earlier polls did. In a poll function written by hand, the rule reports a child or a timer that is started before every Pending.\n\n"
         "A statement under a condition is fine. So are `now = clock()` that is compared with a stored time, and a "
         "budget or time slice that makes the coroutine yield once it is used up.",

@@ -73,7 +73,7 @@ static bool is_called_by(const struct graph *graph, const struct function *funct
     return false;
 }
 
-/* Whether the address goes straight to a callee that only looks at the timer. */
+/* Whether the address goes straight to a callee that only looks at the timer, or stops it. */
 static bool is_only_read(struct program *program, const struct mention *mention)
 {
     const struct node *address = mention->node->parent;
@@ -82,6 +82,8 @@ static bool is_only_read(struct program *program, const struct mention *mention)
                                     : NULL;
     const struct step *call =
         graph && address->parent->kind == NODE_CALL ? step_at(graph, address->parent) : NULL;
+    if (call && call->model && call->model->kinds == EFFECT_UNLINK)
+        return true;
     return call && call->user && call_effects_on(call, place_of(graph->places, mention->node)) == EFFECT_READ;
 }
 

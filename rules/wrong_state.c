@@ -78,7 +78,8 @@ static void check_store(struct lint *lint, const struct coroutine *coroutine, co
     if (!own || !store->place || store->place->is_in_frame ||
         is_read_by_a_dispatch(lint, coroutine->function, store->place) ||
         !(saves_point(coroutine, store) || finishes(store, own)) ||
-        !(are_surely_apart(own, store->place) || is_polled_in(coroutine, NULL, store->place)))
+        !(are_surely_apart(own, store->place) || is_polled_in(coroutine, NULL, store->place) ||
+          (saves_point(coroutine, store) && is_run_on_other_than(coroutine, store->place))))
         return;
     struct span call = store->wait ? store->wait->span : store->node->expansion;
     struct finding *finding =

@@ -159,13 +159,21 @@ step_test *release_of(const struct effect *acquisition)
     return is_flag_lock(acquisition) ? clears : releases_lock;
 }
 
+/* A summary tells that a callee reads a pointer in its argument, but not what it does behind that. */
+static bool follows_pointer_to(const struct step *call, const struct place *lock)
+{
+    while (lock->parent && lock->kind != PLACE_TARGET)
+        lock = lock->parent;
+    return lock->parent && lock->parent->depth > 0 && (call_effects_on(call, lock->parent) & EFFECT_READ);
+}
+
 bool may_release_lock(const struct step *step, const struct place *lock)
 {
     if (releases_lock(step, lock) || may_run_closure(step))
         return true;
     if (lock->type->kind == TYPE_SCALAR)
         return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
-               (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE);
+               (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE) || follows_pointer_to(step, lock);
     for (uint32_t i = 0; !step->model && (step->is_statement || !step->is_method) && i < step->argument_count;
          i++) {
         if (place_depends_on(lock, argument_target(step, i)) &&

@@ -33,9 +33,7 @@ static effect_set assumed_access(const struct step *call, uint32_t index)
     if (step_has_model(call, EFFECT_POLL))
         return EFFECT_READ | EFFECT_WRITE;
     /* A method whose result is used answers a question about its receiver. */
-    if (!call->is_statement)
-        return EFFECT_READ | EFFECT_CLOBBER;
-    return EFFECT_USE;
+    return call->is_statement ? EFFECT_USE : EFFECT_READ;
 }
 
 /* Whether the result is a struct with a member that could point to what the argument points to. */

@@ -87,8 +87,8 @@ static bool may_stand_for_lock(const struct place *flag, const struct step *star
 static bool is_asked_whether_held(const struct tracked *tracked, const struct path *path)
 {
     const struct place *flag = path->step->wait ? NULL : flag_tested_at(path->step);
-    return flag && !flag->is_in_frame && !range_is_exact(facts_range(&path->facts, flag)) &&
-           may_stand_for_lock(flag, tracked->start, path);
+    return flag && (!flag->is_in_frame || (flag->root && flag->root->storage == STORAGE_PARAMETER)) &&
+           !range_is_exact(facts_range(&path->facts, flag)) && may_stand_for_lock(flag, tracked->start, path);
 }
 
 static bool is_leaving(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)

@@ -1,5 +1,8 @@
 #include "analysis/children.h"
 
+#include "analysis/unit_search.h"
+#include "base/each.h"
+
 const struct place *dispatched_place(const struct coroutine *coroutine)
 {
     const struct node *operand = coroutine->dispatch ? node_child(coroutine->dispatch, 0) : NULL;
@@ -63,4 +66,30 @@ bool are_surely_apart(const struct place *a, const struct place *b)
     if (named->indirections == 0)
         return named->root->storage != STORAGE_GLOBAL;
     return named->indirections == 1 && named->root->storage == STORAGE_PARAMETER && a->depth == b->depth;
+}
+
+/* `state` is an access path in the function. A helper that only hands it on is asked about in turn. */
+static bool is_given_other_than(const struct graph *graph, const char *state, const struct place *global,
+                                GHashTable *asked)
+{
+    if (!state || state[0] != '$' || !g_hash_table_add(asked, graph->function))
+        return false;
+    g_autoptr(GPtrArray) calls = calls_in_unit(graph->program, graph->function);
+    FOR_EACH(const struct step *, call, calls) {
+        const struct place *given = place_in_caller(call, state, NO_ARGUMENT);
+        if (given &&
+            (given->indirections == 0
+                 ? !same_variable(given->root, global->root)
+                 : is_given_other_than(call->graph, path_of_place(call->graph, given), global, asked)))
+            return true;
+    }
+    return false;
+}
+
+bool is_run_on_other_than(const struct coroutine *coroutine, const struct place *global)
+{
+    const struct graph *graph = coroutine->graph;
+    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+    return global->indirections == 0 && global->root->storage == STORAGE_GLOBAL &&
+           is_given_other_than(graph, path_of_place(graph, dispatched_place(coroutine)), global, asked);
 }

@@ -12,3 +12,5 @@ bool is_like_state(const struct coroutine *coroutine, const struct place *place)
 const struct place *child_state(const struct coroutine *parent, const struct step *call);
 /* Whether no caller could have made the two one object. */
 bool are_surely_apart(const struct place *a, const struct place *b);
+/* Whether some call in the unit gives the coroutine another variable as its state. */
+bool is_run_on_other_than(const struct coroutine *coroutine, const struct place *global);

@@ -166,7 +166,7 @@ static bool goes_round_instances(const struct run *run)
     FOR_EACH(const struct step *, step, call->graph->steps) {
         if (!is_in_loop(step, call->loop))
             continue;
-        if (may_finish_it(step))
+        if (may_finish_it(step) && !(step == call && find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND)))
             return false;
         FOR_EACH(const struct value *, load, loads)
             moves_on |= step->kind == STEP_STORE && step->place == load->place && step->loop == call->loop;

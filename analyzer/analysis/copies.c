@@ -109,20 +109,35 @@ static bool add_parts_returned(GPtrArray *paths, struct copies *copies, const st
     return uses && uses->len > 0;
 }
 
-static bool add_parts_passed(GPtrArray *paths, const struct step *source)
+/* What the callee does with its copy of the value, if the value is an argument. */
+static const struct summary *summary_of_copy(const struct step *source)
 {
     const struct step *call = source->user;
     for (uint32_t i = 0;
-         call->callee && !call->model && i < MIN(call->argument_count, call->callee->parameter_count); i++) {
+         call && call->callee && !call->model && i < MIN(call->argument_count, call->callee->parameter_count);
+         i++) {
         g_autofree char *subject = call->arguments[i]->step == source ? g_strdup_printf("#%u", i + 1) : NULL;
-        const struct summary *summary =
-            subject ? callee_summary(call, (struct question){TOPIC_ACCESS, subject, NULL}) : NULL;
-        for (guint k = 0; summary && k < summary->clauses->len; k++)
-            g_ptr_array_add(paths, (void *)((const struct clause *)summary->clauses->pdata[k])->object);
-        if (summary)
-            return true;
+        if (subject)
+            return callee_summary(call, (struct question){TOPIC_ACCESS, subject, NULL});
     }
-    return false;
+    return NULL;
+}
+
+bool is_only_for_first_poll(const struct step *load)
+{
+    const struct summary *summary = load->kind == STEP_LOAD ? summary_of_copy(load) : NULL;
+    return summary && (summary->kinds & (EFFECT_RESUMES | EFFECT_REREAD)) == EFFECT_RESUMES;
+}
+
+static bool add_parts_passed(GPtrArray *paths, const struct step *source)
+{
+    const struct summary *summary = summary_of_copy(source);
+    for (guint i = 0; summary && i < summary->clauses->len; i++) {
+        const struct clause *clause = summary->clauses->pdata[i];
+        if (clause->kinds & EFFECT_READ)
+            g_ptr_array_add(paths, (void *)clause->object);
+    }
+    return summary;
 }
 
 /* False if any part may be needed. */

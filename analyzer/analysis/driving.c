@@ -3,6 +3,7 @@
 #include "analysis/futures.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
+#include "shapes/leaf_futures.h"
 
 /* No more polls than this can it take; 0 if that is not known. */
 static int64_t most_polls(const struct coroutine *coroutine)
@@ -67,6 +68,44 @@ bool is_polled_past_end(const struct effect *poll)
     return walk_after(before, (struct walk){.visit = count_polls,
                                             .data = &(struct count){poll, most_polls(coroutine)},
                                             .facts = &facts});
+}
+
+/* The mark says that the child has been found ready. */
+static enum verdict find_pending_after_end(struct path *path, void *data)
+{
+    const struct tracked *poll = data;
+    const struct step *step = path->step;
+    bool may_note_it = step->kind == STEP_STORE
+                           ? !step->place || !step->place->is_in_frame
+                           : step->kind == STEP_CALL && (path->mark || may_remake(step, poll->object)) &&
+                                 !find_effect(step, TOPIC_FUTURE, EFFECT_POLL);
+    if (may_note_it || is_found_pending(poll, path))
+        return END_PATH;
+    path->mark |= is_found_ready(poll, path);
+    if (step->kind != STEP_RETURN)
+        return WALK_ON;
+    return path->mark && gives_pending(path) ? confirm(path) : END_PATH;
+}
+
+static bool may_decide(const struct step *step, const struct place *future)
+{
+    return step->kind == STEP_BRANCH || may_remake(step, future);
+}
+
+bool is_polled_by_next_poll(const struct effect *poll)
+{
+    const struct step *step = poll->step;
+    struct program *program = step->graph->program;
+    const struct coroutine *parent = first_coroutine_of(program, step->graph->function);
+    if (!parent || parent->mechanism != MECHANISM_LEAF || !poll->place || !poll->place->is_exact ||
+        poll->place->is_in_frame || is_stream(program, poll->place))
+        return false;
+    const struct coroutine *child = coroutine_of_future(program, poll->place->type);
+    return child && child->mechanism == MECHANISM_ASYNC &&
+           has_route(step->graph->entry,
+                     (struct route){.goal = step, .bars = may_decide, .object = poll->place}) &&
+           walk_after(step, (struct walk){.visit = find_pending_after_end,
+                                          .data = &(struct tracked){step, poll->place, poll}});
 }
 
 /* SafeC moves a future into the task or combinator that polls it. */

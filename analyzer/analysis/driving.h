@@ -5,6 +5,9 @@
 
 /* Whether a poll whose status is ignored is sure to be repeated after its future has finished. */
 bool is_polled_past_end(const struct effect *poll);
+/* Whether a poll function written by hand always makes the poll, and gives Pending with no note that the
+ * child has finished. */
+bool is_polled_by_next_poll(const struct effect *poll);
 /* Where a future that the step declares is first polled or spawned with no value in its state; or NULL. */
 const struct step *start_without_state(const struct step *declaration);
 /* Where the output that the step takes is taken again, or NULL. */

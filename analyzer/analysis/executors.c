@@ -106,7 +106,7 @@ static bool starts_afresh(const struct graph *graph, const struct place *executo
 static bool is_own(struct graph *graph, const struct place *executor)
 {
     if (executor->is_in_frame)
-        return !find_in_graph(graph, shares, executor);
+        return !executor->root->has_destructor && !find_in_graph(graph, shares, executor);
     if (!executor->root->file || !starts_afresh(graph, executor))
         return false;
     g_autoptr(GPtrArray) uses = find_all_in_unit(graph->program, runs_or_shares, executor);
@@ -133,6 +133,7 @@ bool is_never_run(const struct effect *spawning)
         return false;
     if (executor && is_own(graph, executor))
         return true;
-    return is_entry_point(graph->function) && !(executor && find_in_graph(graph, shares, executor)) &&
+    return is_entry_point(graph->function) &&
+           !(executor && (executor->root->has_destructor || find_in_graph(graph, shares, executor))) &&
            !first_fault(until_any_call, tracked);
 }

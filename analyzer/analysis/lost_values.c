@@ -4,6 +4,7 @@
 #include "analysis/intent.h"
 #include "analysis/liveness.h"
 #include "analysis/optional_writes.h"
+#include "analysis/waits.h"
 #include "base/each.h"
 #include "shapes/bookkeeping.h"
 
@@ -107,17 +108,41 @@ static bool points_to_cell(const struct search *search, const struct path *path,
     return chosen && chosen->target && chosen->target->root == search->cell->place->root;
 }
 
+static bool is_in_loop_over_elements(const struct step *load, const struct step *write)
+{
+    const struct loop *loop = load->loop;
+    if (!loop || loop->suspends || is_in_loop(write, loop))
+        return false;
+    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
+        const struct step *step = load->graph->steps->pdata[i];
+        if (step->is_update && step->place && step->place->depth == 0 &&
+            value_mentions(load->address, step->place->root))
+            return true;
+    }
+    return false;
+}
+
+/* A child that is polled again is given its arguments again, but may be past its last use of them. */
+static bool is_argument_for_first_poll(const struct path *path)
+{
+    const struct step *load = path->step;
+    return load->wait && (path->mark & MARK_IN_RESUMED_WAIT) && is_only_for_first_poll(load);
+}
+
 static bool needs_value(struct search *search, const struct path *path, const struct access *access)
 {
     const struct step *step = access->step;
     if (access->pointer && !points_to_cell(search, path, base_of(access->pointer)))
         return false;
-    bool reads_fresh_element = (path->mark & MARK_FRESH_ELEMENT) && step->kind == STEP_LOAD;
-    bool has_unknown_extent = !access->place->is_exact || access->place->type->is_union;
+    bool reads_fresh_element = (path->mark & MARK_FRESH_ELEMENT) && step->kind == STEP_LOAD &&
+                               !is_in_loop_over_elements(step, search->write->step);
+    bool has_unknown_extent = !access->place->is_exact || access->place->type->is_union ||
+                              (step->kind == STEP_LOAD && access->place->root->type->is_stand_in);
     if ((has_unknown_extent && (path->mark & MARK_REFILLED)) ||
         (!access->place->is_exact && reads_fresh_element))
         return false;
-    if (calls_child_again(path) && (access->kinds & EFFECT_RESUMES) && !(access->kinds & EFFECT_REREAD))
+    if ((calls_child_again(path) && (access->kinds & EFFECT_RESUMES) && !(access->kinds & EFFECT_REREAD)) ||
+        is_argument_for_first_poll(path))
         return false;
     /* Any method needs its object to have been constructed. */
     if (!(access->kinds & EFFECT_READ))
@@ -201,10 +226,19 @@ static bool may_leave_unwritten(const struct search *search, const struct access
 
 /* An array is filled anew from when its cursor is set back, or another element is written after it has been
  * read. */
+/* An absent type with a whole word beside a group of parts, as `all` and `bit.enable`, may be a union. */
+static bool may_overlay(const struct place *written, const struct place *cell)
+{
+    return written && written->root == cell->root && written->is_in_frame && cell->root->type->is_stand_in &&
+           MIN(written->depth, cell->depth) == 1 && written->depth != cell->depth;
+}
+
 static bool starts_refill(const struct search *search, const struct path *path)
 {
     const struct step *step = path->step;
     const struct place *array = place_aggregate(search->cell->place);
+    if (step->kind == STEP_STORE && path->has_resumed && may_overlay(step->place, search->cell->place))
+        return true;
     if (array == search->cell->place || cell_effects(search->cell, step))
         return false;
     if (step->kind == STEP_STORE && step->place && step->place == search->write->cursor)

@@ -1,6 +1,7 @@
 #include "analysis/neglect.h"
 
 #include "analysis/futures.h"
+#include "analysis/waits.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 
@@ -126,6 +127,25 @@ bool mistakes_pending(const struct step *call)
     return false;
 }
 
+const struct edge *way_on_while_pending(const struct step *call)
+{
+    struct wait_test wait;
+    const struct step *test = call->user;
+    const struct effect *child = test && find_wait(test, &wait) && wait.is_needed
+                                     ? find_effect(call, TOPIC_SUSPEND, EFFECT_FINISH)
+                                     : NULL;
+    if (!child || edge_taken(test, call, child->clause->result) != wait.going_on)
+        return NULL;
+    const struct summary *returns = callee_summary(call, (struct question){.topic = TOPIC_RETURN});
+    for (guint i = 0; returns && i < returns->clauses->len; i++) {
+        const struct edge *taken =
+            edge_taken(test, call, ((const struct clause *)returns->clauses->pdata[i])->result);
+        if (taken && taken != wait.going_on)
+            return wait.going_on;
+    }
+    return NULL;
+}
+
 const struct place *state_of_unseen_child(const struct coroutine *parent, const struct step *call)
 {
     const struct place *own =
@@ -134,7 +154,7 @@ const struct place *state_of_unseen_child(const struct coroutine *parent, const 
     const struct type *status = parent->function->result;
     if (!own || !given || given == own || !call->name || !own->type->name || !status ||
         g_strcmp0(given->type->name, own->type->name) != 0 || call->result->kind != status->kind ||
-        call->result->size != status->size || callee_summary(call, (struct question){.topic = TOPIC_SUSPEND}))
+        call->result->size != status->size || !(call_effects_on(call, given) & EFFECT_USE))
         return NULL;
     FOR_EACH(const struct step *, step, call->graph->steps) {
         if (step->kind == STEP_CALL && step->wait && step->user && g_strcmp0(step->name, call->name) == 0)

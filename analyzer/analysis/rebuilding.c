@@ -133,7 +133,7 @@ static bool is_taken_for_saving(const struct proof *proof, const struct step *st
                                                          : moves_term(step, sum));
 }
 
-static bool depends_on_step(const struct term *term, const struct step *step)
+static bool depends_on_step(const struct proof *proof, const struct term *term, const struct step *step)
 {
     if (term->value && term->value->step == step && step->kind == STEP_CALL)
         return true;
@@ -148,6 +148,10 @@ static bool depends_on_step(const struct term *term, const struct step *step)
         return false;
     if (step->kind == STEP_STORE || step->kind == STEP_DECLARE)
         return place_depends_on(term->place, step->place) || places_overlap(term->place, step->place);
+    /* Only the cell knows what a lambda does to it. */
+    if (term->place == proof->prologue->cell->place &&
+        (cell_effects(proof->prologue->cell, step) & EFFECT_WRITE))
+        return true;
     return step->argument_count > 0 &&
            (call_effects_on(step, term->place) &
             (term->place->is_in_frame ? EFFECT_WRITE | EFFECT_USE : EFFECT_WRITE));
@@ -166,7 +170,7 @@ static enum progress step_back(const struct proof *proof, const struct step *ste
         const struct term *term = &old.terms[i];
         struct range change = term->is_address || term->value ? any_value : change_by(step, term->place);
         sum->constant += range_is_exact(change) ? term->factor * (uint64_t)change.low : 0;
-        if (range_is_exact(change) || !depends_on_step(term, step))
+        if (range_is_exact(change) || !depends_on_step(proof, term, step))
             sum_add_term(sum, *term);
         else if (step->kind == STEP_STORE && !term->value && place_is_part_of(term->place, step->place) &&
                  step->place->is_exact)

@@ -74,7 +74,8 @@ static bool tests_place(const struct step *branch, const struct place *place)
 /* The truth of a test while the place holds the value. */
 static struct range truth_given(const struct step *branch, const struct place *place, struct range value)
 {
-    struct value known = {.kind = VALUE_CONSTANT, .type = &unknown_type, .number = value.low};
+    struct value known = {
+        .kind = VALUE_CONSTANT, .type = &unknown_type, .node = branch->node, .number = value.low};
     struct value test = *branch->value;
     if (!range_is_exact(value) || !tests_place(branch, place))
         return any_value;
@@ -270,6 +271,55 @@ static bool restarts_leaf(const struct step *step, struct restart *restart)
     return false;
 }
 
+/* A test may be that of a budget, which is meant to start afresh. */
+static bool uses_value(const struct step *step, const struct place *place)
+{
+    const struct step *user = step->kind == STEP_LOAD && step->place == place ? step->user : NULL;
+    bool is_stepped_past =
+        step->kind == STEP_STORE && step->place == place && step->is_update && !step->is_statement;
+    return user ? user->kind != STEP_BRANCH && user->place != place : is_stepped_past && place->type->target;
+}
+
+struct lost_write {
+    const struct place *place;
+    const struct step *read;
+};
+
+/* A value that is read before the suspension has served its own poll. */
+static enum verdict find_read_after_reset(struct path *path, void *data)
+{
+    struct lost_write *search = data;
+    const struct step *step = path->step;
+    bool is_updated = advances(step, search->place) || (step->user && advances(step->user, search->place));
+    if (path->has_resumed && uses_value(step, search->place)) {
+        search->read = step;
+        return confirm(path);
+    }
+    bool is_touched = places_overlap(step->place, search->place) || call_effects_on(step, search->place);
+    return is_touched && !is_updated && (step->kind != STEP_LOAD || !path->has_resumed) ? END_PATH : WALK_ON;
+}
+
+static bool restarts_value(const struct step *reset, struct restart *restart)
+{
+    struct lost_write search = {reset->place, NULL};
+    if (reset->kind != STEP_STORE || !search.place || search.place->is_in_frame || !search.place->is_exact ||
+        search.place->type->is_volatile || !reset->value ||
+        !(is_constant(reset->value, NULL) || reset->value->kind == VALUE_LITERAL))
+        return false;
+    const GPtrArray *steps = steps_of_root(reset->graph, search.place->root);
+    FOR_EACH(const struct step *, step, steps) {
+        if (step->is_in_prologue && step->kind == STEP_LOAD && places_overlap(step->place, search.place))
+            return false;
+        if (!step->is_in_prologue && step->kind == STEP_STORE && step->place == search.place &&
+            !is_constant(step->value, NULL) &&
+            walk_after(step, (struct walk){.visit = find_read_after_reset, .data = &search})) {
+            *restart = (struct restart){RESTARTS_VALUE, search.place, search.read, !search.read->loop};
+            return !is_overridden(reset, search.place);
+        }
+    }
+    return false;
+}
+
 bool find_restart(const struct coroutine *coroutine, const struct step *step, struct restart *restart)
 {
     bool is_action = step->kind == STEP_STORE || (step->kind == STEP_CALL && step->is_statement);
@@ -296,5 +346,5 @@ bool find_restart(const struct coroutine *coroutine, const struct step *step, st
                 return true;
         }
     }
-    return false;
+    return restarts_value(step, restart);
 }

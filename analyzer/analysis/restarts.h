@@ -13,7 +13,14 @@ struct reset {
 /* A list of struct reset. */
 GArray *resets_by(const struct step *step);
 
-enum restart_kind { RESTARTS_TIMER, RESTARTS_COUNT, RESTARTS_FLAG, RESTARTS_CHILD, RESTARTS_ITSELF };
+enum restart_kind {
+    RESTARTS_TIMER,
+    RESTARTS_COUNT,
+    RESTARTS_VALUE,
+    RESTARTS_FLAG,
+    RESTARTS_CHILD,
+    RESTARTS_ITSELF
+};
 
 struct restart {
     enum restart_kind kind;

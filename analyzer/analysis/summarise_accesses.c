@@ -60,8 +60,10 @@ static GHashTable *resumed_accesses(const struct summary_draft *draft)
     FOR_EACH(const struct cell *, cell, cells) {
         bool is_reread = is_kept || places_overlap(cell->place, coroutine->state) ||
                          is_live_on_resume(liveness, cell_at, NULL);
-        FOR_EACH(const struct access *, access, cell->accesses)
+        FOR_EACH(const struct access *, access, cell->accesses) {
             is_reread |= access->step->is_in_prologue && (access->kinds & EFFECT_READ);
+            is_reread &= !(access->is_certain && !draft->subject->parent && access->step->leads_to_dispatch);
+        }
         effect_set kinds =
             EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0) |
             (is_only_written_ahead_of_waits(cell) || is_filled_over_polls(cell) ? EFFECT_EARLY : 0);
@@ -189,6 +191,23 @@ void summarise_accesses(struct summary_draft *draft)
     }
 }
 
+static bool is_needed_by_later_polls(struct graph *graph, const struct variable *parameter)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    const struct cell *cell = coarse_cell_of(graph, parameter);
+    g_ptr_array_add(cells, (void *)cell);
+    g_autoptr(Liveness) liveness = liveness_new(graph, cells, NEEDED_BY_USES);
+    return is_live_on_resume(liveness, 0, NULL) ||
+           (cell->accesses->len > 0 &&
+            ((const struct access *)cell->accesses->pdata[0])->step->is_in_prologue);
+}
+
+static bool is_handed_to_first_poll(struct graph *graph, const struct variable *parameter)
+{
+    const GPtrArray *steps = steps_of_root(graph, parameter);
+    return steps->len == 1 && is_only_for_first_poll(steps->pdata[0]);
+}
+
 void summarise_copy(const struct summary_draft *draft)
 {
     struct graph *graph = draft->graph;
@@ -199,4 +218,11 @@ void summarise_copy(const struct summary_draft *draft)
         add_needed_parts(paths, parameter, graph->entry, NULL);
     FOR_EACH(const char *, path, paths)
         summary_add(graph->arena, draft->summary, clause_of(EFFECT_READ, path));
+    if (parameter && draft->coroutine && draft->coroutine->mechanism != MECHANISM_LEAF) {
+        bool is_reread = is_needed_by_later_polls(draft->coroutine->graph, parameter->root);
+        summary_add(graph->arena, draft->summary,
+                    clause_of(EFFECT_RESUMES | (is_reread ? EFFECT_REREAD : 0), NULL));
+    } else if (parameter && is_handed_to_first_poll(graph, parameter->root)) {
+        summary_add(graph->arena, draft->summary, clause_of(EFFECT_RESUMES, NULL));
+    }
 }

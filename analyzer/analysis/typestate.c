@@ -1,5 +1,7 @@
 #include "analysis/typestate.h"
 
+#include "base/each.h"
+
 struct run {
     const struct transition *protocol;
     const struct tracked *tracked;
@@ -104,9 +106,33 @@ bool is_returning(const struct tracked *tracked G_GNUC_UNUSED, const struct path
     return path->step->kind == STEP_RETURN || path->step == path->step->graph->exit;
 }
 
+static bool is_absent_name(const struct value *value)
+{
+    while (value->operation == OPERATION_NEGATE)
+        value = value->operands[0];
+    return value->place && value->place->depth == 0 && value->place->root->storage == STORAGE_GLOBAL &&
+           value->place->root->is_invalid;
+}
+
+static bool is_compared_with_absent_name(const struct step *call)
+{
+    const struct place *result = place_of_result(call);
+    FOR_EACH(const struct step *, step, call->graph->steps) {
+        for (uint32_t i = 0; step->kind == STEP_BRANCH && is_comparison(step->value) && i < 2; i++) {
+            const struct value *side = step->value->operands[i];
+            if ((side->step == call || (result && side->place == result)) &&
+                is_absent_name(step->value->operands[!i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool is_outcome_unclear(const struct effect *effect)
 {
     const struct step *call = effect->step;
+    if (call->user && call->graph->function->has_stand_ins && is_compared_with_absent_name(call))
+        return true;
     return call->user && call->user->kind != STEP_RETURN && call->result->kind == TYPE_SCALAR &&
            range_is_any(effect->clause->result);
 }

@@ -80,6 +80,16 @@ static bool is_call(const struct step *step, const struct place *object G_GNUC_U
     return step->callee;
 }
 
+GPtrArray *calls_in_unit(struct program *program, const struct function *function)
+{
+    GPtrArray *calls = find_all_in_unit(program, is_call, NULL);
+    for (guint i = calls->len; i-- > 0;) {
+        if (((const struct step *)calls->pdata[i])->callee != function)
+            g_ptr_array_remove_index(calls, i);
+    }
+    return calls;
+}
+
 bool is_called_in_unit(struct program *program, const struct function *function)
 {
     GHashTable *callees = g_hash_table_lookup(program->answers, "callees");

@@ -18,6 +18,7 @@ GPtrArray *find_last_before(const struct step *at, step_test *test, const struct
  * nothing. */
 GPtrArray *find_all_in_unit(struct program *program, step_test *test, const struct place *object);
 bool find_in_unit(struct program *program, step_test *test, const struct place *object);
+GPtrArray *calls_in_unit(struct program *program, const struct function *function);
 bool is_called_in_unit(struct program *program, const struct function *function);
 
 /* A store to the object itself or a part of it, and one of its address. */

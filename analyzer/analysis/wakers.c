@@ -16,6 +16,10 @@ static bool callee_may_use(const struct step *call, uint32_t argument, const str
     if (call->kind != STEP_CALL || call->model || argument_target(call, argument) != waker->parent ||
         call_effects_on(call, waker))
         return true;
+    const struct coroutine *child =
+        has_readable_body(call->callee) ? first_coroutine_of(call->graph->program, call->callee) : NULL;
+    if (child && child->mechanism == MECHANISM_ASYNC)
+        return true;
     const GPtrArray *escapes = argument_effects(call, TOPIC_ESCAPE, argument);
     FOR_EACH(const struct effect *, escape, escapes) {
         if (escape->kinds & (EFFECT_KEEP | EFFECT_LINK))

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
-#include "driver/settings.h"
+#include "driver/macro_variants.h"
 #include "lex/coroutine_text.h"
 #include "lex/words.h"
 #include "project/branch_solver.h"
@@ -38,6 +38,7 @@ struct planner {
     GPtrArray *targets;
     GPtrArray *attempt; /* the targets of the last configuration */
     struct settings *settings;
+    GPtrArray *variants; /* the branches of driver/macro_variants.h that are yet to be tried */
     guint count;
 };
 
@@ -74,11 +75,16 @@ struct planner *planner_new(struct loader *loader, const struct load_request *re
                                 arena_list(arena),
                                 arena_list(arena),
                                 NULL,
+                                arena_list(arena),
                                 1};
-    if (first->skipped->len == 0)
+    if (first->skipped->len == 0 && !first->macro_traits)
         return planner;
     const struct directive_tree *tree = directive_tree_of(arena, first->source);
     planner->settings = settings_new(arena, loader, request, first, tree);
+    if (first->macro_traits)
+        planner->variants = branches_of_macro_variants(arena, planner->settings, first, tree);
+    if (first->skipped->len == 0)
+        return planner;
     GPtrArray *texts =
         coroutine_texts_of(arena, first->source, tree, settings_name_traits, planner->settings);
     FOR_EACH(const struct coroutine_text *, text, texts)
@@ -176,6 +182,26 @@ static bool add_companions(struct planner *planner)
     return settings_count(planner->settings) > settings_before;
 }
 
+static const struct configuration *plan_variant(struct planner *planner)
+{
+    struct settings *settings = planner->settings;
+    while (planner->variants->len > 0 && planner->count < LIMIT_CONFIGURATIONS) {
+        const struct branch *branch = g_ptr_array_steal_index(planner->variants, 0);
+        settings_reset(settings);
+        bool is_found = settings_take_project_build(settings, branch);
+        for (enum licence licence = LICENCE_FLAGS; !is_found && licence < LICENCE_OPAQUE; licence++) {
+            settings_reset(settings);
+            is_found = settings_turn_on(settings, branch, NULL, licence) == SOLUTION_FOUND &&
+                       settings_have_changed(settings);
+        }
+        if (is_found) {
+            planner->count++;
+            return settings_configuration(settings, NULL);
+        }
+    }
+    return NULL;
+}
+
 const struct configuration *planner_next(struct planner *planner, bool *is_combined)
 {
     g_ptr_array_set_size(planner->attempt, 0);
@@ -190,7 +216,8 @@ const struct configuration *planner_next(struct planner *planner, bool *is_combi
         return settings_configuration(planner->settings,
                                       target->progress == IS_UNREAD ? target->branch : NULL);
     }
-    return NULL;
+    *is_combined = false;
+    return plan_variant(planner);
 }
 
 void planner_split_last(struct planner *planner)

@@ -37,10 +37,19 @@ static struct linked_file *file_at(struct project_linker *linker, const char *pa
     return file;
 }
 
+const char *first_record(const struct function *function)
+{
+    const struct type *target = function && !function->is_method && function->parameter_count > 0
+                                    ? function->parameters[0]->type->target
+                                    : NULL;
+    return target && target->kind == TYPE_RECORD ? target->name : NULL;
+}
+
 static bool may_be_callee(const struct function *function, const struct inquiry *inquiry)
 {
-    return !function->is_static && g_str_equal(function->name, inquiry->name) &&
-           g_strcmp0(function->owner, inquiry->owner) == 0 &&
+    const char *record = first_record(function);
+    return !function->is_static && (!record || !inquiry->record || g_str_equal(record, inquiry->record)) &&
+           g_str_equal(function->name, inquiry->name) && g_strcmp0(function->owner, inquiry->owner) == 0 &&
            (function->is_variadic ? function->parameter_count <= inquiry->argument_count
                                   : function->parameter_count == inquiry->argument_count);
 }
@@ -98,8 +107,9 @@ struct reply reply_of_file(struct project_linker *linker, struct linked_file *fi
     struct arena *arena = linker->arena;
     g_autofree char *question = question_text(inquiry->question);
     g_autofree char *key =
-        g_strdup_printf("%s::%s.%s/%u %s", inquiry->owner ? inquiry->owner : "", inquiry->name,
-                        inquiry->member ? inquiry->member : "", inquiry->argument_count, question);
+        g_strdup_printf("%s::%s.%s/%u(%s) %s", inquiry->owner ? inquiry->owner : "", inquiry->name,
+                        inquiry->member ? inquiry->member : "", inquiry->argument_count,
+                        inquiry->record ? inquiry->record : "", question);
     GVariant *stored = g_hash_table_lookup(file->stored, key);
     if (stored) {
         gboolean is_defined = false;
@@ -115,7 +125,8 @@ struct reply reply_of_file(struct project_linker *linker, struct linked_file *fi
                                  inquiry->argument_count,
                                  {inquiry->question.topic, arena_string(arena, inquiry->question.subject),
                                   arena_string(arena, inquiry->question.context)},
-                                 arena_string(arena, inquiry->member)};
+                                 arena_string(arena, inquiry->member),
+                                 arena_string(arena, inquiry->record)};
         g_hash_table_insert(file->inquiries, (void *)arena_string(arena, key), kept);
     }
     return reply_of_program(file->program, inquiry);

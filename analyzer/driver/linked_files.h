@@ -15,7 +15,11 @@ struct inquiry {
     uint32_t argument_count;
     struct question question;
     const char *member; /* if the name is a table's: the member that is called, or empty for an element */
+    const char *record; /* see `first_record` */
 };
+
+/* The struct that the first parameter points to, which tells functions of one name apart; or NULL. */
+const char *first_record(const struct function *function);
 
 struct linked_file {
     struct load_request request;

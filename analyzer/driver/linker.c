@@ -131,7 +131,12 @@ static const struct summary *find_callee(struct linker *base, const struct step 
     }
     const struct place *pointer = call->value ? function_called_by(call)->parent : NULL;
     const char *member = pointer && pointer->name ? pointer->name : "";
-    struct inquiry inquiry = {call->name, owner, call->argument_count, question, pointer ? member : NULL};
+    struct inquiry inquiry = {call->name,
+                              owner,
+                              call->argument_count,
+                              question,
+                              pointer ? member : NULL,
+                              first_record(call->callee)};
     for (guint i = 0;
          i < paths->len && !(reply.is_defined && (!reply.summary || (needs_all && !reply.summary->kinds)));
          i++) {
@@ -186,7 +191,8 @@ static const struct summary *ask_callers(struct linker *base, struct program *pr
     g_autoptr(GPtrArray) definers = ask_index(projects, unit->path, ASK_FUNCTION_DEFINERS, name);
     g_autoptr(GPtrArray) callers = ask_index(projects, unit->path, ASK_CALLERS, function->name);
     g_autofree char *class = function->owner ? g_strndup(name, strcspn(name, ":")) : NULL;
-    struct inquiry inquiry = {function->name, function->owner, function->parameter_count, question, NULL};
+    struct inquiry inquiry = {
+        function->name, function->owner, function->parameter_count, question, NULL, NULL};
     FOR_EACH(const char *, path, callers) {
         /* Of several definitions, a caller means the nearest. */
         bool may_mean_another = false;

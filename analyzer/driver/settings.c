@@ -51,7 +51,7 @@ static const struct directive_tree *tree_of(struct settings *settings, const cha
     return tree;
 }
 
-static GPtrArray *trees_for(const char *name, void *data)
+GPtrArray *settings_trees_for(const char *name, void *data)
 {
     struct settings *settings = data;
     const struct unit *first = settings->first;
@@ -85,6 +85,13 @@ unsigned settings_name_traits(const char *name, void *settings)
     return own->first->macro_traits(own->first, name) |
            (project_name_traits(project_relevance(own->projects, own->first->path), key_of_name(name)) &
             TRAIT_MAY_DRIVE);
+}
+
+unsigned settings_possible_traits(const char *name, void *settings)
+{
+    const struct settings *own = settings;
+    return settings_name_traits(name, settings) |
+           project_macro_traits(project_relevance(own->projects, own->first->path), key_of_name(name));
 }
 
 static void fix_macro(struct settings *settings, const char *flag, bool is_always)
@@ -130,7 +137,8 @@ struct settings *settings_new(struct arena *arena, struct loader *loader, const 
         .projects = loader_projects(loader, first, request),
         .first = first,
         .tree = tree,
-        .values = macro_values_new(arena, (struct macro_sources){trees_for, outside_value, settings}),
+        .values =
+            macro_values_new(arena, (struct macro_sources){settings_trees_for, outside_value, settings}),
         .fixed = arena_table(arena, g_str_hash, g_str_equal),
         .always_fixed = arena_table(arena, g_str_hash, g_str_equal),
         .trees = arena_table(arena, g_str_hash, g_str_equal),
@@ -166,7 +174,7 @@ bool settings_have_changed(const struct settings *settings)
     return settings_count(settings) > settings->first_count;
 }
 
-static bool is_on(const struct settings *settings, const struct branch *branch)
+bool settings_have_on(const struct settings *settings, const struct branch *branch)
 {
     settings->values->steps_left = EVALUATION_STEPS;
     return branch_is_on(settings->values, branch);
@@ -192,7 +200,7 @@ static bool take_preset(struct settings *settings, const struct branch *branch)
             if (g_hash_table_contains(settings->fixed, g_array_index(all, struct setting, i).name))
                 g_array_remove_index(all, i);
         }
-        if (!preset->is_default && is_on(settings, branch))
+        if (!preset->is_default && settings_have_on(settings, branch))
             return true;
         settings_reset(settings);
     }
@@ -207,7 +215,7 @@ static bool take_copy_of_header(struct settings *settings, const struct branch *
             g_str_equal(header, settings->first->path))
             continue;
         replace_header(settings, header, arena_string(settings->arena, copy));
-        if (is_on(settings, branch))
+        if (settings_have_on(settings, branch))
             return true;
         settings_reset(settings);
     }
@@ -217,7 +225,7 @@ static bool take_copy_of_header(struct settings *settings, const struct branch *
 bool settings_take_project_build(struct settings *settings, const struct branch *branch)
 {
     g_autoptr(GPtrArray) names = settings->values->consulted = g_ptr_array_new();
-    bool is_on_already = is_on(settings, branch);
+    bool is_on_already = settings_have_on(settings, branch);
     settings->values->consulted = NULL;
     if (is_on_already || settings->first->language == LANGUAGE_SAFEC)
         return false;
@@ -247,7 +255,7 @@ static GPtrArray *errors_now_off(struct settings *settings)
     }
     GPtrArray *off = g_ptr_array_new();
     for (guint i = 0; i < settings->errors->len; i++) {
-        if (!is_on(settings, settings->errors->pdata[i]))
+        if (!settings_have_on(settings, settings->errors->pdata[i]))
             g_ptr_array_add(off, settings->errors->pdata[i]);
     }
     return off;

@@ -13,6 +13,12 @@ struct settings *settings_new(struct arena *arena, struct loader *loader, const 
 /* A trait_lookup by the first parse and the whole project, with the settings as its data. */
 unsigned settings_name_traits(const char *name, void *settings);
 
+/* The same, with the traits of all the project's definitions of the name. */
+unsigned settings_possible_traits(const char *name, void *settings);
+/* The trees of the first parse's files that may define the macro. */
+GPtrArray *settings_trees_for(const char *name, void *settings);
+
+bool settings_have_on(const struct settings *settings, const struct branch *branch);
 void settings_reset(struct settings *settings);
 guint settings_count(const struct settings *settings);
 bool settings_have_changed(const struct settings *settings);

@@ -87,8 +87,8 @@ static bool only_asks(const struct program *program, const struct node *code, un
 static bool is_query(const struct program *program, const struct node *call, unsigned depth)
 {
     const struct summary *model = model_of_call(program, call);
-    if (model)
-        return model->kinds == EFFECT_READ;
+    if (model || (call->flags & FLAG_MAY_BE_CONSTANT))
+        return !model || model->kinds == EFFECT_READ;
     const struct node *body =
         depth < DEEPEST_QUERY && visible_callee(call) ? function_body(call->function) : NULL;
     return body && body->count == 1 && body->children[0]->kind == NODE_RETURN &&

@@ -200,6 +200,10 @@ static struct range evaluate_operation(const struct facts *facts, const struct v
     }
     if (!is_comparison(value))
         return evaluate_arithmetic(value, left, right);
+    /* A loop up to a constant runs at least once, also if the constant is absent. */
+    if (value->operation == OPERATION_LESS && value->operands[0]->place &&
+        range_is_within(left, range_of(0)) && (value->operands[1]->node->flags & FLAG_MAY_BE_CONSTANT))
+        return range_of(1);
     /* An unsigned count that is not 0 is greater than 0. */
     for (uint32_t i = 0; value->operation >= OPERATION_LESS && i < 2; i++) {
         struct range *side = i == 0 ? &left : &right;

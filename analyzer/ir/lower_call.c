@@ -95,11 +95,12 @@ effect_set effects_by_name(const struct node *node)
 static bool is_under_a_millisecond(const struct node *duration)
 {
     duration = strip_casts(duration);
-    if (!duration || duration->kind != NODE_CALL || !duration->name || !duration->span.source)
+    const struct source *source = duration ? duration->span.source : NULL;
+    if (!source || duration->kind == NODE_BINARY || !g_ascii_isdigit(source->text[duration->span.begin]))
         return false;
-    double count = g_ascii_strtod(duration->span.source->text + duration->span.begin, NULL);
-    return (g_str_equal(duration->name, "operator\"\"us") && count < 1e3) ||
-           (g_str_equal(duration->name, "operator\"\"ns") && count < 1e6);
+    char *unit = NULL;
+    double count = g_ascii_strtod(source->text + duration->span.begin, &unit);
+    return (g_str_has_prefix(unit, "us") && count < 1e3) || (g_str_has_prefix(unit, "ns") && count < 1e6);
 }
 
 /* An element of a C++ container may be passed by reference. */

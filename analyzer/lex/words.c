@@ -81,3 +81,14 @@ bool has_word(struct span text, const char *wanted)
     }
     return false;
 }
+
+bool looks_like_macro(const char *name)
+{
+    if (name[0] == '_' && name[1] == '_')
+        return true;
+    for (const char *at = name; *at; at++) {
+        if (g_ascii_islower(*at))
+            return false;
+    }
+    return name[0] && name[1];
+}

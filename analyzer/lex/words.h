@@ -19,3 +19,6 @@ bool has_word(struct span text, const char *wanted);
 struct span macro_call_at(const struct source *source, uint32_t offset);
 /* The words of a span on one line, with comments and runs of white space as one space. */
 char *words_text(struct span span);
+
+/* Such as LED_PIN or __critical. */
+bool looks_like_macro(const char *name);

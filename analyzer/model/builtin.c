@@ -52,8 +52,9 @@ const char *const builtin_models[] = {
     "accept/3 getsockname getpeername: write $2; read $3",
     "getsockopt: write $4; read $5",
     "write/3 send/4 sendto: weak read $2...",
-    "poll/3: weak read $1", /* It fills only `revents`, which the next call does not look at. */
-    "select/5: weak read write $2...",
+    "poll/3: weak read $1; block if $3 is not 0", /* The next call does not look at the `revents` that it fills. */
+    "select/5: weak read clobber $2...; block if $5 is 0",
+    "epoll_wait: write $2; block if $4 is not 0",
     "aio_read aio_write: read link $1",
     "aio_suspend aio_return: unlink $1",
     "sleep/1 pause/0: weak block",
@@ -110,8 +111,8 @@ const char *const builtin_models[] = {
     "xSemaphoreTakeRecursive xQueueTakeMutexRecursive: lock $1 if result is 1",
     "xSemaphoreGive xSemaphoreGiveRecursive xQueueGiveMutexRecursive: unlock $1",
     "xQueueGenericSend: read $2; unlock $1",
-    "taskENTER_CRITICAL vPortEnterCritical vTaskSuspendAll: lock $1",
-    "taskEXIT_CRITICAL vPortExitCritical xTaskResumeAll: unlock $1",
+    "taskENTER_CRITICAL portENTER_CRITICAL vPortEnterCritical vTaskSuspendAll: lock $1",
+    "taskEXIT_CRITICAL portEXIT_CRITICAL vPortExitCritical xTaskResumeAll: unlock $1",
 
     /* Zephyr */
     "k_sleep k_msleep k_usleep: block unless $1 is 0",
@@ -147,7 +148,11 @@ const char *const builtin_models[] = {
     "delay/1: weak block unless $1 is 0",
     "_delay_ms: block if $1 is 1..",
     "delayMicroseconds _delay_us: block if $1 is 1000..",
+    "pinMode digitalWrite digitalRead analogWrite analogRead ledcWrite tone noTone shiftOut pulseIn: weak read $1...",
+    "map/5 constrain/3 min/2 max/2 abs/1 sq/1 highByte lowByte bit/1 bitRead _BV BIT MIN MAX ABS: weak read $1...",
+    "bitSet bitClear bitWrite: weak read write $1; read $2...",
     "eeprom_read_block: write $1",
+    "*::concat: weak read write $1; read $2",
     "*::print *::println *::printf *::publish: weak read $1...",
     "*::write/3: weak read $1; read $2; use $3",
     "*::readBytes/3: weak read $1; write $2",
@@ -166,13 +171,29 @@ const char *const builtin_models[] = {
     /* STM32's HAL. A transfer by interrupt or DMA goes on after the call. */
     "HAL_Delay LL_mDelay: block",
     "HAL_UART_Transmit HAL_SPI_Transmit: read $2",
-    "HAL_UART_Receive HAL_SPI_Receive: write $2",
+    "HAL_UART_Receive: write $2; block if $4 is 10..",
+    "HAL_SPI_Receive: write $2",
+    "HAL_SPI_TransmitReceive: read $2; write $3",
+    "HAL_SPI_TransmitReceive_IT HAL_SPI_TransmitReceive_DMA: read link $2; write link $3",
+    "HAL_UARTEx_ReceiveToIdle_IT HAL_UARTEx_ReceiveToIdle_DMA HAL_ADC_Start_DMA: write link $2",
+    "HAL_I2C_Master_Transmit: read $3",
+    "HAL_I2C_Master_Receive: write $3",
+    "HAL_I2C_Master_Transmit_IT HAL_I2C_Master_Transmit_DMA: read link $3",
+    "HAL_I2C_Master_Receive_IT HAL_I2C_Master_Receive_DMA: write link $3",
+    "HAL_I2C_Mem_Write: read $5",
+    "HAL_I2C_Mem_Read: write $5",
+    "HAL_I2C_Mem_Write_IT HAL_I2C_Mem_Write_DMA: read link $5",
+    "HAL_I2C_Mem_Read_IT HAL_I2C_Mem_Read_DMA: write link $5",
     "HAL_UART_Transmit_IT HAL_UART_Transmit_DMA HAL_SPI_Transmit_IT HAL_SPI_Transmit_DMA: read link $2",
     "HAL_UART_Receive_IT HAL_UART_Receive_DMA HAL_SPI_Receive_IT HAL_SPI_Receive_DMA: write link $2",
 
-    /* Time limits, for where their headers are absent */
+    /* Resets */
+    "NVIC_SystemReset HAL_NVIC_SystemReset esp_restart esp_system_abort sys_reboot k_panic: halt",
+
+    /* Time limits and statuses, for where their headers are absent */
     "portMAX_DELAY K_FOREVER osWaitForever HAL_MAX_DELAY INFINITE: return if result is 4294967295",
-    "K_NO_WAIT: return if result is 0",
+    "K_NO_WAIT pdFALSE pdFAIL osOK HAL_OK ESP_OK: return if result is 0",
+    "pdTRUE pdPASS portTICK_PERIOD_MS portTICK_RATE_MS: return if result is 1",
     "rand/0 random/0 lrand48/0: return if result is 0..",
 
     /* What starts another core or thread */

@@ -188,6 +188,9 @@ int etimer_expired(struct etimer *timer);
 #ifndef PROCESS_PT_SPAWN
 #define PROCESS_PT_SPAWN(child, call) PT_SPAWN(process_pt, child, call)
 #endif
+#ifndef COAP_BLOCKING_REQUEST
+#define COAP_BLOCKING_REQUEST(...) PT_YIELD_UNTIL(process_pt, corolint_coap_is_answered(__VA_ARGS__))
+#endif
 #ifndef PROCESS_PAUSE
 #define PROCESS_PAUSE() \
     do { \

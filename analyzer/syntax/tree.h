@@ -131,19 +131,20 @@ enum operation {
 };
 
 enum node_flag {
-    FLAG_FROM_MACRO = 1 << 0,    /* its first token is spelled in a macro's body */
-    FLAG_CONSTANT = 1 << 1,      /* `value` is known; for a point number, it is a plain decimal */
-    FLAG_IMPLICIT = 1 << 2,      /* a block without braces, or a defer without the keyword */
-    FLAG_COMPILE_TIME = 1 << 3,  /* `if const` */
-    FLAG_ON_ERROR = 1 << 4,      /* `errdefer` */
-    FLAG_EXHAUSTIVE = 1 << 5,    /* a match or switch that no value can pass by */
-    FLAG_METHOD = 1 << 6,        /* a call whose first argument points to the receiver */
-    FLAG_POSTFIX = 1 << 7,       /* x++ or x-- */
-    FLAG_ARENA_MARK = 1 << 8,    /* a call such as arena_reset<R>(), whose `owner` is R */
-    FLAG_STAND_IN = 1 << 9,      /* a call of what has no declaration, or one that failed */
-    FLAG_MAY_JUMP = 1 << 10,     /* a statement that may be an absent macro, so a loop may end in it */
-    FLAG_VIRTUAL = 1 << 11,      /* a call that may run one of its function's `overriders` */
-    FLAG_IN_ONE_MACRO = 1 << 12, /* an `if` that one macro's definition spells together with its body */
+    FLAG_FROM_MACRO = 1 << 0,       /* its first token is spelled in a macro's body */
+    FLAG_CONSTANT = 1 << 1,         /* `value` is known; for a point number, it is a plain decimal */
+    FLAG_IMPLICIT = 1 << 2,         /* a block without braces, or a defer without the keyword */
+    FLAG_COMPILE_TIME = 1 << 3,     /* `if const` */
+    FLAG_ON_ERROR = 1 << 4,         /* `errdefer` */
+    FLAG_EXHAUSTIVE = 1 << 5,       /* a match or switch that no value can pass by */
+    FLAG_METHOD = 1 << 6,           /* a call whose first argument points to the receiver */
+    FLAG_POSTFIX = 1 << 7,          /* x++ or x-- */
+    FLAG_ARENA_MARK = 1 << 8,       /* a call such as arena_reset<R>(), whose `owner` is R */
+    FLAG_STAND_IN = 1 << 9,         /* a call of what has no declaration, or one that failed */
+    FLAG_MAY_JUMP = 1 << 10,        /* a statement that may be an absent macro, so a loop may end in it */
+    FLAG_VIRTUAL = 1 << 11,         /* a call that may run one of its function's `overriders` */
+    FLAG_MAY_BE_CONSTANT = 1 << 12, /* an absent macro, which is given no variable but an array */
+    FLAG_IN_ONE_MACRO = 1 << 13,    /* an `if` that one macro's definition spells together with its body */
 };
 
 /*

@@ -224,7 +224,7 @@ END_TEST
 
 #define OPTIONAL_FAULT \
     "#include \"option.h\"\n" \
-    "#ifdef FAULTY\n#define PAUSE(at) YIELD(at)\n#else\n#define PAUSE(at)\n#endif\n" PAUSING("PAUSE(at);")
+    "#ifndef FAULTY\n#define FAULTY 0\n#endif\n" PAUSING("if (FAULTY) YIELD(at);")
 
 START_TEST(changed_flags_and_headers_are_noticed)
 {
@@ -255,7 +255,7 @@ START_TEST(a_header_that_comes_to_be_found_first_is_noticed)
         editor_change(editor, "a.c", range_json(1, 0, 1, 0), "int unused;\n");
         editor_settle(editor, "a.c");
     }
-    scratch_write("first/option.h", "#define FAULTY\n");
+    scratch_write("first/option.h", "#define FAULTY 1\n");
     await_lost_local(editor, "a.c");
 }
 END_TEST
@@ -267,7 +267,7 @@ START_TEST(an_unsaved_header_counts_until_it_is_closed)
     g_autoptr(Editor) editor = editor_start(AT_ONCE);
     editor_open(editor, "a.c", OPTIONAL_FAULT);
     editor_open(editor, "option.h", "");
-    editor_change(editor, "option.h", NULL, "#define FAULTY\n");
+    editor_change(editor, "option.h", NULL, "#define FAULTY 1\n");
     await_lost_local(editor, "a.c");
     close_file(editor, "option.h");
     editor_await(editor, "a.c", 0);

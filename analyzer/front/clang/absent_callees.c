@@ -165,6 +165,67 @@ static bool has_stand_ins_in_text(const struct stand_ins *set, const struct func
            stand_ins_overwritten_at(set, function->extent).source;
 }
 
+static bool may_be_constant(const struct node *node)
+{
+    if (node->kind == NODE_VARIABLE)
+        return node->variable->is_invalid && node->variable->storage == STORAGE_GLOBAL &&
+               looks_like_macro(unqualified(node->variable->name));
+    if (node->kind != NODE_CALL || !(node->flags & FLAG_STAND_IN) || !node->name ||
+        !looks_like_macro(node->name))
+        return false;
+    for (uint32_t i = 1; i < node->count; i++) {
+        const struct node *argument = node->children[i];
+        if (argument->kind != NODE_CONSTANT && argument->type->kind != TYPE_ARRAY &&
+            !may_be_constant(argument))
+            return false;
+    }
+    return node->count > 1;
+}
+
+static struct node *wrapped_in(struct reader *reader, enum node_kind kind, struct node *first,
+                               struct node *second)
+{
+    struct node *node = node_new(reader->arena, kind, first->span);
+    node_set_children(reader->arena, node, (struct node *[]){first, second}, 2);
+    return node;
+}
+
+static bool is_set_by_text(const struct node *root, const struct variable *variable)
+{
+    FOR_EACH_NODE(node, root) {
+        const struct node *user =
+            node->kind == NODE_VARIABLE && node->variable == variable ? node->parent : NULL;
+        if (user &&
+            (user->kind == NODE_ASSIGN ? node->index == 0
+                                       : user->kind == NODE_ADDRESS && user->parent->kind != NODE_OPAQUE))
+            return true;
+    }
+    return !is_placeholder(node_child(variable->declaration, 0));
+}
+
+/* In `FOR_EACH(item, list)`, a local pointer that nothing else sets is the iterator: each lap gives it a
+ * value, and the step to the next needs that. */
+static void settle_iterators(struct body *body, struct node *loop)
+{
+    struct reader *reader = body->reader;
+    const struct node *header = strip_casts(loop->children[0]);
+    g_autofree char *macro =
+        header && header->kind == NODE_OPAQUE ? span_text(peek_word(header->span)) : NULL;
+    for (uint32_t i = 1; macro && names_loop(macro) && i < header->count; i++) {
+        const struct node *named = node_child(header->children[i], 0);
+        const struct variable *variable = named ? named->variable : NULL;
+        if (!variable || variable->storage != STORAGE_LOCAL || variable->type->kind != TYPE_POINTER ||
+            !variable->declaration || is_set_by_text(body->function->body, variable))
+            continue;
+        struct node *mentions = ARENA_ARRAY(reader->arena, struct node, 2);
+        mentions[0] = mentions[1] = *named;
+        struct node *start =
+            wrapped_in(reader, NODE_ASSIGN, &mentions[0], node_new(reader->arena, NODE_OTHER, named->span));
+        struct node *lap = wrapped_in(reader, NODE_BLOCK, start, loop->children[1]);
+        replace_child(loop, 1, wrapped_in(reader, NODE_BLOCK, lap, &mentions[1]));
+    }
+}
+
 void settle_absent_names(struct body *body)
 {
     body->function->has_stand_ins |= has_stand_ins_in_text(body->reader->recovery->stand_ins, body->function);
@@ -174,6 +235,9 @@ void settle_absent_names(struct body *body)
             settle_call(body, node);
         else if (node->kind == NODE_INDEX)
             settle_element(body, node);
+        else if (node->kind == NODE_WHILE)
+            settle_iterators(body, node);
+        node->flags |= may_be_constant(node) ? FLAG_MAY_BE_CONSTANT : 0;
         settle_absent_statement(body, node);
         body->function->has_stand_ins |= node->type->is_stand_in || (node->flags & FLAG_STAND_IN) ||
                                          (node->kind == NODE_DECLARE && node->variable->type->is_stand_in);

@@ -65,7 +65,7 @@ struct recovery *recovery_of(struct reader *reader, const struct stand_ins *stan
         .stand_ins = stand_ins,
         .header = stand_ins ? clang_getFile(reader->parsed, STAND_IN_HEADER) : NULL,
         .errors = arena_list(reader->arena),
-        .lost_jumps = arena_list(reader->arena),
+        .lost_texts = arena_list(reader->arena),
         .undeclared_calls = arena_table(reader->arena, g_str_hash, g_str_equal),
         .absent_variables = arena_table(reader->arena, g_str_hash, g_str_equal),
         .incomplete = arena_table(reader->arena, NULL, NULL),

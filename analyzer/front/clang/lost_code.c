@@ -121,10 +121,10 @@ static struct node *read_lost_text(struct body *body, struct span text)
     struct span overwritten = stand_ins_overwritten_at(reader->recovery->stand_ins, text);
     if (!span_contains(overwritten, text))
         g_hash_table_add(reader->recovery->incomplete, body->function);
+    struct span *kept = ARENA_NEW(reader->arena, struct span);
+    *kept = text;
+    g_ptr_array_add(reader->recovery->lost_texts, kept);
     if (!body->was_damaged && expansion_has(reader, text, is_jump_word)) {
-        struct span *kept = ARENA_NEW(reader->arena, struct span);
-        *kept = text;
-        g_ptr_array_add(reader->recovery->lost_jumps, kept);
         const struct compile_error *cause = cause_of_loss(reader->recovery, text);
         add_damage(reader, body->function, cause && holds_error(text, cause) ? cause->span : peek_word(text),
                    cause ? cause->message : "a jump lies in code that the compiler left out");

@@ -4,6 +4,8 @@
  * result is there to be used. Where both fit, it stays an address that an unseen callee gets.
  */
 #include "front/clang/reader.h"
+#include "lex/words.h"
+#include "model/models.h"
 
 #include "base/each.h"
 
@@ -122,6 +124,10 @@ static bool is_named_for_input(const struct node *address)
                                         "push", "emit",  "transmit", "append",  "set"};
     const struct node *call = address->parent;
     bool is_first = address == call_argument(call, call->flags & FLAG_METHOD ? 1 : 0);
+    /* A macro sets its first argument, or a register, to the others. */
+    if (call->name && looks_like_macro(call->name))
+        return !is_first && (strstr(call->name, "_SET") || g_str_has_prefix(call->name, "SET_") ||
+                             strstr(call->name, "WRITE"));
     for (size_t i = 0; is_first && call->name && i < G_N_ELEMENTS(verbs); i++) {
         if (g_str_has_prefix(call->name, verbs[i]) && !g_ascii_islower(call->name[strlen(verbs[i])]))
             return true;
@@ -163,6 +169,37 @@ static bool is_shift(const struct node *call)
            (user->kind == NODE_BINARY && user->operation != OPERATION_AND && user->operation != OPERATION_OR);
 }
 
+static bool is_input_by_model(const struct node *call)
+{
+    effect_set kinds = call->name && !(call->flags & FLAG_METHOD) ? name_effects(NULL, call->name) : 0;
+    return kinds && !(kinds & ~(EFFECT_READ | EFFECT_BLOCK | EFFECT_IDENTITY | EFFECT_WEAK));
+}
+
+static bool counts_loop_around(const struct node *mention)
+{
+    for (const struct node *part = mention; part->parent; part = part->parent) {
+        const struct node *step =
+            part->parent->kind == NODE_FOR && part->index == 1 ? node_child(part->parent, 2) : NULL;
+        if (step && step->kind == NODE_ASSIGN && step->children[0]->variable == mention->variable)
+            return true;
+    }
+    return false;
+}
+
+/* As in `level = limit(level, 100)` or `mask & ~FLAG(pin)`. What fills its argument gives a status, if
+ * anything. */
+static bool is_calculation(const struct node *call, const struct variable *variable)
+{
+    const struct node *user = call->parent;
+    if (user->kind == NODE_ASSIGN && user->children[0]->variable == variable)
+        return true;
+    return call->name && looks_like_macro(call->name) &&
+           (user->kind == NODE_INDEX ||
+            ((user->kind == NODE_BINARY || user->kind == NODE_UNARY) &&
+             (user->operation == OPERATION_OTHER || user->operation <= OPERATION_MULTIPLY) &&
+             user->operation != OPERATION_NOT));
+}
+
 static enum role role_by_use(GHashTable *by_variable, const struct node *address)
 {
     const struct node *variable = whole_variable(address->children[0]);
@@ -172,7 +209,8 @@ static enum role role_by_use(GHashTable *by_variable, const struct node *address
     /* No finding may rest on how an absent declaration takes its arguments. */
     bool is_absent = (address->parent->flags & FLAG_STAND_IN) != 0;
     if ((follows_unused_store(mentions) && !is_absent) || is_named_for_input(address) ||
-        is_shift(address->parent))
+        is_shift(address->parent) || is_input_by_model(address->parent) || counts_loop_around(variable) ||
+        is_calculation(address->parent, variable->variable))
         return ROLE_INPUT;
     return is_used_afterwards(mentions) || is_spent_status(mentions) ? ROLE_MAY_BE_OUTPUT
                                                                      : ROLE_RESULT_UNUSED;

@@ -28,7 +28,7 @@ struct recovery {
     GHashTable *undeclared_calls; /* names that C declared by itself */
     GHashTable *absent_variables; /* name -> variable */
     GHashTable *incomplete;       /* the functions of which better stand-ins could show more */
-    GPtrArray *lost_jumps;        /* the spans of dropped code that can jump */
+    GPtrArray *lost_texts;        /* the spans of dropped code */
     GHashTable *macros;           /* see known_names.c */
     GHashTable *skipped;          /* source -> the spans that directives turn off */
 };

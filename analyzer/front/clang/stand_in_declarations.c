@@ -126,9 +126,10 @@ static void overwrite(struct scanner *scanner, struct terms terms, struct candid
 static void drop(struct head *head, struct candidate *candidate)
 {
     bool is_in_function = head->place != PLACE_FILE && head->place != PLACE_RECORD;
+    bool is_static = is_in_function && strstr(candidate->name, "STATIC") && !has_arguments(candidate);
     bool may_drop = candidate->oddness > PLAIN || (!is_in_function && candidate->role == ROLE_UNKNOWN);
     if (may_drop && is_undefined(candidate) && !candidate->is_dropped)
-        overwrite(head->scanner, head->terms, candidate, "");
+        overwrite(head->scanner, head->terms, candidate, is_static ? "static" : "");
 }
 
 static void scan_bases(struct scanner *scanner, struct terms terms, guint at, guint end, bool is_enum)
@@ -221,6 +222,26 @@ static bool continues_head(const struct head *head, guint at)
            term_is(head->terms, at, "operator");
 }
 
+/* `PT_THREAD(IRAM_ATTR blink(struct pt *pt)) reentrant`: the macro holds the whole declarator. */
+static void scan_wrapped_declarator(struct head *head, const struct candidate *macro)
+{
+    struct terms inside = terms_between(head->terms, macro->at + 2, macro->end - 1);
+    guint name = 0;
+    while (term_at(inside, name + 1)->role >= ROLE_TYPE)
+        name++;
+    if (!term_is(inside, name + 1, "(") || after_term(inside, name + 1) != inside.count)
+        return;
+    scan_declaration(head->scanner, inside, 0, head->place, true);
+    guint end = macro->end;
+    while (term_at(head->terms, end)->role >= ROLE_TYPE)
+        end = candidate_at(head->scanner, head->terms, end).end;
+    for (guint at = macro->end; at < end && term_is_any(head->terms, end, "{;");) {
+        struct candidate trailing = candidate_at(head->scanner, head->terms, at);
+        drop(head, &trailing);
+        at = trailing.end;
+    }
+}
+
 static guint take_name(struct head *head, guint at)
 {
     struct candidate candidate = candidate_at(head->scanner, head->terms, at);
@@ -231,6 +252,8 @@ static guint take_name(struct head *head, guint at)
             : at + 1;
     bool is_type =
         candidate.role == ROLE_TYPE && !head->has_type && (head->count == 0 || continues_head(head, at + 1));
+    if (candidate.role == ROLE_TYPE_KEYWORD && after_macro > at + 1 && head->place <= PLACE_RECORD)
+        scan_wrapped_declarator(head, &candidate);
     if (candidate.role == ROLE_TYPE_KEYWORD || is_type)
         note_type(head);
     if (candidate.role == ROLE_TYPE_KEYWORD || is_type || candidate.role == ROLE_QUALIFIER)
@@ -431,7 +454,7 @@ static bool scan_lone_macros(struct head *head)
     return true;
 }
 
-static bool names_loop(const char *name)
+bool names_loop(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     return strstr(lower, "each") || strstr(lower, "loop") || strstr(lower, "iterate") ||

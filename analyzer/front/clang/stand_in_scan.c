@@ -119,6 +119,15 @@ static bool is_type_word(const struct term *term)
            (term->role == ROLE_UNKNOWN && is_standard_type(term->text));
 }
 
+/* One that begins with a keyword, or that stands in brackets with its semicolon. */
+static bool is_statement_at(struct terms terms, guint at)
+{
+    if (term_is(terms, at, "("))
+        return term_is(terms, after_term(terms, at) - 2, ";");
+    return term_is(terms, at, "if") || term_is(terms, at, "for") || term_is(terms, at, "while") ||
+           term_is(terms, at, "do");
+}
+
 /* No function takes a type, a statement or nothing between commas: the callee is a macro. */
 static bool has_macro_arguments(const struct scanner *scanner, struct terms arguments)
 {
@@ -128,6 +137,8 @@ static bool has_macro_arguments(const struct scanner *scanner, struct terms argu
         bool is_last = i + 1 == arguments.count || term_is(arguments, i + 1, ",");
         bool is_construction = scanner->is_cxx && term_is_any(arguments, i + 1, "({");
         is_conditional |= term_is(arguments, i, "?");
+        if (is_first && is_statement_at(arguments, i))
+            return true;
         if (term_is(arguments, i, ";") || (term_is_any(arguments, i, ":") && !is_conditional) ||
             (term_is(arguments, i, ",") && (is_first || i + 1 == arguments.count)) ||
             (is_first && is_last && arguments.at[i].role == ROLE_SIGN && !term_is(arguments, i, "$")) ||

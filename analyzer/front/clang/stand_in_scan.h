@@ -95,8 +95,6 @@ bool term_is_any(struct terms terms, guint index, const char *signs);
 guint after_term(struct terms terms, guint index);
 struct terms terms_between(struct terms terms, guint begin, guint end);
 struct span span_of_terms(struct terms terms, guint begin, guint end);
-/* Such as LED_PIN or __critical. */
-bool looks_like_macro(const char *name);
 /* A coroutine library's macro must stay undefined, so that its coroutine is reported as unread. */
 bool is_coroutine_macro(const char *name);
 
@@ -108,6 +106,8 @@ guint join_qualified_names(struct scanner *scanner, struct terms terms);
 /* Settles the names of a declaration that may begin at `index`. `has_type` after the body of a record. */
 void scan_declaration(struct scanner *scanner, struct terms terms, guint index, enum place place,
                       bool has_type);
+/* As `list_for_each` does. */
+bool names_loop(const char *name);
 /* For an unknown name, or a macro for one, that can only be a type. */
 void settle_as_type(struct scanner *scanner, struct term *term);
 /* The { of the record or enum whose keyword is at `index`, or 0 if it has no body there. */

@@ -74,17 +74,6 @@ enum role role_of_word(struct scanner *scanner, const char *word)
     return is_macro ? ROLE_MACRO : role_apart_from_macros(scanner, word);
 }
 
-bool looks_like_macro(const char *name)
-{
-    if (name[0] == '_' && name[1] == '_')
-        return true;
-    for (const char *at = name; *at; at++) {
-        if (g_ascii_islower(*at))
-            return false;
-    }
-    return name[0] && name[1];
-}
-
 bool is_coroutine_macro(const char *name)
 {
     return is_library_opening_macro(name) || is_library_suspending_macro(name);

@@ -74,6 +74,20 @@ static bool begins_with_any(const char *message, const char *const *beginnings)
     return *beginnings != NULL;
 }
 
+/* As `500ms`, where its unit is absent. The error points at the unit. */
+static void overwrite_literal(struct scanner *scanner, const struct compile_error *error)
+{
+    struct span literal =
+        peek_word(spelled_text(scanner->reader, clang_getDiagnosticLocation(error->diagnostic)));
+    while (literal.source && literal.begin > 0 &&
+           (g_ascii_isalnum(literal.source->text[literal.begin - 1]) ||
+            strchr(".'", literal.source->text[literal.begin - 1])))
+        literal.begin--;
+    if (literal.source && g_ascii_isdigit(literal.source->text[literal.begin]) &&
+        stand_ins_overwrite(scanner->set, literal, "$u"))
+        want(scanner, "$u", STAND_IN_VALUE);
+}
+
 static void note_missing_name(struct scanner *scanner, const struct compile_error *error)
 {
     static const char *const about_names[] = {"use of undeclared identifier '", "unknown type name '",
@@ -87,6 +101,8 @@ static void note_missing_name(struct scanner *scanner, const struct compile_erro
                             peek_word(spelled_text(reader, clang_getDiagnosticLocation(error->diagnostic))),
                             "$ths"))
         want(scanner, "$ths", STAND_IN_VALUE);
+    if (g_str_has_prefix(error->message, "no matching literal operator"))
+        overwrite_literal(scanner, error);
     const char *name = strchr(error->message, '\'');
     bool is_member = name && (strstr(name, "' in ") != NULL);
     if (!name || !begins_with_any(error->message, is_member ? about_members : about_names))
@@ -158,7 +174,7 @@ static void blank_invalid_fields(struct scanner *scanner)
 static void overwrite_what_still_fails(struct scanner *scanner)
 {
     blank_invalid_fields(scanner);
-    FOR_EACH(const struct span *, text, scanner->reader->recovery->lost_jumps)
+    FOR_EACH(const struct span *, text, scanner->reader->recovery->lost_texts)
         overwrite_ranges(scanner, *text);
     FOR_EACH(const struct compile_error *, error, scanner->reader->recovery->errors) {
         /* A repeated number is a fault of the code. */

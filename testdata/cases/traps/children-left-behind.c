@@ -1,0 +1,54 @@
+// rules: child-not-awaited wrong-state
+#include "../analysis/step.h"
+
+#define IS_RUNNING(call) ((call) == BUSY)
+
+int has_passed(int ticks);
+int is_pressed(void);
+static mark child, first, second;
+
+static int rest(mark *m, int ticks) {
+    OPEN(m);
+    UNTIL(m, has_passed(ticks));
+    CLOSE(m);
+}
+
+int waits_for_the_wrong_status(mark *m) {
+    OPEN(m);
+    UNTIL(m, IS_RUNNING(rest(&child, 1))); // expect: child-not-awaited
+    CLOSE(m);
+}
+
+int tests_in_vain(mark *m) {
+    OPEN(m);
+    PAUSE(m);
+    IS_RUNNING(rest(&child, 1)); // expect: child-not-awaited
+    CLOSE(m);
+}
+
+int takes_it_for_a_delay(mark *m) {
+    OPEN(m);
+    for (;;) {
+        UNTIL(m, is_pressed());
+        rest(&child, 100); // expect: child-not-awaited
+        rest(&child, 900);
+    }
+    CLOSE(m);
+}
+
+static int copied_from_the_first(mark *m) {
+    OPEN(m);
+    UNTIL(&first, is_pressed()); // expect: wrong-state
+    CLOSE(m);
+}
+
+static int names_its_own_state(mark *m) {
+    OPEN(m);
+    UNTIL(&first, is_pressed());
+    CLOSE(m);
+}
+
+void run_both(void) {
+    names_its_own_state(&first);
+    copied_from_the_first(&second);
+}
