@@ -1,4 +1,5 @@
 /* A coroutine that calls another as if it ran to its end. */
+#include "analysis/cells.h"
 #include "analysis/futures.h"
 #include "analysis/neglect.h"
 #include "rules/examples.h"
@@ -25,7 +26,7 @@ static bool is_other_request(const struct step *call, const struct step *other)
         int64_t first = 0;
         int64_t second = 0;
         if (is_constant(call->arguments[i], &first) && is_constant(other->arguments[i], &second) &&
-            first != second)
+            first != second && takes_in_first_poll(other, i))
             return true;
     }
     return false;

@@ -35,5 +35,7 @@ GPtrArray *cells_of(struct graph *graph, const struct place *object);
 effect_set cell_effects(const struct cell *cell, const struct step *step);
 /* The whole variable as one cell that any call may read: a bound on its cells that needs no summary. */
 struct cell *coarse_cell_of(struct graph *graph, const struct variable *variable);
-/* Whether the load is an argument of a child that has no use for it after its first suspension. */
+/* Whether the callee is a child that has no use for that argument after its first suspension. */
+bool takes_in_first_poll(const struct step *call, uint32_t index);
+/* Whether the load is such an argument. */
 bool is_only_for_first_poll(const struct step *load);

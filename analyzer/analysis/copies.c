@@ -109,29 +109,38 @@ static bool add_parts_returned(GPtrArray *paths, struct copies *copies, const st
     return uses && uses->len > 0;
 }
 
-/* What the callee does with its copy of the value, if the value is an argument. */
-static const struct summary *summary_of_copy(const struct step *source)
+/* What the callee does with its copy of an argument. */
+static const struct summary *summary_of_copy(const struct step *call, uint32_t index)
 {
-    const struct step *call = source->user;
-    for (uint32_t i = 0;
-         call && call->callee && !call->model && i < MIN(call->argument_count, call->callee->parameter_count);
-         i++) {
-        g_autofree char *subject = call->arguments[i]->step == source ? g_strdup_printf("#%u", i + 1) : NULL;
-        if (subject)
-            return callee_summary(call, (struct question){TOPIC_ACCESS, subject, NULL});
+    if (!call || !call->callee || call->model || index >= call->callee->parameter_count)
+        return NULL;
+    g_autofree char *subject = g_strdup_printf("#%u", index + 1);
+    return callee_summary(call, (struct question){TOPIC_ACCESS, subject, NULL});
+}
+
+static uint32_t index_as_argument(const struct step *source)
+{
+    for (uint32_t i = 0; source->user && i < source->user->argument_count; i++) {
+        if (source->user->arguments[i]->step == source)
+            return i;
     }
-    return NULL;
+    return NO_ARGUMENT;
+}
+
+bool takes_in_first_poll(const struct step *call, uint32_t index)
+{
+    const struct summary *summary = summary_of_copy(call, index);
+    return summary && (summary->kinds & (EFFECT_RESUMES | EFFECT_REREAD)) == EFFECT_RESUMES;
 }
 
 bool is_only_for_first_poll(const struct step *load)
 {
-    const struct summary *summary = load->kind == STEP_LOAD ? summary_of_copy(load) : NULL;
-    return summary && (summary->kinds & (EFFECT_RESUMES | EFFECT_REREAD)) == EFFECT_RESUMES;
+    return load->kind == STEP_LOAD && takes_in_first_poll(load->user, index_as_argument(load));
 }
 
 static bool add_parts_passed(GPtrArray *paths, const struct step *source)
 {
-    const struct summary *summary = summary_of_copy(source);
+    const struct summary *summary = summary_of_copy(source->user, index_as_argument(source));
     for (guint i = 0; summary && i < summary->clauses->len; i++) {
         const struct clause *clause = summary->clauses->pdata[i];
         if (clause->kinds & EFFECT_READ)

@@ -1,6 +1,7 @@
 #include "analysis/driving.h"
 
 #include "analysis/futures.h"
+#include "analysis/unit_search.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
 #include "shapes/leaf_futures.h"
@@ -92,6 +93,13 @@ static bool may_decide(const struct step *step, const struct place *future)
     return step->kind == STEP_BRANCH || may_remake(step, future);
 }
 
+/* A child that looks at its own state first may be built to be polled again. */
+static bool is_read_before_dispatch(const struct step *step, const struct place *state)
+{
+    return step->kind == STEP_LOAD && step->is_in_prologue && step->place == state && step->user &&
+           step->user->kind == STEP_BRANCH && is_comparison(step->user->value);
+}
+
 bool is_polled_by_next_poll(const struct effect *poll)
 {
     const struct step *step = poll->step;
@@ -101,7 +109,8 @@ bool is_polled_by_next_poll(const struct effect *poll)
         poll->place->is_in_frame || is_stream(program, poll->place))
         return false;
     const struct coroutine *child = coroutine_of_future(program, poll->place->type);
-    return child && child->mechanism == MECHANISM_ASYNC &&
+    return child && child->mechanism == MECHANISM_ASYNC && child->graph &&
+           !find_in_graph(child->graph, is_read_before_dispatch, child->state) &&
            has_route(step->graph->entry,
                      (struct route){.goal = step, .bars = may_decide, .object = poll->place}) &&
            walk_after(step, (struct walk){.visit = find_pending_after_end,

@@ -197,6 +197,11 @@ bool is_test_of_spin(const struct step *step)
 
 bool spins(const struct step *step)
 {
+    for (guint i = 0; step->model && i < step->model->clauses->len; i++) {
+        const struct clause *clause = step->model->clauses->pdata[i];
+        if (clause->kinds == EFFECT_UNLINK && !clause->object)
+            return true;
+    }
     const struct summary *summary =
         step->model ? NULL : callee_summary(step, (struct question){.topic = TOPIC_ESCAPE});
     return summary ? summary->kinds & EFFECT_UNLINK : is_test_of_spin(step);

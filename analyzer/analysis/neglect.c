@@ -127,11 +127,17 @@ bool mistakes_pending(const struct step *call)
     return false;
 }
 
+/* `== PT_YIELDED` takes one value from a generator on purpose. */
+static bool names_status(const struct step *test)
+{
+    return is_comparison(test->value) && !node_is_from_macro(test->value->node);
+}
+
 const struct edge *way_on_while_pending(const struct step *call)
 {
     struct wait_test wait;
     const struct step *test = call->user;
-    const struct effect *child = test && find_wait(test, &wait) && wait.is_needed
+    const struct effect *child = test && find_wait(test, &wait) && wait.is_needed && !names_status(test)
                                      ? find_effect(call, TOPIC_SUSPEND, EFFECT_FINISH)
                                      : NULL;
     if (!child || edge_taken(test, call, child->clause->result) != wait.going_on)

@@ -299,12 +299,13 @@ static enum verdict find_read_after_reset(struct path *path, void *data)
     return is_touched && !is_updated && (step->kind != STEP_LOAD || !path->has_resumed) ? END_PATH : WALK_ON;
 }
 
+/* What a caller can see may be the result of one poll, such as the number of bytes that it wrote. */
 static bool restarts_value(const struct step *reset, struct restart *restart)
 {
     struct lost_write search = {reset->place, NULL};
-    if (reset->kind != STEP_STORE || !search.place || search.place->is_in_frame || !search.place->is_exact ||
-        search.place->type->is_volatile || !reset->value ||
-        !(is_constant(reset->value, NULL) || reset->value->kind == VALUE_LITERAL))
+    if (reset->kind != STEP_STORE || !search.place || search.place->root->storage != STORAGE_STATIC_LOCAL ||
+        search.place->indirections > 0 || !search.place->is_exact || search.place->type->is_volatile ||
+        !reset->value || !(is_constant(reset->value, NULL) || reset->value->kind == VALUE_LITERAL))
         return false;
     const GPtrArray *steps = steps_of_root(reset->graph, search.place->root);
     FOR_EACH(const struct step *, step, steps) {

@@ -16,7 +16,7 @@ unsigned settings_name_traits(const char *name, void *settings);
 /* The same, with the traits of all the project's definitions of the name. */
 unsigned settings_possible_traits(const char *name, void *settings);
 /* The trees of the first parse's files that may define the macro. */
-GPtrArray *settings_trees_for(const char *name, void *settings);
+GPtrArray *settings_trees_for(const char *name, void *data);
 
 bool settings_have_on(const struct settings *settings, const struct branch *branch);
 void settings_reset(struct settings *settings);

@@ -290,7 +290,8 @@ static const struct value *lower_cast(struct builder *builder, const struct node
     if (operand && cast->type->kind == TYPE_VOID && node_is_object(operand))
         return lower_address(builder, operand);
     struct value *value = (struct value *)lower_operand(builder, operand);
-    if (value && cast->type->kind != TYPE_POINTER)
+    bool has_narrower = value && value->cast && value->cast->size > 0 && value->cast->size < cast->type->size;
+    if (value && cast->type->kind != TYPE_POINTER && !has_narrower)
         value->cast = cast->type;
     return value;
 }

@@ -203,6 +203,16 @@ static bool is_set_by_text(const struct node *root, const struct variable *varia
     return !is_placeholder(node_child(variable->declaration, 0));
 }
 
+/* As in `FOR_EACH(index, item)`, where each lap may work the item out from the index. */
+static bool is_given_index(const struct node *header)
+{
+    FOR_EACH_NODE(node, header) {
+        if (node->kind == NODE_VARIABLE && node->variable->type->kind == TYPE_SCALAR)
+            return true;
+    }
+    return false;
+}
+
 /* In `FOR_EACH(item, list)`, a local pointer that nothing else sets is the iterator: each lap gives it a
  * value, and the step to the next needs that. */
 static void settle_iterators(struct body *body, struct node *loop)
@@ -211,7 +221,9 @@ static void settle_iterators(struct body *body, struct node *loop)
     const struct node *header = strip_casts(loop->children[0]);
     g_autofree char *macro =
         header && header->kind == NODE_OPAQUE ? span_text(peek_word(header->span)) : NULL;
-    for (uint32_t i = 1; macro && names_loop(macro) && i < header->count; i++) {
+    if (!macro || !names_loop(macro) || is_given_index(header))
+        return;
+    for (uint32_t i = 1; i < header->count; i++) {
         const struct node *named = node_child(header->children[i], 0);
         const struct variable *variable = named ? named->variable : NULL;
         if (!variable || variable->storage != STORAGE_LOCAL || variable->type->kind != TYPE_POINTER ||

@@ -117,6 +117,17 @@ static bool is_used_afterwards(struct mentions mentions)
 
 enum role { ROLE_INPUT, ROLE_RESULT_UNUSED, ROLE_MAY_BE_OUTPUT };
 
+static bool has_part(const char *macro, const char *word)
+{
+    g_auto(GStrv) parts = g_strsplit(macro, "_", -1);
+    return g_strv_contains((const char *const *)parts, word);
+}
+
+static bool is_named_for_output(const char *macro)
+{
+    return has_part(macro, "GET") || has_part(macro, "READ") || has_part(macro, "RECV");
+}
+
 /* The first argument of `send` or `setLevel`. A later one may be a count or an error to fill in. */
 static bool is_named_for_input(const struct node *address)
 {
@@ -126,8 +137,8 @@ static bool is_named_for_input(const struct node *address)
     bool is_first = address == call_argument(call, call->flags & FLAG_METHOD ? 1 : 0);
     /* A macro sets its first argument, or a register, to the others. */
     if (call->name && looks_like_macro(call->name))
-        return !is_first && (strstr(call->name, "_SET") || g_str_has_prefix(call->name, "SET_") ||
-                             strstr(call->name, "WRITE"));
+        return !is_first && !is_named_for_output(call->name) &&
+               (has_part(call->name, "SET") || has_part(call->name, "WRITE"));
     for (size_t i = 0; is_first && call->name && i < G_N_ELEMENTS(verbs); i++) {
         if (g_str_has_prefix(call->name, verbs[i]) && !g_ascii_islower(call->name[strlen(verbs[i])]))
             return true;
@@ -193,7 +204,7 @@ static bool is_calculation(const struct node *call, const struct variable *varia
     const struct node *user = call->parent;
     if (user->kind == NODE_ASSIGN && user->children[0]->variable == variable)
         return true;
-    return call->name && looks_like_macro(call->name) &&
+    return call->name && looks_like_macro(call->name) && !is_named_for_output(call->name) &&
            (user->kind == NODE_INDEX ||
             ((user->kind == NODE_BINARY || user->kind == NODE_UNARY) &&
              (user->operation == OPERATION_OTHER || user->operation <= OPERATION_MULTIPLY) &&

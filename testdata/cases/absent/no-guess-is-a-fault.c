@@ -76,3 +76,37 @@ int idles_after_a_reset(struct co *co)
     }
     CO_END(co);
 }
+
+int macros_that_fill(struct co *co)
+{
+    int setting, reply, status;
+    CO_BEGIN(co);
+    CO_PAUSE(co);
+    STORE_GET_SETTING(3, setting);
+    BUS_WRITE_READ(0x55, reply);
+    if (READ_REGISTER(3, status) & 1)
+        show(setting + reply + status);
+    CO_END(co);
+}
+
+int item_from_an_index(struct co *co)
+{
+    static int index;
+    struct channel *channel;
+    CO_BEGIN(co);
+    FOR_EACH_CHANNEL(index, channel) {
+        kick(channel);
+        CO_PAUSE(co);
+    }
+    CO_END(co);
+}
+
+int transfer_that_is_stopped(struct co *co)
+{
+    uint32_t samples[4];
+    CO_BEGIN(co);
+    HAL_ADC_Start_DMA(&converter, samples, 4);
+    HAL_ADC_Stop_DMA(&converter);
+    CO_PAUSE(co);
+    CO_END(co);
+}

@@ -83,7 +83,7 @@ int wraps(mark *m) {
     if (word > 5)
         emit(after_underflow);
     byte = -1;
-    if (byte == 255 && (int8_t)byte == -1)
+    if (byte == 255 && (int8_t)byte == -1 && (int)(int8_t)byte == -1)
         after_conversion = 1;
     emit(after_conversion);
     CLOSE(m);

@@ -37,6 +37,24 @@ enum async_poll mindful_poll(struct mindful *self, struct async_context *cx) {
     return job_poll(&self->second, cx) == ASYNC_PENDING ? ASYNC_PENDING : ASYNC_READY;
 }
 
+struct fused { ASYNC_FUTURE(int); int state; };
+
+static enum async_poll fused_poll(struct fused *self, struct async_context *cx) {
+    if (self->state == ASYNC_DONE)
+        return ASYNC_READY;
+    ASYNC_BEGIN(self->state, 0);
+    ASYNC_RETURN(1);
+    ASYNC_END;
+}
+
+struct relaxed { ASYNC_FUTURE(int); struct fused first; struct job second; };
+
+enum async_poll relaxed_poll(struct relaxed *self, struct async_context *cx) {
+    if (fused_poll(&self->first, cx) == ASYNC_PENDING)
+        return ASYNC_PENDING;
+    return job_poll(&self->second, cx) == ASYNC_PENDING ? ASYNC_PENDING : ASYNC_READY;
+}
+
 struct keeper { ASYNC_FUTURE(int); int state; struct job job; struct async_sleep nap; };
 
 enum async_poll keeper_poll(struct keeper *self, struct async_context *cx) {

@@ -3,13 +3,15 @@
 
 #define IS_RUNNING(call) ((call) == BUSY)
 
-int has_passed(int ticks);
+void set_alarm(int ticks);
+int has_rung(void);
 int is_pressed(void);
 static mark child, first, second;
 
 static int rest(mark *m, int ticks) {
     OPEN(m);
-    UNTIL(m, has_passed(ticks));
+    set_alarm(ticks);
+    UNTIL(m, has_rung());
     CLOSE(m);
 }
 
@@ -33,6 +35,29 @@ int takes_it_for_a_delay(mark *m) {
         rest(&child, 100); // expect: child-not-awaited
         rest(&child, 900);
     }
+    CLOSE(m);
+}
+
+static int expect_line_end(mark *m, char letter) {
+    OPEN(m);
+    PAUSE(m);
+    UNTIL(m, letter == '\n');
+    CLOSE(m);
+}
+
+int feeds_a_parser(mark *m) {
+    OPEN(m);
+    for (;;) {
+        UNTIL(m, is_pressed());
+        expect_line_end(&child, '\r');
+        expect_line_end(&child, '\n');
+    }
+    CLOSE(m);
+}
+
+int takes_one_value(mark *m) {
+    OPEN(m);
+    UNTIL(m, rest(&child, 1) == BUSY);
     CLOSE(m);
 }
 

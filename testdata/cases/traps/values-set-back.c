@@ -38,3 +38,12 @@ int scratch_of_one_poll(mark *m) {
     }
     CLOSE(m);
 }
+
+int counts_for_its_caller(mark *m, char *out, int *written) {
+    *written = 0;
+    OPEN(m);
+    *written += sample();
+    PAUSE(m);
+    out[*written] = 0;
+    CLOSE(m);
+}
