@@ -1,5 +1,5 @@
 // rules: poll-after-done spawned-twice
-#include <std/async/coro.h>
+#include <std/async/task.h>
 
 struct job { ASYNC_FUTURE(int); int state; struct async_sleep nap; };
 
