@@ -24,7 +24,9 @@ static void check_join(struct lint *lint, const struct effect *join)
         [JOINS_IN_CYCLE] = {"cannot finish until the task that joins it has", "remove one join of the cycle"},
         [JOINS_UNSPAWNED] = {"is joined, but nothing spawns it",
                              "spawn it first, or await the future itself"},
-        [JOINS_ENDLESS] = {"is joined, but never finishes", "give it a way to end, or cancel it first"}};
+        [JOINS_ENDLESS] = {"is joined, but never finishes", "give it a way to end, or cancel it first"},
+        [JOINS_IDLE] = {"is joined on one executor, but spawned on another that is not running",
+                        "join it on the executor that it was spawned on"}};
     struct deadlock deadlock = find_deadlock(join);
     if (deadlock.kind == NO_DEADLOCK)
         return;
@@ -71,7 +73,7 @@ const struct rule rule_join_deadlock = {
     .summary = "A task joins itself, a task that waits for it, or a future that is never spawned.",
     .why =
         "A join only waits: it does not poll its target. If the target cannot finish, nor can the joiner, and the "
-        "executor aborts or hangs. A join of a task that loops for ever is reported too, unless something may cancel it.\n\n"
+        "executor aborts or hangs. A join of a task that loops for ever is reported too, unless something may cancel it. So is a `block_on` of a task whose own executor has not been run.\n\n"
         "The rule follows joins of members, of globals, and through pointers that the spawning function sets. In SafeC it "
         "follows a `JoinHandle` from its spawn, through constructors, arrays, `join2`, `join3` and `join_all`, to the await. It "
         "leaves alone a join under a timeout or a select, and a future that another file could spawn.",

@@ -137,3 +137,14 @@ bool is_never_run(const struct effect *spawning)
            !(executor && (executor->root->has_destructor || find_in_graph(graph, shares, executor))) &&
            !first_fault(until_any_call, tracked);
 }
+
+bool is_idle_until(const struct step *spawn, const struct step *wait)
+{
+    struct graph *graph = spawn->graph;
+    const struct place *executor = executor_given_to(spawn);
+    if (!executor || executor->indirections > 0 || wait->graph != graph || wait->loop ||
+        spawn->index > wait->index || !wait->model)
+        return false;
+    const struct step *first_run = find_in_graph(graph, runs, executor);
+    return (!first_run || first_run->index > wait->index) && is_own(graph, executor);
+}

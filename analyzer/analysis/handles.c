@@ -170,14 +170,36 @@ static bool may_store_to(const struct step *step, const struct place *place)
     return step->kind == STEP_STORE && step->place && may_be_same_object(step->place, place);
 }
 
+/* As `task.fut.handle = ...`, which reaches into the future that the task wraps. `place` is the future's own.
+ */
+static const struct step *store_into_wrapped(const struct place *task, struct graph *graph,
+                                             const struct place *place)
+{
+    const struct step *last = NULL;
+    const GPtrArray *steps = steps_of_root(graph, task->root);
+    FOR_EACH(const struct step *, step, steps) {
+        const struct place *future = step->kind == STEP_STORE ? step->place : NULL;
+        while (future && future->parent != task)
+            future = future->parent;
+        if (future && step->place == place_rebase(graph->places, place, future))
+            last = step;
+        else if (step->kind == STEP_STORE && place_is_part_of(task, step->place))
+            last = NULL;
+    }
+    return last;
+}
+
 const struct place *task_of_given_handle(const struct step *at, const struct place *task,
                                          const struct coroutine *coroutine, const struct value *handle)
 {
     const struct place *place = handle->place;
     if (!place || find_in_graph(coroutine->graph, may_set, place))
         return NULL;
-    if (place_is_part_of(place, state_holder(coroutine)))
-        return task_within(content_at(at, task), place, state_holder(coroutine)->depth);
+    if (place_is_part_of(place, state_holder(coroutine))) {
+        const struct step *late = store_into_wrapped(task, at->graph, place);
+        return late && late->value ? task_of_handle(late->value)
+                                   : task_within(content_at(at, task), place, state_holder(coroutine)->depth);
+    }
     if (place->indirections > 0 || !place->root->file)
         return NULL;
     g_autoptr(GPtrArray) stores = find_all_in_unit(at->graph->program, may_store_to, place);

@@ -117,21 +117,34 @@ static bool may_be_stopped(struct program *program, const struct place *task)
     return !is_private_to_unit(program, task) || find_in_unit(program, may_abort, task);
 }
 
+static bool is_on_idle_executor(const struct step *at, const struct place *task)
+{
+    g_autoptr(GPtrArray) spawns = find_effect(at, TOPIC_FUTURE, EFFECT_RUN)
+                                      ? find_all_in_unit(at->graph->program, may_spawn, task)
+                                      : NULL;
+    if (spawns)
+        g_ptr_array_remove(spawns, (void *)at);
+    const struct step *spawn = spawns && spawns->len == 1 ? spawns->pdata[0] : NULL;
+    return spawn && spawn->graph && is_idle_until(spawn, at);
+}
+
 /* `wait` is the join's own, or NULL. SafeC stops a task by its handle, so it makes no difference who has the
- * task. */
+ * task. An abort only marks it, and helps nothing unless its executor runs. */
 static enum deadlock_kind judge_task(const struct step *at, const struct place *task, const struct step *wait)
 {
     struct program *program = at->graph->program;
     bool is_safec = program->unit->language == LANGUAGE_SAFEC;
-    if (!task || !is_private_to_unit(program, task) || (is_safec && may_be_stopped(program, task)))
+    if (!task || !is_private_to_unit(program, task))
         return NO_DEADLOCK;
     bool is_given_away = find_in_unit(program, gives_away, task);
     if (!is_given_away && !may_be_spawned(program, task, wait))
         return JOINS_UNSPAWNED;
+    if (!is_given_away && is_on_idle_executor(at, task))
+        return JOINS_IDLE;
     const struct coroutine *coroutine = coroutine_in(at, task);
     bool is_endless = coroutine && !can_finish(coroutine);
-    return is_endless && (is_safec || !(is_given_away || may_be_stopped(program, task))) ? JOINS_ENDLESS
-                                                                                         : NO_DEADLOCK;
+    return is_endless && (is_safec || !is_given_away) && !may_be_stopped(program, task) ? JOINS_ENDLESS
+                                                                                        : NO_DEADLOCK;
 }
 
 /* What a store of `value` to `whole` leaves in the pointer, which is that or a member of it. */

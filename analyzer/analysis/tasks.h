@@ -7,8 +7,10 @@
 
 /* Whether no run of its executor can follow the spawn. In executors.c. */
 bool is_never_run(const struct effect *spawning);
+/* Whether nothing runs the spawn's executor before the end of `wait`, which runs another. In executors.c. */
+bool is_idle_until(const struct step *spawn, const struct step *wait);
 
-enum deadlock_kind { NO_DEADLOCK, JOINS_ITSELF, JOINS_IN_CYCLE, JOINS_UNSPAWNED, JOINS_ENDLESS };
+enum deadlock_kind { NO_DEADLOCK, JOINS_ITSELF, JOINS_IN_CYCLE, JOINS_UNSPAWNED, JOINS_ENDLESS, JOINS_IDLE };
 
 struct deadlock {
     enum deadlock_kind kind;

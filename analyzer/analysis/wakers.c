@@ -78,6 +78,16 @@ static bool changes_test(const struct step *step, const struct step *branch)
     return false;
 }
 
+static bool ends_poll(const struct step *step, const struct place *object G_GNUC_UNUSED)
+{
+    return step->kind == STEP_RETURN;
+}
+
+static bool follows_in_poll(const struct step *first, const struct step *second)
+{
+    return has_route(first, (struct route){.goal = second, .bars = ends_poll});
+}
+
 /* As in `if (!self->is_registered) {...}`: the edge passes by code that keeps the waker and notes that it
  * has. */
 static bool was_kept_by_earlier_poll(const struct edge *edge, const struct place *waker)
@@ -86,15 +96,23 @@ static bool was_kept_by_earlier_poll(const struct edge *edge, const struct place
         return false;
     g_autoptr(GPtrArray) any_way = steps_on_way_out(edge->from);
     g_autoptr(GPtrArray) this_way = steps_on_way_out(edge->to);
-    bool keeps = false;
-    bool notes = false;
+    g_autoptr(GPtrArray) keepings = g_ptr_array_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
     FOR_EACH(const struct step *, step, any_way) {
         if (g_ptr_array_find(this_way, step, NULL))
             continue;
-        keeps |= may_keep_waker(step, waker);
-        notes |= changes_test(step, edge->from);
+        if (may_keep_waker(step, waker))
+            g_ptr_array_add(keepings, (void *)step);
+        if (changes_test(step, edge->from))
+            g_ptr_array_add(notes, (void *)step);
     }
-    return keeps && notes;
+    FOR_EACH(const struct step *, keeping, keepings) {
+        FOR_EACH(const struct step *, note, notes) {
+            if (note == keeping || follows_in_poll(keeping, note) || follows_in_poll(note, keeping))
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool relies_on_earlier_poll(const struct path *path, const struct place *waker)

@@ -317,7 +317,7 @@ const char *const builtin_models[] = {
     "AsyncMutex::try_lock: safec also acquire $1 if result is 1",
     "AsyncSemaphore::try_acquire: safec also acquire semaphore $1 if result is 1",
     "AsyncSemaphore::release: safec also unlock $1",
-    "CancelToken::is_cancelled: safec also term $1 = 0",
+    "CancelToken::is_cancelled AsyncTask::is_aborted: safec also term $1 = 0",
     "JoinHandle: safec also awaits",
     "JoinHandle::abort: safec also join; cancel $1",
     "join_handle_for_: safec also awaits $1",

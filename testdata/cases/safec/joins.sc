@@ -150,3 +150,51 @@ void may_be_aborted_elsewhere() {
     struct JoinHandle<int> handle = rt.spawn(&known_to_other_files); defer drop(handle);
     rt.block_on(&handle);
 }
+
+static struct AsyncTask<struct Work, int> never_spawned;
+
+void aborts_what_no_executor_has() {
+    struct Runtime rt = Runtime::new(); defer drop(rt);
+    never_spawned = AsyncTask::new(work());
+    struct JoinHandle<int> handle = std::join_handle_for_(&never_spawned); defer drop(handle);
+    handle.abort();
+    rt.block_on(&handle); // expect: join-deadlock
+    never_spawned.is_aborted();
+}
+
+static struct AsyncTask<struct Work, int> waiting_its_turn;
+static struct AsyncTask<struct Work, int> already_run;
+
+void joins_on_another_executor() {
+    struct Runtime rt = Runtime::new(); defer drop(rt);
+    waiting_its_turn = AsyncTask::new(work());
+    struct JoinHandle<int> handle = rt.spawn(&waiting_its_turn); defer drop(handle);
+    block_on(&handle); // expect: join-deadlock
+    rt.run();
+}
+
+void joins_after_the_run() {
+    struct Runtime rt = Runtime::new(); defer drop(rt);
+    already_run = AsyncTask::new(work());
+    struct JoinHandle<int> handle = rt.spawn(&already_run); defer drop(handle);
+    rt.run();
+    block_on(&handle);
+}
+
+struct Late { int st; struct JoinHandle<int> other; struct Poll<int> poll(&Context cx); };
+struct Poll<int> Late::poll(&Context cx) {
+    ASYNC_BEGIN(self.st, 1);
+    AWAIT(1, self.other); // expect: join-deadlock
+    ASYNC_RETURN(0);
+    ASYNC_END;
+}
+static struct AsyncTask<struct Late, int> late;
+
+void hands_a_task_its_own_handle() {
+    struct Runtime rt = Runtime::new(); defer drop(rt);
+    struct Late made;
+    made.st = ASYNC_INIT;
+    late = AsyncTask::new(made);
+    late.fut.other = rt.spawn(&late);
+    rt.run();
+}

@@ -98,3 +98,14 @@ struct Poll<int> Late::poll(&Context cx) {
     return Poll::pending();
 }
 void Late::drop() { }
+
+struct Hasty { int permits; struct WakerSlot slot; struct Poll<int> poll(&Context cx); };
+struct Poll<int> Hasty::poll(&Context cx) {
+    if (self.permits < 0) return Poll::pending(); // expect: pending-without-wake
+    if (self.permits > 0) {
+        self.permits = self.permits - 1;
+        return Poll::ready(1);
+    }
+    self.slot.register_(&cx.waker);
+    return Poll::pending();
+}
