@@ -50,13 +50,23 @@ static bool acts(const struct search *search, const struct step *step)
     return step->kind == STEP_CALL && step->is_statement;
 }
 
+static bool parks(const struct search *search, const struct loop *loop)
+{
+    if (!loop || loop->end->is_reachable)
+        return false;
+    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
+        if (acts(search, loop->head->graph->steps->pdata[i]))
+            return false;
+    }
+    return true;
+}
+
 /* To come to a wait again does no harm if nothing was done on the way, and nor does it where a coroutine
  * parks. */
-static bool is_harmed(const struct path *suspension)
+static bool is_harmed(const struct search *search, const struct path *suspension)
 {
-    const struct loop *loop = suspension->previous->step->loop;
     return (suspension->mark & HAS_ACTED) ||
-           !((suspension->mark & IS_WAITING) || (loop && !loop->end->is_reachable));
+           !((suspension->mark & IS_WAITING) || parks(search, suspension->previous->step->loop));
 }
 
 static enum verdict find_suspension(struct path *path, void *data)
@@ -81,7 +91,7 @@ static enum verdict find_suspension(struct path *path, void *data)
     if (step->kind != STEP_SUSPEND)
         return WALK_ON;
     search->suspension = step;
-    return is_harmed(path) ? confirm(path) : END_PATH;
+    return is_harmed(search, path) ? confirm(path) : END_PATH;
 }
 
 static void check_jump(struct lint *lint, const struct coroutine *coroutine, const struct step *jump)

@@ -46,6 +46,12 @@ static bool tests_only_arguments(const struct step *branch)
     return true;
 }
 
+static bool runs_child(const struct step *call)
+{
+    return find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND) ||
+           (has_readable_body(call->callee) && first_coroutine_of(call->graph->program, call->callee));
+}
+
 /* A timer that only holds off the start of a loop which something else paces need not run again. */
 static bool is_other_pace(const struct step *step, const struct wait_test *own)
 {
@@ -58,7 +64,7 @@ static bool is_other_pace(const struct step *step, const struct wait_test *own)
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     add_inputs(step->value, inputs);
     FOR_EACH(const struct value *, input, inputs) {
-        if (input->kind == VALUE_RESULT && find_effect(input->step, TOPIC_SUSPEND, EFFECT_SUSPEND))
+        if (input->kind == VALUE_RESULT && runs_child(input->step))
             return false;
     }
     return !find_timer_test(step, &timer);

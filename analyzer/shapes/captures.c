@@ -19,14 +19,12 @@ static bool is_made_by_any(const GPtrArray *points, const struct node *node)
     return false;
 }
 
-/* A macro that loops over something, and suspends as well, is a loop to its reader too. */
-static bool repeats(const struct step *jump, const struct node *loop)
+static bool leads_within(const struct node *loop, const struct step *from, const struct step *goal)
 {
-    const struct step *head = step_at(jump->graph, loop);
-    const struct step *end = step_after_loop(jump->graph, loop);
+    const struct step *end = step_after_loop(goal->graph, loop);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_ptr_array_add(queue, (void *)head);
+    g_ptr_array_add(queue, (void *)from);
     FOR_EACH(const struct step *, step, queue) {
         if (!step || step == end || !node_is_within(step->node, loop))
             continue;
@@ -35,7 +33,24 @@ static bool repeats(const struct step *jump, const struct node *loop)
                 g_ptr_array_add(queue, edge->to);
         }
     }
-    return g_hash_table_contains(seen, head) && g_hash_table_contains(seen, jump);
+    return g_hash_table_contains(seen, goal);
+}
+
+/* A macro that loops over something, and suspends as well, is a loop to its reader too. A `for (;;)` that
+ * its own resume leaves, as in Asio's `yield`, is only a way to jump. */
+static bool repeats(const struct coroutine *coroutine, const struct step *jump, const struct node *loop)
+{
+    const struct step *head = step_at(jump->graph, loop);
+    if (!head || !leads_within(loop, head, head) || !leads_within(loop, head, jump))
+        return false;
+    if (node_child(loop, 0) || (coroutine->dispatch && same_expansion(loop, coroutine->dispatch)))
+        return true;
+    FOR_EACH(const struct point *, point, coroutine->points) {
+        if (same_expansion(point->label, loop) &&
+            leads_within(loop, step_at(jump->graph, point->label), head))
+            return true;
+    }
+    return false;
 }
 
 static bool has_typed_case(const struct node *choice)
@@ -53,7 +68,7 @@ static bool is_hidden(const struct coroutine *coroutine, const struct step *jump
     bool is_librarys = (coroutine->dispatch && same_expansion(binder, coroutine->dispatch)) ||
                        is_made_by_any(coroutine->points, binder) || is_made_by_any(coroutine->marks, binder);
     return node_is_from_macro(binder) && is_librarys &&
-           !(binder->kind == NODE_SWITCH ? has_typed_case(binder) : repeats(jump, binder));
+           !(binder->kind == NODE_SWITCH ? has_typed_case(binder) : repeats(coroutine, jump, binder));
 }
 
 /* `yield break` is a phrase of the library. */
