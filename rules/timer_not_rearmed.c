@@ -46,18 +46,29 @@ static bool tests_only_arguments(const struct step *branch)
     return true;
 }
 
+/* One that never waits gives the same status each time. */
 static bool runs_child(const struct step *call)
 {
-    return find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND) ||
-           (has_readable_body(call->callee) && first_coroutine_of(call->graph->program, call->callee));
+    if (find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND))
+        return true;
+    const struct summary *returns = callee_summary(call, (struct question){.topic = TOPIC_RETURN});
+    return returns && returns->clauses->len == 1 &&
+           range_is_exact(((const struct clause *)returns->clauses->pdata[0])->result);
+}
+
+/* As `due == 0`, which lets the first lap through. */
+static bool tests_only_timer(const struct step *step, const struct timer_test *test)
+{
+    const struct place *tested = step->kind == STEP_BRANCH ? place_tested_at(step) : NULL;
+    return tested && tested == timer_object(test);
 }
 
 /* A timer that only holds off the start of a loop which something else paces need not run again. */
-static bool is_other_pace(const struct step *step, const struct wait_test *own)
+static bool is_other_pace(const struct step *step, const struct wait_test *own, const struct loop *loop)
 {
     struct wait_test wait;
     struct timer_test timer;
-    if (step == own->test || !find_wait(step, &wait) || wait.loop == loop_around(own))
+    if (step == own->test || !find_wait(step, &wait) || wait.loop == loop)
         return false;
     if (step->wait && step->wait == own->test->wait)
         return !tests_only_arguments(step);
@@ -175,15 +186,16 @@ static bool waits_for_more(const struct timer_test *test)
     return false;
 }
 
-static void check_wait(struct lint *lint, const struct wait_test *wait, const struct timer_test *test)
+static void check_wait(struct lint *lint, const struct wait_test *wait, const struct loop *loop,
+                       const struct timer_test *test)
 {
     const struct graph *graph = wait->test->graph;
-    const struct loop *loop = loop_around(wait);
     const struct place *timer = timer_object(test);
     const struct step *arming = NULL;
     FOR_EACH(const struct step *, step, graph->steps) {
         if (is_in_loop(step, loop) || step->is_in_prologue) {
-            if (may_move_timer(step, test) || (!test->is_event && is_other_pace(step, wait)))
+            if (may_move_timer(step, test) ||
+                (!test->is_event && !tests_only_timer(step, test) && is_other_pace(step, wait, loop)))
                 return;
         } else if (step->index < loop->head->index && timer_armed_by(step, test)) {
             arming = step;
@@ -208,6 +220,25 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
     lint_help(lint, finding, "arm '%s' again in each lap", finding->subject);
 }
 
+/* As in `for (;;) { YIELD(); if (expired(&timer)) ... }`, where the loop does nothing else. */
+static bool is_all_of_its_loop(const struct step *test)
+{
+    const struct loop *loop = test->loop;
+    const struct node *choice = statement_of(test->node);
+    if (test->kind != STEP_BRANCH || test->wait || !loop->suspends || loop->end->is_reachable || !choice ||
+        choice->kind != NODE_IF || node_child(choice, 2))
+        return false;
+    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
+        const struct step *step = test->graph->steps->pdata[i];
+        bool is_outside = !step->wait && step->node && !node_is_within(step->node, choice);
+        bool is_other_test = step->kind == STEP_BRANCH && step != test && step->node &&
+                             node_is_within(step->node, choice->children[0]);
+        if (is_other_test || (is_outside && (step->kind == STEP_CALL || step->kind == STEP_STORE)))
+            return false;
+    }
+    return true;
+}
+
 static void check(struct lint *lint, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, coroutine->graph->steps) {
@@ -216,7 +247,10 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
             loop_around(&wait) && (find_event_test(&wait, &test) || find_timer_test(step, &test)) &&
             !test.setting && !waits_for_more(&test) && goes_on_when(&wait, test.when_expired))
-            check_wait(lint, &wait, &test);
+            check_wait(lint, &wait, loop_around(&wait), &test);
+        else if (step->loop && is_all_of_its_loop(step) && !find_wait(step, &wait) &&
+                 find_timer_test(step, &test) && !test.setting && !waits_for_more(&test) && test.when_expired)
+            check_wait(lint, &(struct wait_test){.test = step}, step->loop, &test);
     }
 }
 
@@ -237,7 +271,7 @@ const struct rule rule_timer_not_rearmed = {
     .summary = "A loop waits only for a one-shot timer that nothing in it arms again.",
     .why =
         "Once the timer has run out, it stays so. Every later lap goes on at once or, where the wait also needs the "
-        "timer's event, never.\n\n"
+        "timer's event, never. A loop that only yields and tests the timer counts as a wait.\n\n"
         "A timer is what a model says is one, or a place that is set from a clock and later compared with the same "
         "clock, also in callees. A clock is a function with such a model, as `clock_gettime` and `std::chrono`'s have, a global that only counts up, or a "
         "parameter or argumentless function of unknown source that gives at least 32 unsigned bits.\n\n"

@@ -2,6 +2,7 @@
 
 #include "analysis/cancellation.h"
 #include "analysis/futures.h"
+#include "analysis/uses.h"
 #include "analysis/waits.h"
 #include "base/each.h"
 #include "shapes/future_types.h"
@@ -159,19 +160,22 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                        is_suspension ? step->point->number : STATE_DONE, may_release_lock);
 }
 
-/* Whether other code gives it back, always after taking it, and no other file can do either. */
-static bool is_mutex_elsewhere(struct program *program, const struct place *lock)
+/* Whether other code gives it back, and all that does has taken it before. */
+static bool is_mutex_elsewhere(const struct coroutine *coroutine, const struct place *lock)
 {
-    if (lock->indirections > 0 || !lock->root->file)
-        return false;
-    g_autoptr(GPtrArray) takings = find_all_in_unit(program, acquires_lock, lock);
+    g_autoptr(GPtrArray) uses = lock->indirections == 0 && lock->root->storage == STORAGE_GLOBAL
+                                    ? uses_of_variable(coroutine->graph->program, NULL, lock->root)
+                                    : NULL;
     bool is_given_back = false;
-    FOR_EACH(const struct step *, taking, takings) {
-        if (!taking->graph ||
-            has_route(taking->graph->entry,
+    for (guint i = 0; uses && i < uses->len; i++) {
+        const struct use *use = uses->pdata[i];
+        const struct graph *graph = use->function ? flow_of(use->program, use->function) : NULL;
+        if (!graph || !find_in_graph(graph, releases_lock, lock))
+            continue;
+        if (has_route(graph->entry,
                       (struct route){.arrives = releases_lock, .bars = acquires_lock, .object = lock}))
             return false;
-        is_given_back |= find_in_graph(taking->graph, releases_lock, lock) != NULL;
+        is_given_back = true;
     }
     return is_given_back;
 }
@@ -186,7 +190,7 @@ static bool is_meant_to_be_released(const struct coroutine *coroutine, const str
            (has_readable_body(drop) &&
             find_in_graph(graph_of(program, drop), releases_lock, acquisition->place)) ||
            (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC) ||
-           (!is_flag_lock(acquisition) && is_mutex_elsewhere(program, acquisition->place));
+           (!is_flag_lock(acquisition) && is_mutex_elsewhere(coroutine, acquisition->place));
 }
 
 /* A flag that stays set at the coroutine's end says that something has been done. */

@@ -306,6 +306,28 @@ static const struct place *target_of_object(struct places *places, const struct 
                                usage && usage->moves ? ANY_OFFSET : 0, type->target);
 }
 
+/* The call in `{ return other(); }`, or NULL. */
+static const struct node *forwarded_call(const struct node *call)
+{
+    const struct node *body = call->function && call->type->target ? function_body(call->function) : NULL;
+    const struct node *only = body && body->count == 1 ? body->children[0] : NULL;
+    const struct node *result = only && only->kind == NODE_RETURN ? strip_casts(node_child(only, 0)) : NULL;
+    return result && result->kind == NODE_CALL ? result : NULL;
+}
+
+/* A result that is worked out from no argument is always the same, like a global. */
+static const struct place *target_of_accessor(struct places *places, const struct node *call)
+{
+    for (int i = 0; i < DEEPEST_ALIAS && call_argument_count(call) == 0 && forwarded_call(call); i++)
+        call = forwarded_call(call);
+    const struct summary *model =
+        call->name && call_argument_count(call) == 0 ? model_find(places->models, NULL, call->name, 0) : NULL;
+    if (!model || model->kinds != EFFECT_TERM)
+        return NULL;
+    g_autofree char *name = g_strconcat(call->name, "()", NULL);
+    return place_target(places, place_of_global(places, name, NULL), 0);
+}
+
 const struct place *place_pointed_to(struct places *places, const struct node *pointer)
 {
     pointer = strip_casts(pointer);
@@ -318,6 +340,8 @@ const struct place *place_pointed_to(struct places *places, const struct node *p
         return pointer->type->target
                    ? place_target(places, place_of_variable(places, &places->extra_arguments), 0)
                    : NULL;
+    case NODE_CALL:
+        return target_of_accessor(places, pointer);
     case NODE_ADDRESS:
         return place_of(places, pointer->children[0]);
     case NODE_SLICE:

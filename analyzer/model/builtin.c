@@ -255,6 +255,7 @@ const char *const builtin_models[] = {
 
     /* cocoOS, and its stand-in. A task that has to wait is handed the permit by the one that signals. */
     "os_sem_decrement corolint_os_take: also acquire semaphore $1",
+    "task_get_data/0: term",
     "os_task_wait_sem_set: also acquire semaphore $2",
     "os_sem_increment os_task_release_waiting_task corolint_os_give: also unlock $1",
 

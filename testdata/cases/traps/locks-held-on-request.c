@@ -46,3 +46,18 @@ int forgets_on_one_way(mark *m) {
     GIVE(&bus);
     CLOSE(m);
 }
+
+struct gate console_gate = {1};
+
+int gives_the_console_back(mark *m) {
+    OPEN(m);
+    TAKE(m, &console_gate);
+    GIVE(&console_gate);
+    CLOSE(m);
+}
+
+int keeps_the_console(mark *m) {
+    OPEN(m);
+    TAKE(m, &console_gate);
+    CLOSE(m); // expect: lock-not-released
+}
