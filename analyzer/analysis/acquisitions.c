@@ -162,9 +162,8 @@ step_test *release_of(const struct effect *acquisition)
 /* A summary tells that a callee reads a pointer in its argument, but not what it does behind that. */
 static bool follows_pointer_to(const struct step *call, const struct place *lock)
 {
-    while (lock->parent && lock->kind != PLACE_TARGET)
-        lock = lock->parent;
-    return lock->parent && lock->parent->depth > 0 && (call_effects_on(call, lock->parent) & EFFECT_READ);
+    const struct place *pointer = place_last_pointer(lock);
+    return pointer && pointer->depth > 0 && (call_effects_on(call, pointer) & EFFECT_READ);
 }
 
 bool may_release_lock(const struct step *step, const struct place *lock)

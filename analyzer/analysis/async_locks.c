@@ -167,9 +167,12 @@ static bool is_mutex_elsewhere(const struct coroutine *coroutine, const struct p
                                     ? uses_of_variable(coroutine->graph->program, NULL, lock->root)
                                     : NULL;
     bool is_given_back = false;
+    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     for (guint i = 0; uses && i < uses->len; i++) {
         const struct use *use = uses->pdata[i];
-        const struct graph *graph = use->function ? flow_of(use->program, use->function) : NULL;
+        if (!use->function || !g_hash_table_add(judged, use->function))
+            continue;
+        const struct graph *graph = flow_of(use->program, use->function);
         if (!graph || !find_in_graph(graph, releases_lock, lock))
             continue;
         if (has_route(graph->entry,

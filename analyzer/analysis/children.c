@@ -46,18 +46,11 @@ const struct place *child_state(const struct coroutine *parent, const struct ste
     return child->place && child->place->is_exact ? child->place : NULL;
 }
 
-static const struct place *last_pointer(const struct place *place)
-{
-    while (place && place->kind != PLACE_TARGET)
-        place = place->parent;
-    return place ? place->parent : NULL;
-}
-
 bool are_surely_apart(const struct place *a, const struct place *b)
 {
     if (!a || !b || places_overlap(a, b) || place_is_in_stand_in(a) || place_is_in_stand_in(b))
         return false;
-    if (last_pointer(a) == last_pointer(b))
+    if (place_last_pointer(a) == place_last_pointer(b))
         return true;
     const struct place *named = a->indirections == 0 ? a : b;
     const struct place *other = named == a ? b : a;

@@ -119,12 +119,11 @@ static bool may_be_stopped(struct program *program, const struct place *task)
 
 static bool is_on_idle_executor(const struct step *at, const struct place *task)
 {
-    g_autoptr(GPtrArray) spawns = find_effect(at, TOPIC_FUTURE, EFFECT_RUN)
-                                      ? find_all_in_unit(at->graph->program, may_spawn, task)
-                                      : NULL;
-    if (spawns)
-        g_ptr_array_remove(spawns, (void *)at);
-    const struct step *spawn = spawns && spawns->len == 1 ? spawns->pdata[0] : NULL;
+    if (!find_effect(at, TOPIC_FUTURE, EFFECT_RUN))
+        return false;
+    g_autoptr(GPtrArray) spawns = find_all_in_unit(at->graph->program, may_spawn, task);
+    g_ptr_array_remove(spawns, (void *)at);
+    const struct step *spawn = spawns->len == 1 ? spawns->pdata[0] : NULL;
     return spawn && spawn->graph && is_idle_until(spawn, at);
 }
 

@@ -224,8 +224,6 @@ static bool may_leave_unwritten(const struct search *search, const struct access
            (call->step->is_statement && setter->kind == STEP_STORE && !is_placeholder(setter));
 }
 
-/* An array is filled anew from when its cursor is set back, or another element is written after it has been
- * read. */
 /* An absent type with a whole word beside a group of parts, as `all` and `bit.enable`, may be a union. */
 static bool may_overlay(const struct place *written, const struct place *cell)
 {
@@ -233,6 +231,8 @@ static bool may_overlay(const struct place *written, const struct place *cell)
            MIN(written->depth, cell->depth) == 1 && written->depth != cell->depth;
 }
 
+/* An array is filled anew from when its cursor is set back, or another element is written after it has been
+ * read. */
 static bool starts_refill(const struct search *search, const struct path *path)
 {
     const struct step *step = path->step;

@@ -478,6 +478,13 @@ bool places_overlap(const struct place *a, const struct place *b)
     return a && b && a->indirections == b->indirections && (place_depends_on(a, b) || place_depends_on(b, a));
 }
 
+const struct place *place_last_pointer(const struct place *place)
+{
+    while (place && place->kind != PLACE_TARGET)
+        place = place->parent;
+    return place ? place->parent : NULL;
+}
+
 const struct place *place_aggregate(const struct place *place)
 {
     const struct place *cell = place;

@@ -74,6 +74,8 @@ bool place_depends_on(const struct place *place, const struct place *base);
 
 /* The outermost array or union around the place, or else the place. */
 const struct place *place_aggregate(const struct place *place);
+/* The last pointer that is followed on the way to the place, or NULL. */
+const struct place *place_last_pointer(const struct place *place);
 /* As users write it, such as job->items[]. */
 char *place_text(const struct place *place, enum language language);
 
