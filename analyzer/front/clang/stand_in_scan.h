@@ -113,6 +113,9 @@ void settle_as_type(struct scanner *scanner, struct term *term);
 /* The { of the record or enum whose keyword is at `index`, or 0 if it has no body there. */
 guint scan_tag(struct scanner *scanner, struct terms terms, guint index);
 
+/* stand_in_clashes.c */
+void rename_clashes(struct scanner *scanner);
+
 /* stand_in_expressions.c */
 void overwrite_failing_expression(struct scanner *scanner, const struct compile_error *error);
 /* Makes a plain loop of each `for (item : range)` in the text, which clang drops if the range has no type. */

@@ -201,6 +201,10 @@ static void scan_sources(struct reader *reader, struct stand_ins *set, const GPt
         .wanted = arena_list(arena),
     };
     unsigned revision = stand_ins_revision(set);
+    rename_clashes(&scanner);
+    /* Any other error may be one that a clash has caused. */
+    if (stand_ins_revision(set) != revision)
+        return;
     withdraw_clashes(&scanner);
     FOR_EACH(const struct compile_error *, error, reader->recovery->errors)
         note_missing_name(&scanner, error);
