@@ -1,5 +1,6 @@
 /* A goto before the dispatch that every later poll takes again. */
 #include "analysis/timers.h"
+#include "analysis/typestate.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -11,6 +12,19 @@ static bool is_guarded_by(const struct step *jump, const struct step *branch)
             return true;
         if (guard == branch->node)
             return true;
+    }
+    return false;
+}
+
+/* An argument that is compared with the coroutine's own copy names a request, which lasts for many polls. */
+static bool is_remembered(const struct step *branch, struct formula formula, const struct place *argument)
+{
+    FOR_EACH(const struct step *, step, branch->graph->steps) {
+        if (step->kind == STEP_STORE && !step->is_in_prologue && step->value &&
+            step->value->place == argument && step->place && !step->place->is_in_frame &&
+            formula_reads(formula, step->place))
+            return argument->root->storage == STORAGE_PARAMETER &&
+                   branch->value->operation == OPERATION_EQUAL;
     }
     return false;
 }
@@ -27,7 +41,7 @@ static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
             continue;
         is_lasting &= (term->kind == TERM_PLACE || term->kind == TERM_TIMER) &&
                       !term->place->root->is_invalid && !(term->is_in_callee && term->is_volatile) &&
-                      (is_timed || !term->place->is_in_frame);
+                      (is_timed || !term->place->is_in_frame || is_remembered(branch, formula, term->place));
         if (term->place)
             g_ptr_array_add(places, (void *)term->place);
     }
@@ -39,9 +53,42 @@ struct search {
     const struct step *jump;
     GPtrArray *places; /* whatever decides that the jump is taken */
     const struct step *suspension;
+    bool is_rewritten; /* the path there stores to such a place, and the jump is taken all the same */
 };
 
-enum { HAS_JUMPED = 1 << 0, HAS_ACTED = 1 << 1, IS_WAITING = 1 << 2 };
+enum { HAS_JUMPED = 1 << 0, HAS_ACTED = 1 << 1, IS_WAITING = 1 << 2, HAS_REWRITTEN = 1 << 3 };
+
+/* A coroutine that clears its condition, though too late, does not count on a callee out of sight to do so.
+ */
+static bool may_clear(const struct search *search, const struct step *step, const struct place *place)
+{
+    return is_seen_to_change_input(step, place) ||
+           (step->kind == STEP_CALL && may_change_input(step, place) &&
+            !has_route(search->jump, (struct route){.arrives = is_store_to, .object = place}));
+}
+
+static enum verdict find_way_past(struct path *path, void *data)
+{
+    const struct search *search = data;
+    if (path->step == search->jump)
+        return END_PATH;
+    return path->step->is_in_prologue && !same_expansion(path->step->node, search->coroutine->dispatch) &&
+                   path->step->node != search->coroutine->dispatch
+               ? WALK_ON
+               : END_WALK;
+}
+
+static bool jumps_again(const struct search *search, const struct path *suspension)
+{
+    struct facts lasting = {0};
+    for (uint32_t i = 0; i < suspension->facts.count; i++) {
+        const struct fact *fact = &suspension->facts.list[i];
+        if (!fact->place->is_in_frame)
+            facts_set(&lasting, fact->place, fact->range);
+    }
+    return !walk_after(search->jump->graph->entry,
+                       (struct walk){.visit = find_way_past, .data = (void *)search, .facts = &lasting});
+}
 
 static bool acts(const struct search *search, const struct step *step)
 {
@@ -76,7 +123,9 @@ static enum verdict find_suspension(struct path *path, void *data)
     if (!step->is_in_prologue && !(path->mark & HAS_JUMPED))
         return END_PATH;
     FOR_EACH(const struct place *, place, search->places) {
-        if (may_change_input(step, place))
+        if (step->kind == STEP_STORE && step->place == place && !step->is_in_prologue)
+            path->mark |= HAS_REWRITTEN;
+        else if (may_clear(search, step, place))
             return END_PATH;
     }
     if (step == search->jump)
@@ -91,7 +140,9 @@ static enum verdict find_suspension(struct path *path, void *data)
     if (step->kind != STEP_SUSPEND)
         return WALK_ON;
     search->suspension = step;
-    return is_harmed(search, path) ? confirm(path) : END_PATH;
+    search->is_rewritten = path->mark & HAS_REWRITTEN;
+    return is_harmed(search, path) && (!search->is_rewritten || jumps_again(search, path)) ? confirm(path)
+                                                                                           : END_PATH;
 }
 
 static void check_jump(struct lint *lint, const struct coroutine *coroutine, const struct step *jump)
@@ -107,13 +158,15 @@ static void check_jump(struct lint *lint, const struct coroutine *coroutine, con
             return;
         guard = !guard && is_guarded_by(jump, branch) ? branch : guard;
     }
-    struct search search = {coroutine, jump, places, NULL};
+    struct search search = {coroutine, jump, places, NULL, false};
     if (!guard || !walk_after(guard, (struct walk){.visit = find_suspension, .data = &search}))
         return;
     struct finding *finding =
         lint_report(lint, jump->span, jump->node->name,
                     "leads to a suspension, but the next poll jumps there again and does not resume");
-    lint_note(lint, finding, guard->span, "nothing on the way changes this condition");
+    lint_note(lint, finding, guard->span,
+              search.is_rewritten ? "this condition holds for what is stored on the way, too"
+                                  : "nothing on the way changes this condition");
     note_suspension(lint, finding, search.suspension->point);
     lint_help(lint, finding, "clear the condition before the first suspension after the label");
 }

@@ -8,7 +8,8 @@ static void report(struct lint *lint, const struct effect *acquisition, const st
     const struct step *start = acquisition->step;
     /* A semaphore's macro names its count, and a lock that has a number has no name of its own. */
     const struct place *lock = acquisition->place;
-    bool is_inside = lock->kind == PLACE_MEMBER && (start->is_update || !*lock->name);
+    bool is_inside = lock->kind == PLACE_MEMBER &&
+                     (!*lock->name || (lock->type->kind == TYPE_SCALAR && !is_flag_lock(acquisition)));
     const char *name = place_name(lint, is_inside ? lock->parent : lock);
     if (step == start) {
         lint_help(

@@ -1,4 +1,6 @@
 /* A loop that is paced by a timer which runs out only once. */
+#include "analysis/counters.h"
+#include "analysis/sharers.h"
 #include "analysis/timer_events.h"
 #include "analysis/unit_search.h"
 #include "analysis/waits.h"
@@ -25,13 +27,15 @@ static bool may_move_timer(const struct step *step, const struct timer_test *tes
         if (term->step == step)
             return false;
     }
+    /* A stranger may call back what ticks a count. Its other writers are looked at later. */
+    step_test *changes = test->is_count ? is_seen_to_change_input : may_change_input;
     FOR_EACH_TERM(term, test->formula) {
         bool is_clock = term->place == test->present->place && term->kind != TERM_TIMER;
-        if (term->place && (is_clock ? step->kind == STEP_STORE && step->place == term->place
-                                     : may_change_input(step, term->place)))
+        if (term->place &&
+            (is_clock ? step->kind == STEP_STORE && step->place == term->place : changes(step, term->place)))
             return true;
     }
-    return may_change_input(step, timer_object(test)) || arms_untyped_pointer(step);
+    return changes(step, timer_object(test)) || arms_untyped_pointer(step);
 }
 
 /* Such as the event that a poll brings. */
@@ -142,23 +146,39 @@ static const struct place *as_declared(const struct graph *graph, const struct p
     return timer;
 }
 
-static bool may_be_armed_elsewhere(const struct graph *graph, const struct place *timer)
+enum arming_elsewhere { NEVER, AT_START_UP, AT_ANY_TIME };
+
+static enum arming_elsewhere arming_elsewhere(const struct graph *graph, const struct place *timer)
 {
+    enum arming_elsewhere found = NEVER;
     g_autoptr(GArray) mentions = mentions_in_unit(graph->program, as_declared(graph, timer));
     for (guint i = 0; i < mentions->len; i++) {
         const struct mention *mention = &g_array_index(mentions, struct mention, i);
         if ((mention->assignment || (mention->is_lent && !is_only_read(graph->program, mention))) &&
             mention->function != graph->function && !is_called_by(graph, mention->function) &&
             !is_namesake(graph->program->unit, mention->node, timer) &&
-            !takes_turns_with(graph, mention->function, timer))
-            return true;
+            !takes_turns_with(graph, mention->function, timer)) {
+            if (!runs_at_start_up(graph->program, mention->function, mention->node))
+                return AT_ANY_TIME;
+            found = AT_START_UP;
+        }
     }
     FOR_EACH(const struct step *, step, graph->steps) {
         if (step->kind == STEP_STORE && step->value && step->value->kind == VALUE_ADDRESS &&
             place_is_part_of(step->value->target, timer))
-            return true;
+            return AT_ANY_TIME;
     }
-    return false;
+    return found;
+}
+
+static bool is_known_to_unit_alone(const struct graph *graph, const struct place *timer)
+{
+    g_auto(Sharers) sharers = sharers_of(graph, timer);
+    FOR_EACH(const struct sharer *, sharer, sharers.list) {
+        if (sharer->graph->program != graph->program)
+            return false;
+    }
+    return sharers.is_whole;
 }
 
 struct lap {
@@ -186,6 +206,40 @@ static bool waits_for_more(const struct timer_test *test)
     return false;
 }
 
+/* A count that goes up and is never set back may be a clock, and the wait may only hold off a start. */
+static bool is_one_shot_count(const struct timer_test *test, const struct wait_test *wait,
+                              const struct step *arming)
+{
+    const struct loop *loop = loop_around(wait);
+    FOR_EACH(const struct step *, step, wait->test->graph->steps) {
+        if (counts_up(test) && !arming && step->kind == STEP_SUSPEND && step->is_reachable &&
+            is_in_loop(step, loop) && step->point != wait->suspension->point)
+            return false;
+    }
+    return is_ticked(test) && !may_be_set_by_others(test);
+}
+
+static bool is_one_shot_timer(const struct timer_test *test, const struct place *timer,
+                              const struct step *arming)
+{
+    const struct graph *graph = test->timer->step->graph;
+    bool is_private = test->present->is_in_callee && test->timer->is_in_callee && timer->indirections == 0 &&
+                      timer->root->file && g_str_has_prefix(timer->root->file, graph->program->unit->path);
+    if (!timer->is_exact || timer->is_in_frame || !is_time(test->present))
+        return false;
+    enum arming_elsewhere elsewhere = arming_elsewhere(graph, timer);
+    return elsewhere != AT_ANY_TIME &&
+           (arming || is_private || (elsewhere == AT_START_UP && is_known_to_unit_alone(graph, timer)));
+}
+
+static bool arms(const struct step *step, const struct timer_test *test)
+{
+    if (!test->is_count)
+        return timer_armed_by(step, test) != NULL;
+    return is_store_to(step, test->timer->place) ||
+           (call_effects_on(step, test->timer->place) & EFFECT_WRITE);
+}
+
 static void check_wait(struct lint *lint, const struct wait_test *wait, const struct loop *loop,
                        const struct timer_test *test)
 {
@@ -197,15 +251,12 @@ static void check_wait(struct lint *lint, const struct wait_test *wait, const st
             if (may_move_timer(step, test) ||
                 (!test->is_event && !tests_only_timer(step, test) && is_other_pace(step, wait, loop)))
                 return;
-        } else if (step->index < loop->head->index && timer_armed_by(step, test)) {
+        } else if (step->index < loop->head->index && arms(step, test)) {
             arming = step;
         }
     }
-    timer = arming ? timer_armed_by(arming, test) : timer;
-    bool is_private = test->present->is_in_callee && test->timer->is_in_callee && timer->indirections == 0 &&
-                      timer->root->file && g_str_has_prefix(timer->root->file, graph->program->unit->path);
-    if (!timer->is_exact || timer->is_in_frame || !(arming || is_private) || !is_time(test->present) ||
-        may_be_armed_elsewhere(graph, timer) ||
+    timer = arming && !test->is_count ? timer_armed_by(arming, test) : timer;
+    if (!(test->is_count ? is_one_shot_count(test, wait, arming) : is_one_shot_timer(test, timer, arming)) ||
         !walk_after(wait->test,
                     (struct walk){.visit = find_test_in_next_lap, .data = &(struct lap){loop, wait->test}}))
         return;
@@ -245,7 +296,9 @@ static void check(struct lint *lint, const struct coroutine *coroutine)
         struct wait_test wait;
         struct timer_test test;
         if (step->loop && find_wait(step, &wait) && wait.is_needed && wait.suspends_every_time &&
-            loop_around(&wait) && (find_event_test(&wait, &test) || find_timer_test(step, &test)) &&
+            loop_around(&wait) &&
+            (find_event_test(&wait, &test) || find_timer_test(step, &test) ||
+             find_count_test(&wait, &test)) &&
             !test.setting && !waits_for_more(&test) && goes_on_when(&wait, test.when_expired))
             check_wait(lint, &wait, loop_around(&wait), &test);
         else if (step->loop && is_all_of_its_loop(step) && !find_wait(step, &wait) &&

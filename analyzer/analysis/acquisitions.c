@@ -1,5 +1,6 @@
 #include "analysis/acquisitions.h"
 
+#include "analysis/flag_locks.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -30,37 +31,14 @@ static bool takes_permit(const struct step *step)
     return is_tested;
 }
 
-/* The wait that the step comes straight after, if it is the first store since. */
-static bool find_wait_before(const struct step *step, struct wait_test *wait)
-{
-    const struct edge *edge = step->incoming;
-    while (edge && !edge->next_incoming &&
-           (edge->from->kind == STEP_NOTHING || edge->from->kind == STEP_LOAD))
-        edge = edge->from->incoming;
-    return edge && !edge->next_incoming && find_wait(edge->from, wait) && wait->is_needed &&
-           wait->going_on == edge;
-}
-
-/* It waits for a flag to be clear, and then sets it. Only a static shows all the code that may clear it. */
-static bool takes_flag(const struct step *step)
-{
-    int64_t number = 0;
-    struct wait_test wait;
-    if (step->kind != STEP_STORE || !step->place || step->place->indirections > 0 ||
-        !step->place->root->file || !is_constant(step->value, &number) || number == 0 ||
-        !find_wait_before(step, &wait) || place_tested_at(wait.test) != step->place)
-        return false;
-    struct facts set = {0};
-    facts_set(&set, step->place, range_of(number));
-    return !facts_apply_edge(&set, wait.going_on);
-}
-
-/* A thread's lock serves as an async one if the coroutine only tries it, and suspends until that succeeds. */
+/* A thread's lock, or one of plain memory, that the coroutine tries until it succeeds. */
 static const struct effect *awaited_attempt(const struct step *call)
 {
     struct wait_test wait;
-    const struct effect *attempt =
-        call->user && find_wait(call->user, &wait) ? find_effect(call, TOPIC_LOCK, EFFECT_LOCK) : NULL;
+    if (!call->user || !find_wait(call->user, &wait))
+        return NULL;
+    const struct effect *attempt = find_effect(call, TOPIC_LOCK, EFFECT_LOCK);
+    attempt = attempt ? attempt : find_effect(call, TOPIC_ATTEMPT, EFFECT_ACQUIRE);
     return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
 }
 
@@ -91,9 +69,18 @@ const struct effect *acquisition_at(const struct step *step)
         const struct effect *asking = find_effect(step, TOPIC_LOCK, EFFECT_ACQUIRE);
         return asking ? acquisition_of(step, lock_of(asking), *asking->clause) : awaited_attempt(step);
     }
-    return takes_permit(step) || takes_flag(step)
-               ? acquisition_of(step, step->place, clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL))
-               : NULL;
+    struct clause how = clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, NULL);
+    if (takes_permit(step))
+        return acquisition_of(step, step->place, how);
+    const struct place *flag = flag_taken_by(step);
+    how.value = range_of(1);
+    return flag ? acquisition_of(step, flag, how) : NULL;
+}
+
+/* Whether its value can be seen, and is not that of a kernel's object. */
+static bool is_plain_memory(const struct place *lock)
+{
+    return lock->type->kind == TYPE_SCALAR || lock->type->kind == TYPE_POINTER;
 }
 
 static bool is_same_count(const struct place *place, const struct place *count)
@@ -105,7 +92,7 @@ static bool is_same_count(const struct place *place, const struct place *count)
 /* Whether a plain function that is given a semaphore, or that names it, does all of `kinds` to its count. */
 static bool callee_changes(const struct step *call, const struct place *count, effect_set kinds)
 {
-    if (call->kind != STEP_CALL || count->type->kind != TYPE_SCALAR || !call->is_statement)
+    if (call->kind != STEP_CALL || !is_plain_memory(count) || !call->is_statement)
         return false;
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
@@ -128,6 +115,10 @@ static bool callee_changes(const struct step *call, const struct place *count, e
 
 bool releases_lock(const struct step *step, const struct place *lock)
 {
+    if (bits_of(lock))
+        return step->kind == STEP_STORE ? is_same_count(step->place, lock->parent) && step->is_update &&
+                                              may_clear_bits(step, bits_of(lock))
+                                        : callee_changes(step, lock->parent, EFFECT_READ | EFFECT_WRITE);
     if (step->kind == STEP_STORE)
         return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
                is_same_count(step->place, lock);
@@ -145,13 +136,14 @@ bool releases_lock(const struct step *step, const struct place *lock)
 
 static bool clears(const struct step *step, const struct place *flag)
 {
-    return (step->kind == STEP_STORE && is_same_count(step->place, flag) && !takes_flag(step)) ||
-           releases_lock(step, flag) || callee_changes(step, flag, EFFECT_WRITE);
+    if (step->kind == STEP_STORE && !bits_of(flag))
+        return is_same_count(step->place, flag) && !sets_free_flag(step);
+    return releases_lock(step, flag) || callee_changes(step, flag, EFFECT_WRITE);
 }
 
 bool is_flag_lock(const struct effect *acquisition)
 {
-    return acquisition->step->kind == STEP_STORE && !acquisition->step->is_update;
+    return range_is_exact(acquisition->clause->value);
 }
 
 step_test *release_of(const struct effect *acquisition)
@@ -168,9 +160,12 @@ static bool follows_pointer_to(const struct step *call, const struct place *lock
 
 bool may_release_lock(const struct step *step, const struct place *lock)
 {
-    if (releases_lock(step, lock) || may_run_closure(step))
+    if (step->kind == STEP_OPAQUE || releases_lock(step, lock) || may_run_closure(step))
         return true;
-    if (lock->type->kind == TYPE_SCALAR)
+    if (bits_of(lock))
+        return step->kind == STEP_STORE ? step->place == lock->parent && may_clear_bits(step, bits_of(lock))
+                                        : may_release_lock(step, lock->parent);
+    if (is_plain_memory(lock))
         return (step->kind == STEP_STORE && step->place == lock && !counts(step, OPERATION_SUBTRACT)) ||
                (call_effects_on(step, lock) & EFFECTS_THAT_REPLACE) || follows_pointer_to(step, lock);
     for (uint32_t i = 0; !step->model && (step->is_statement || !step->is_method) && i < step->argument_count;

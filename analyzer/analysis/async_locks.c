@@ -1,28 +1,64 @@
 #include "analysis/async_locks.h"
 
 #include "analysis/cancellation.h"
+#include "analysis/flag_locks.h"
 #include "analysis/futures.h"
-#include "analysis/uses.h"
+#include "analysis/sharers.h"
 #include "analysis/waits.h"
+#include "analysis/writes.h"
 #include "base/each.h"
+#include "project/path_hints.h"
 #include "shapes/future_types.h"
 
-/* A coroutine that gives back what it has not taken, or a function that nothing here calls, takes it over. */
-static bool is_handed_over(const struct coroutine *holder, const struct effect *acquisition)
+/* The other functions that release the lock. Left out are helpers, whose callers stand for them, and what
+ * only sets it up. */
+static GPtrArray *givers_of(const struct coroutine *holder, const struct effect *acquisition, bool *is_whole)
 {
     const struct place *lock = acquisition->place;
     struct program *program = holder->graph->program;
+    g_auto(Sharers) sharers = sharers_of(holder->graph, bits_of(lock) ? lock->parent : lock);
+    *is_whole = sharers.is_whole;
+    GPtrArray *givers = g_ptr_array_new();
     FOR_EACH(struct function *, function, program->unit->functions) {
-        if (function->is_library || !has_readable_body(function))
-            continue;
-        const struct coroutine *owner = coroutine_dropped_by(program, function);
-        const struct graph *graph = flow_of(program, function);
-        if (find_in_graph(graph, release_of(acquisition), lock) &&
-            !find_in_graph(owner ? owner->graph : graph, acquires_lock, lock) &&
-            (first_coroutine_of(program, function) || !is_called_in_unit(program, function)))
+        if (function != holder->function && !function->is_library && has_readable_body(function))
+            g_ptr_array_add(givers, flow_of(program, function));
+    }
+    FOR_EACH(const struct sharer *, sharer, sharers.list) {
+        if (sharer->graph->program != program && !is_helper_of(sharer, holder->graph))
+            g_ptr_array_add(givers, (void *)sharer->graph);
+    }
+    for (guint i = givers->len; i-- > 0;) {
+        const struct graph *graph = givers->pdata[i];
+        if (!find_in_graph(graph, release_of(acquisition), lock) ||
+            (!first_coroutine_of(graph->program, graph->function) &&
+             is_called_in_unit(graph->program, graph->function)) ||
+            does_only_at_start_up(graph, release_of(acquisition), lock))
+            g_ptr_array_remove_index(givers, i);
+    }
+    return givers;
+}
+
+/* What gives back a lock that it never takes has taken it over. */
+static bool is_handed_over(const GPtrArray *givers, const struct place *lock)
+{
+    FOR_EACH(const struct graph *, giver, givers) {
+        const struct coroutine *owner = coroutine_dropped_by(giver->program, giver->function);
+        if (!find_in_graph(owner ? owner->graph : giver, acquires_lock, lock))
             return true;
     }
     return false;
+}
+
+/* Whether other code gives it back, and all that does has taken it before. */
+static bool is_mutex_elsewhere(const GPtrArray *givers, const struct effect *acquisition)
+{
+    FOR_EACH(const struct graph *, giver, givers) {
+        if (has_route(giver->entry, (struct route){.arrives = release_of(acquisition),
+                                                   .bars = acquires_lock,
+                                                   .object = acquisition->place}))
+            return false;
+    }
+    return givers->len > 0;
 }
 
 /* The await of the future that the start made has just finished. */
@@ -36,8 +72,8 @@ static bool is_granted(const struct tracked *tracked, const struct path *path)
 static bool is_released(const struct tracked *tracked, const struct path *path)
 {
     const struct step *step = path->step;
-    bool names_another = step->kind == STEP_STORE && step->place && step->place != tracked->object &&
-                         place_depends_on(tracked->object, step->place);
+    bool names_another = !bits_of(tracked->object) && step->kind == STEP_STORE && step->place &&
+                         step->place != tracked->object && place_depends_on(tracked->object, step->place);
     return names_another || (step != tracked->start && may_release_lock(step, tracked->object));
 }
 
@@ -84,12 +120,35 @@ static bool may_stand_for_lock(const struct place *flag, const struct step *star
     return false;
 }
 
+/* An address, or a callee's result or report, that comes while the lock is held, is news of something else.
+ */
+static bool gets_news(const struct tracked *tracked, const struct place *flag)
+{
+    const struct step *start = tracked->start;
+    const GPtrArray *operands = flag->root ? NULL : ((const struct condition *)flag)->operands;
+    for (guint i = 0; operands && i < operands->len; i++) {
+        if (gets_news(tracked, operands->pdata[i]))
+            return true;
+    }
+    for (guint i = start->index + 1; flag->root && !start->user && i < start->graph->steps->len; i++) {
+        const struct step *step = start->graph->steps->pdata[i];
+        if (step->kind == STEP_STORE
+                ? step->place == flag && step->value &&
+                      (step->value->kind == VALUE_RESULT || step->value->kind == VALUE_ADDRESS)
+                : (call_effects_on(step, flag) & EFFECT_WRITE) &&
+                      !release_of(tracked->cause)(step, tracked->object))
+            return true;
+    }
+    return false;
+}
+
 /* A path forgets at each suspension what it knew of a flag, which may say whether the lock was taken. */
 static bool is_asked_whether_held(const struct tracked *tracked, const struct path *path)
 {
     const struct place *flag = path->step->wait ? NULL : flag_tested_at(path->step);
     return flag && (!flag->is_in_frame || (flag->root && flag->root->storage == STORAGE_PARAMETER)) &&
-           !range_is_exact(facts_range(&path->facts, flag)) && may_stand_for_lock(flag, tracked->start, path);
+           !range_is_exact(facts_range(&path->facts, flag)) &&
+           may_stand_for_lock(flag, tracked->start, path) && !gets_news(tracked, flag);
 }
 
 static bool is_leaving(const struct tracked *tracked G_GNUC_UNUSED, const struct path *path)
@@ -160,40 +219,26 @@ static bool is_left_to_drop(const struct coroutine *coroutine, const struct plac
                        is_suspension ? step->point->number : STATE_DONE, may_release_lock);
 }
 
-/* Whether other code gives it back, and all that does has taken it before. */
-static bool is_mutex_elsewhere(const struct coroutine *coroutine, const struct place *lock)
-{
-    g_autoptr(GPtrArray) uses = lock->indirections == 0 && lock->root->storage == STORAGE_GLOBAL
-                                    ? uses_of_variable(coroutine->graph->program, NULL, lock->root)
-                                    : NULL;
-    bool is_given_back = false;
-    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; uses && i < uses->len; i++) {
-        const struct use *use = uses->pdata[i];
-        if (!use->function || !g_hash_table_add(judged, use->function))
-            continue;
-        const struct graph *graph = flow_of(use->program, use->function);
-        if (!graph || !find_in_graph(graph, releases_lock, lock))
-            continue;
-        if (has_route(graph->entry,
-                      (struct route){.arrives = releases_lock, .bars = acquires_lock, .object = lock}))
-            return false;
-        is_given_back = true;
-    }
-    return is_given_back;
-}
-
-/* A semaphore that the coroutine only takes is a signal. Only SafeC's units show all who may unlock a mutex.
- */
-static bool is_meant_to_be_released(const struct coroutine *coroutine, const struct effect *acquisition)
+/* A callee that adds to a count before the try may be the one that refills a rate limit. */
+static bool gives_it_back(const struct coroutine *coroutine, const struct effect *acquisition)
 {
     struct program *program = coroutine->graph->program;
+    FOR_EACH(const struct step *, step, coroutine->graph->steps) {
+        if ((step->index > acquisition->step->index || !acquisition->step->user) && step->is_reachable &&
+            release_of(acquisition)(step, acquisition->place))
+            return true;
+    }
     struct function *drop = find_method(program, future_name(coroutine), "drop");
-    return find_in_graph(coroutine->graph, release_of(acquisition), acquisition->place) ||
-           (has_readable_body(drop) &&
-            find_in_graph(graph_of(program, drop), releases_lock, acquisition->place)) ||
-           (!(acquisition->kinds & EFFECT_SEMAPHORE) && program->unit->language == LANGUAGE_SAFEC) ||
-           (!is_flag_lock(acquisition) && is_mutex_elsewhere(coroutine, acquisition->place));
+    return has_readable_body(drop) &&
+           find_in_graph(graph_of(program, drop), releases_lock, acquisition->place);
+}
+
+/* SafeC's unit is a whole package, and a class in a header has all its methods in sight. */
+static bool shows_all_givers(const struct coroutine *coroutine)
+{
+    const struct function *function = coroutine->function;
+    return coroutine->graph->program->unit->language == LANGUAGE_SAFEC ||
+           (function->is_method && is_header_path(function->span.source->path));
 }
 
 /* A flag that stays set at the coroutine's end says that something has been done. */
@@ -209,11 +254,25 @@ static bool marks_completion(const struct effect *acquisition, const GArray *lea
     return false;
 }
 
+/* A semaphore that its takers never give back is a signal. */
+static bool is_holders_to_release(const struct coroutine *coroutine, const struct effect *acquisition,
+                                  const GArray *leaks)
+{
+    bool is_whole = false;
+    g_autoptr(GPtrArray) givers = givers_of(coroutine, acquisition, &is_whole);
+    if (is_handed_over(givers, acquisition->place))
+        return false;
+    if (gives_it_back(coroutine, acquisition) && !marks_completion(acquisition, leaks))
+        return true;
+    return is_mutex_elsewhere(givers, acquisition) ||
+           (!(acquisition->kinds & EFFECT_SEMAPHORE) && (is_whole || shows_all_givers(coroutine)));
+}
+
 GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *acquisition)
 {
     const struct step *start = acquisition->step;
     const struct place *lock = acquisition->place;
-    if (!lock || !lock->is_exact || !is_meant_to_be_released(coroutine, acquisition))
+    if (!lock || !lock->is_exact)
         return g_array_new(FALSE, FALSE, sizeof(struct fault));
     bool is_immediate = start->kind != STEP_CALL || start->result->kind == TYPE_VOID ||
                         !range_is_any(acquisition->clause->result);
@@ -223,7 +282,7 @@ GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *
         if (is_left_to_drop(coroutine, lock, g_array_index(leaks, struct fault, i).step))
             g_array_remove_index(leaks, i);
     }
-    if (leaks->len > 0 && (marks_completion(acquisition, leaks) || is_handed_over(coroutine, acquisition)))
+    if (leaks->len > 0 && !is_holders_to_release(coroutine, acquisition, leaks))
         g_array_set_size(leaks, 0);
     return leaks;
 }

@@ -1,5 +1,5 @@
-/* What a function's result is worked out from, and which places it always sets to the time or a constant. */
-#include "analysis/restarts.h"
+/* What a function's result is worked out from, and which places it always sets to the time or afresh. */
+#include "analysis/starts.h"
 #include "analysis/timers.h"
 #include "analysis/typestate.h"
 #include "analysis/writes.h"
@@ -18,13 +18,9 @@ static const char *path_of_term(const struct graph *graph, const struct term *te
 
 static bool is_lasting_deed(const struct step *step, const struct place *place)
 {
-    if (place->is_in_frame || !place->is_exact)
-        return false;
     for (guint i = step->index + 1; i < step->graph->steps->len; i++) {
         const struct step *later = step->graph->steps->pdata[i];
-        /* A deadline may be set in two steps. */
-        if (later->is_reachable && may_change(later, place) &&
-            (is_blank_value(step->value) || step->kind != STEP_STORE || !later->is_update))
+        if (later->is_reachable && may_change(later, place))
             return false;
     }
     return true;
@@ -48,13 +44,13 @@ static void summarise_deeds(const struct step *step, struct summary *summary)
         if (clause.object && (clause.holder || !arming->clock.place))
             summary_add(graph->arena, summary, clause);
     }
-    g_autoptr(GArray) resets = resets_by(step);
-    for (guint i = 0; i < resets->len; i++) {
-        const struct reset *reset = &g_array_index(resets, struct reset, i);
-        struct clause clause = clause_of(EFFECT_RESET, path_of_place(graph, reset->place));
-        clause.value = reset->value;
+    g_autoptr(GArray) starts = starts_by(step);
+    for (guint i = 0; i < starts->len; i++) {
+        const struct start *start = &g_array_index(starts, struct start, i);
+        struct clause clause = clause_of(EFFECT_RESET, path_of_place(graph, start->place));
+        clause.value = start->value;
         clause.is_certain = true;
-        if (clause.object && range_is_exact(reset->value) && is_lasting_deed(step, reset->place))
+        if (clause.object && comes_from_arguments(start) && is_lasting_deed(step, start->place))
             summary_add(graph->arena, summary, clause);
     }
 }
@@ -196,7 +192,7 @@ static void add_term_clause(const struct graph *graph, struct summary *summary, 
 static void summarise_result(const struct graph *graph, struct summary *summary)
 {
     const struct type *result = graph->function->result;
-    if (!result || result->kind == TYPE_VOID || result->kind == TYPE_POINTER || !changes_nothing(graph))
+    if (!result || result->kind == TYPE_VOID || !changes_nothing(graph))
         return;
     bool is_opposite = false;
     struct formula formula = formula_of_result(graph, &is_opposite);

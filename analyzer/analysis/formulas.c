@@ -1,5 +1,6 @@
 #include "analysis/formulas.h"
 
+#include "analysis/sharers.h"
 #include "analysis/unit_search.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -10,6 +11,14 @@ struct expansion {
 };
 
 static void add_value(struct expansion *expansion, const struct value *value, struct term like);
+
+static bool is_last_store_before(const struct step *store, const struct step *reader)
+{
+    g_autoptr(GPtrArray) stores = store->kind == STEP_STORE && !store->is_update
+                                      ? find_last_before(reader, is_store_to, store->place)
+                                      : NULL;
+    return stores && stores->len == 1 && stores->pdata[0] == store;
+}
 
 const struct step *sole_setting(const struct place *local, const struct step *reader)
 {
@@ -26,7 +35,9 @@ const struct step *sole_setting(const struct place *local, const struct step *re
         /* As in `struct timespec now = {0}; clock_gettime(id, &now);` */
         bool fills_blank = setting && step->kind == STEP_CALL && step->is_statement &&
                            setting->is_declaration && is_blank_value(setting->value);
-        if (setting && !fills_blank)
+        if (setting && !fills_blank &&
+            !(setting->is_declaration && is_blank_value(setting->value) &&
+              is_last_store_before(step, reader)))
             return NULL;
         setting = step;
     }
@@ -316,6 +327,24 @@ static bool add_test(struct expansion *expansion, const struct value *value, int
     return true;
 }
 
+/* A count is never below zero, so `count == 0` is true if it is small enough. */
+static bool add_zero_test(struct expansion *expansion, const struct value *value)
+{
+    int sign = 1;
+    const struct value *count = NULL;
+    bool is_opposite = false;
+    for (const struct value *inner; value && (inner = truth_tested_by(value, &is_opposite)); value = inner) {
+        count =
+            value->kind == VALUE_CHOICE || value->count == 1 || is_zeros(value->operands[1]) ? inner : NULL;
+        sign = is_opposite ? -sign : sign;
+    }
+    if (!count || count->kind != VALUE_LOAD || !count->place || count->place->is_in_frame ||
+        count->type->target)
+        return false;
+    add_value(expansion, count, (struct term){.sign = sign});
+    return true;
+}
+
 struct formula formula_of(const struct graph *graph, const struct value *value)
 {
     struct formula formula = {arena_own(graph->arena, g_array_new(FALSE, FALSE, sizeof(struct term)),
@@ -323,7 +352,7 @@ struct formula formula_of(const struct graph *graph, const struct value *value)
                               false};
     g_autoptr(GArray) followed = g_array_new(FALSE, FALSE, sizeof(struct term));
     struct expansion expansion = {&formula, followed};
-    formula.is_test = add_test(&expansion, value, 1);
+    formula.is_test = add_test(&expansion, value, 1) || add_zero_test(&expansion, value);
     if (!formula.is_test)
         add_value(&expansion, value, (struct term){.sign = 1});
     return formula;
@@ -366,7 +395,7 @@ bool is_static_of_other_file(const struct graph *graph, const struct place *plac
     return file && !g_str_equal(file, graph->program->unit->path);
 }
 
-bool may_change_input(const struct step *step, const struct place *place)
+bool is_seen_to_change_input(const struct step *step, const struct place *place)
 {
     if (may_run_closure(step))
         return true;
@@ -378,9 +407,13 @@ bool may_change_input(const struct step *step, const struct place *place)
         }
         return false;
     }
-    if (step->kind == STEP_CALL && !step->model && is_static_of_other_file(step->graph, place))
-        return step->is_statement || !terms_of_callee(step) || may_change(step, place);
-    return !step_has_model(step, EFFECT_TERM | EFFECT_EXPIRY) && may_change(step, place);
+    return !step_has_model(step, EFFECT_TERM | EFFECT_EXPIRY) && is_seen_to_change(step, place);
+}
+
+bool may_change_input(const struct step *step, const struct place *place)
+{
+    return is_seen_to_change_input(step, place) ||
+           (calls_stranger_to(step, place) && is_changed_by_strangers(step->graph, place));
 }
 
 bool formula_reads(struct formula formula, const struct place *place)

@@ -40,7 +40,8 @@ bool formula_reads(struct formula formula, const struct place *place);
 /* Whether a term from the `first` on has that sign, and may be a clock. */
 bool turns_true_in_time(struct formula formula, guint first, int sign);
 bool is_static_of_other_file(const struct graph *graph, const struct place *place);
-/* As may_change, for the place of a term: that may be a static which only the file of a callee can name. */
+/* As in writes.h, for the place of a term. The second may read the other files that use a global. */
+bool is_seen_to_change_input(const struct step *step, const struct place *place);
 bool may_change_input(const struct step *step, const struct place *place);
 
 #define FOR_EACH_TERM(element, formula) \

@@ -4,15 +4,6 @@
 #include "analysis/waits.h"
 #include "shapes/coroutine.h"
 
-/* A place that a step always sets to a constant. For a struct or an array, that is what each part gets. */
-struct reset {
-    const struct place *place;
-    struct range value;
-};
-
-/* A list of struct reset. */
-GArray *resets_by(const struct step *step);
-
 enum restart_kind {
     RESTARTS_TIMER,
     RESTARTS_COUNT,

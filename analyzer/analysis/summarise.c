@@ -3,6 +3,7 @@
 #include "analysis/cancellation.h"
 #include "analysis/cells.h"
 #include "analysis/escape.h"
+#include "analysis/flag_locks.h"
 #include "analysis/formulas.h"
 #include "analysis/futures.h"
 #include "analysis/handlers.h"
@@ -429,7 +430,7 @@ struct summary *summarise(struct graph *graph, struct question question)
         [TOPIC_FUTURE] = summarise_futures,      [TOPIC_CANCEL] = summarise_cancellations,
         [TOPIC_SUSPEND] = summarise_suspensions, [TOPIC_DRIVE] = summarise_calls,
         [TOPIC_RETURN] = summarise_returns,      [TOPIC_TIME] = summarise_time,
-        [TOPIC_WAKE] = summarise_timer_events};
+        [TOPIC_ATTEMPT] = summarise_attempts,    [TOPIC_WAKE] = summarise_timer_events};
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     struct summary_draft draft = {
         .graph = graph, .question = question, .summary = summary_new(graph->arena), .effects = effects};

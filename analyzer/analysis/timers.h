@@ -18,6 +18,7 @@ struct timer_test {
     const struct step *setting; /* for a timer that is a local, what sets it from the clock */
     bool when_expired;          /* the truth of the step's value from then on */
     bool is_event;              /* it has that truth in just one poll; see timer_events.h */
+    bool is_count;              /* see counters.h */
 };
 
 /* Whether the value of a branch or a return says nothing but that a timer has, or has not, run out. */

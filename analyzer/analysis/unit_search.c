@@ -121,8 +121,8 @@ bool stores_address_of(const struct step *step, const struct place *object)
 
 bool same_variable(const struct variable *a, const struct variable *b)
 {
-    return a == b ||
-           (a->storage == STORAGE_GLOBAL && b->storage == STORAGE_GLOBAL && g_str_equal(a->name, b->name));
+    return a == b || (a->storage == STORAGE_GLOBAL && b->storage == STORAGE_GLOBAL &&
+                      g_str_equal(a->name, b->name) && g_strcmp0(a->file, b->file) == 0);
 }
 
 static bool may_be_same_type(const struct type *a, const struct type *b)

@@ -124,6 +124,20 @@ GPtrArray *uses_of_member(struct program *program, const struct record *record, 
     return find_uses(program, words, (struct query){names_member, .record = record->name, .member = member});
 }
 
+static bool selects_member(const struct query *query, const struct node *node)
+{
+    return node->kind == NODE_MEMBER && g_strcmp0(node->name, query->member) == 0;
+}
+
+GPtrArray *visible_uses_of_member(struct program *program, const GPtrArray *others, const char *member)
+{
+    const struct query query = {selects_member, .member = member, .takes_some = true};
+    GPtrArray *uses = find_uses(program, NULL, query);
+    FOR_EACH(struct program *, other, others)
+        add_uses(uses, &query, other);
+    return uses;
+}
+
 const struct node *selected_object(const struct node *node)
 {
     while (node->index == 0 && node->type->kind != TYPE_POINTER &&

@@ -49,12 +49,26 @@ static int eagerness(struct outcomes outcomes)
     return (outcomes.leaves ? 1 : 0) - (outcomes.suspension ? 1 : 0);
 }
 
+static bool is_turned_before_leaving(const struct step *branch, const struct place *place)
+{
+    FOR_EACH(const struct step *, suspension, branch->wait->suspensions) {
+        for (guint i = branch->index; suspension->incoming && i < suspension->incoming->from->index; i++) {
+            const struct step *step = branch->graph->steps->pdata[i];
+            if (step->kind == STEP_STORE && step->place == place && is_constant(step->value, NULL))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Such as the flag by which a yield tells a resume from its first pass. */
 static bool tests_own_flag(const struct step *branch)
 {
     const struct place *place = place_tested_at(branch);
-    return place && branch->wait && branch->is_from_macro && place->is_in_frame &&
-           place->root->storage == STORAGE_LOCAL && place->root->from_macro;
+    if (!place || !branch->wait || !branch->is_from_macro)
+        return false;
+    return place->is_in_frame ? place->root->storage == STORAGE_LOCAL && place->root->from_macro
+                              : is_turned_before_leaving(branch, place);
 }
 
 static bool is_made_again(const struct step *test)
@@ -130,6 +144,20 @@ const struct loop *loop_around(const struct wait_test *wait)
     while (loop && !wait->loop && loop->head->wait == wait->test->wait)
         loop = loop->outer;
     return loop;
+}
+
+static enum verdict find_yield(struct path *path, void *data G_GNUC_UNUSED)
+{
+    struct wait_test wait;
+    if (path->step->kind == STEP_SUSPEND)
+        return END_WALK;
+    return find_wait(path->step, &wait) ? END_PATH : WALK_ON;
+}
+
+bool may_end_slice(const struct wait_test *wait)
+{
+    return !wait->suspends_every_time && loop_around(wait) &&
+           walk_after(wait->going_on->to, (struct walk){.visit = find_yield});
 }
 
 bool repeats_within_poll(const struct step *step)

@@ -18,6 +18,9 @@ bool find_wait(const struct step *step, struct wait_test *wait);
 bool goes_on_when(const struct wait_test *wait, bool truth);
 /* The innermost loop that goes through the wait again and again, or NULL. */
 const struct loop *loop_around(const struct wait_test *wait);
+/* Whether the test may be that of a budget or a time slice: once it is used up, the coroutine yields and
+ * comes back to it. */
+bool may_end_slice(const struct wait_test *wait);
 bool is_in_loop(const struct step *step, const struct loop *loop);
 /* Whether the step, which is in a loop, can run again before the coroutine has suspended or left the loop. */
 bool repeats_within_poll(const struct step *step);

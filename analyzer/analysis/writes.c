@@ -3,24 +3,32 @@
 #include "analysis/unit_search.h"
 #include "base/each.h"
 
-static bool is_public(const struct variable *variable)
-{
-    return variable->storage == STORAGE_GLOBAL && !variable->file;
-}
-
-bool may_change(const struct step *step, const struct place *place)
+bool is_seen_to_change(const struct step *step, const struct place *place)
 {
     if (step->kind == STEP_STORE || step->kind == STEP_POLL)
         return places_overlap(step->place, place) || place_depends_on(place, step->place);
     if (step->kind != STEP_CALL)
         return step->kind == STEP_OPAQUE;
-    bool is_within_reach = is_public(place->root) || (place->root->storage == STORAGE_GLOBAL && !step->name);
     for (const struct place *link = place; link; link = link->parent) {
         bool is_read_on_the_way = link == place || link->type->kind == TYPE_POINTER;
         if (is_read_on_the_way && (call_effects_on(step, link) & EFFECTS_THAT_REPLACE))
             return true;
     }
-    return is_within_reach && !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+    return false;
+}
+
+bool calls_stranger_to(const struct step *step, const struct place *place)
+{
+    const struct variable *root = place->root;
+    bool is_within_reach =
+        root->storage == STORAGE_GLOBAL && !root->is_accessor && (!root->file || !step->name);
+    return step->kind == STEP_CALL && is_within_reach &&
+           !callee_summary(step, (struct question){.topic = TOPIC_DRIVE});
+}
+
+bool may_change(const struct step *step, const struct place *place)
+{
+    return is_seen_to_change(step, place) || calls_stranger_to(step, place);
 }
 
 bool may_run_closure(const struct step *step)

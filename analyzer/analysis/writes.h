@@ -3,7 +3,11 @@
 
 #include "analysis/effects.h"
 
-/* Also by moving a pointer that leads to it. A callee out of sight may change any global that it can name. */
+/* Also by moving a pointer that leads to it, or by handing it to a callee out of sight. */
+bool is_seen_to_change(const struct step *step, const struct place *place);
+/* Whether the step calls code out of sight that could name the global. */
+bool calls_stranger_to(const struct step *step, const struct place *place);
+/* Either of those. */
 bool may_change(const struct step *step, const struct place *place);
 /* Whether the step makes a C++ closure, or calls what may be one: that may change whatever it has captured.
  */

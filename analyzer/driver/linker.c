@@ -1,7 +1,7 @@
 /* Chooses the files to ask about a callee, or about the callers of a coroutine. */
 #include "driver/linker.h"
 
-#include "analysis/effects.h"
+#include "analysis/formulas.h"
 #include "base/each.h"
 #include "driver/linked_files.h"
 #include "lex/words.h"
@@ -57,6 +57,7 @@ static effect_set effects_to_reach(enum topic topic)
     case TOPIC_RETURN:
     case TOPIC_FUTURE:
     case TOPIC_TIME:
+    case TOPIC_ATTEMPT:
         return 0;
     case TOPIC_NORETURN:
         return topic_effects(TOPIC_HALT) | EFFECT_NORETURN;
@@ -73,11 +74,14 @@ static bool file_names(const struct project_linker *linker, struct unit *caller,
     return source && has_word(text_from(source, 0), word);
 }
 
-/* A global is followed into the files that name it. */
-static bool may_touch(const struct project_linker *linker, struct unit *caller, const char *path,
+/* A global is followed into the files that name it. Any call may lead to the file that has a static. */
+static bool may_touch(const struct project_linker *linker, const struct step *call, const char *path,
                       const char *global)
 {
-    return !strchr(global + 1, '@') && file_names(linker, caller, path, global + 1);
+    if (strchr(global + 1, '@'))
+        return call->graph->places &&
+               is_static_of_other_file(call->graph, place_at_path(call->graph, global));
+    return file_names(linker, call->graph->program->unit, path, global + 1);
 }
 
 /* As the index lists it: with its class alone, and without the class's template arguments. */
@@ -124,7 +128,7 @@ static const struct summary *find_callee(struct linker *base, const struct step 
     for (guint i = paths->len; i-- > 0;) {
         if (reaching ? g_ptr_array_find_with_equal_func(reaching, paths->pdata[i], g_str_equal, NULL)
                      : !question.subject || question.subject[0] != '@' ||
-                           may_touch(linker, unit, paths->pdata[i], question.subject))
+                           may_touch(linker, call, paths->pdata[i], question.subject))
             continue;
         reply = nothing;
         g_ptr_array_remove_index(paths, i);

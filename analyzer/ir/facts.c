@@ -188,6 +188,8 @@ static struct range evaluate_list(const struct facts *facts, const struct value 
 static struct range evaluate_operation(const struct facts *facts, const struct value *value)
 {
     struct range left = facts_evaluate(facts, value->operands[0]);
+    if (value->count == 1 && is_operation(value, "~") && range_is_exact(left))
+        return wrapped(range_of(~left.low), value->type);
     if (value->count == 1)
         return value->operation == OPERATION_NOT ? truth_of(left, OPERATION_EQUAL, 0) : any_value;
     struct range right = facts_evaluate(facts, value->operands[1]);
@@ -242,7 +244,7 @@ static struct range evaluate_before_cast(const struct facts *facts, const struct
     case VALUE_LOAD:
         if (value->assigned && value->assigned->kind == VALUE_RESULT && value->assigned->step == facts->call)
             return facts->result;
-        return facts_range(facts, trackable_place(value));
+        return facts_range(facts, value->place == facts->pinned ? value->place : trackable_place(value));
     case VALUE_OPERATION:
         return evaluate_operation(facts, value);
     case VALUE_AGGREGATE:

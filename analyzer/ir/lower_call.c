@@ -1,4 +1,5 @@
 /* Calls, and the macros that count as calls. This is where a name meets its model. */
+#include "base/each.h"
 #include "ir/access_path.h"
 #include "ir/builder.h"
 #include "lex/words.h"
@@ -156,6 +157,9 @@ static const struct value *emit_call(struct builder *builder, const struct node 
         builder->current = NULL;
     struct value *result = value_new(builder, VALUE_RESULT, node, 0);
     result->step = step;
+    result->target = node->kind == NODE_CALL && step->argument_count == 0
+                         ? place_pointed_to(builder->graph->places, node)
+                         : NULL;
     return result;
 }
 
@@ -259,6 +263,21 @@ static bool is_whole_expansion(const struct node *node)
     return !(before && same_expansion(node, before)) && !(after && same_expansion(node, after));
 }
 
+/* A model's timer is given by its address. A macro that takes the thing itself is a namesake. */
+static bool is_given_timer_by_name(const struct step *call, const struct node *macro, const GArray *typed)
+{
+    FOR_EACH(const struct clause *, clause, call->model->clauses) {
+        for (guint i = 0; (clause->kinds & (EFFECT_ARM | EFFECT_EXPIRY)) && i < typed->len; i++) {
+            const struct node *argument = node_typed_at(macro, g_array_index(typed, struct span, i));
+            if (path_starts_at(call, clause->object, i) && argument &&
+                argument->parent->kind != NODE_ADDRESS &&
+                (argument->type->kind == TYPE_RECORD || argument->type->kind == TYPE_SCALAR))
+                return true;
+        }
+    }
+    return false;
+}
+
 const struct value *lower_modelled_macro(struct builder *builder, const struct node *node)
 {
     const struct program *program = builder->graph->program;
@@ -272,7 +291,8 @@ const struct value *lower_modelled_macro(struct builder *builder, const struct n
     struct step call = {.name = arena_string(program->arena, name),
                         .model = model_find(program->models, NULL, name, (int)typed->len),
                         .argument_count = typed->len};
-    if (!call.model || step_has_model(&call, EFFECT_WEAK) || has_jumps(node))
+    if (!call.model || step_has_model(&call, EFFECT_WEAK) || has_jumps(node) ||
+        is_given_timer_by_name(&call, node, typed))
         return NULL;
     call.arguments = ARENA_ARRAY(program->arena, const struct value *, typed->len);
     for (guint i = 0; i < typed->len; i++) {

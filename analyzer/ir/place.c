@@ -182,6 +182,7 @@ const struct place *place_of_global(struct places *places, const char *name, con
         variable = ARENA_NEW(places->arena, struct variable);
         *variable = wanted;
         variable->name = arena_string(places->arena, name);
+        variable->is_accessor = g_str_has_suffix(name, "()");
         variable->file = arena_string(places->arena, file);
         g_hash_table_add(places->globals, variable);
     }

@@ -224,6 +224,8 @@ const char *const builtin_models[] = {
     "time_reached: weak clock term in @get_absolute_time if result is 1; term $1 = -1 if result is 1",
 
     /* modm and xpcc */
+    "*::acquireMaster/1: also acquire @SpiMaster if result is 1",
+    "*::releaseMaster/1: also unlock @SpiMaster",
     "GenericTimeout::restart: also write arm $1",
     "GenericTimeout::isExpired: also expiry $1 if result is not 0",
     "Timeout::restart ShortTimeout::restart PreciseTimeout::restart: weak write arm $1",

@@ -102,6 +102,7 @@ enum topic {
     TOPIC_ESCAPE,
     TOPIC_FREE,
     TOPIC_LOCK,
+    TOPIC_ATTEMPT, /* a lock of plain memory that it tries to take */
     TOPIC_BLOCK,
     TOPIC_UNWIND,
     TOPIC_HALT,

@@ -36,17 +36,65 @@ static bool file_has_word(const struct indexed_file *file, const char *word, GHa
     return source && has_word(text_from(source, 0), word);
 }
 
+static bool names_any(const struct outline_record *record, GHashTable *keys)
+{
+    for (uint32_t i = 0; i < record->count; i++) {
+        if (g_hash_table_contains(keys, &(name_key){record->names[i] | USE_BITS}))
+            return true;
+    }
+    return false;
+}
+
+static bool add_key(GHashTable *keys, name_key key)
+{
+    return g_hash_table_add(keys, g_memdup2(&(name_key){key | USE_BITS}, sizeof key));
+}
+
+/* The keys of the headers' macros that expand to one of the words. */
+static GHashTable *macros_with_words(const struct index *index, char **words)
+{
+    g_autoptr(GHashTable) sought = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    GHashTable *macros = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (; *words; words++)
+        add_key(sought, key_of_name(*words));
+    for (guint known = 0; known < g_hash_table_size(sought);) {
+        known = g_hash_table_size(sought);
+        FOR_EACH(struct indexed_file *, file, index_files(index)) {
+            struct outline rest = file->outline;
+            for (const struct outline_record *record;
+                 is_header_path(file->path) && (record = outline_next_record(&rest));) {
+                if (record->kind == RECORD_MACRO && names_any(record, sought) &&
+                    add_key(sought, record->name))
+                    add_key(macros, record->name);
+            }
+        }
+    }
+    return macros;
+}
+
+static bool uses_macro(const struct indexed_file *file, GHashTable *macros)
+{
+    struct outline rest = file->outline;
+    for (const struct outline_record *record;
+         g_hash_table_size(macros) > 0 && (record = outline_next_record(&rest));) {
+        if (names_any(record, macros))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *files_with_words(const struct index *index, const char *words, GHashTable *overlays, guint most)
 {
     GPtrArray *found = g_ptr_array_new();
     g_auto(GStrv) wanted = g_strsplit(words, " ", -1);
+    g_autoptr(GHashTable) macros = macros_with_words(index, wanted);
     FOR_EACH(struct indexed_file *, file, index_files(index)) {
         char **word = wanted;
         if (found->len == most || is_header_path(file->path))
             continue;
         while (*word && !file_has_word(file, *word, overlays))
             word++;
-        if (*word)
+        if (*word || uses_macro(file, macros))
             g_ptr_array_add(found, file);
     }
     return found;

@@ -115,6 +115,17 @@ static bool is_departure(const struct probe *probe, const struct step *step)
            !calls_own_routine(coroutine, step);
 }
 
+/* A wait macro may first end a task that was killed, with the status that the coroutine's end gives. */
+static bool may_end_killed_task(const struct probe *probe, const struct step *leaving)
+{
+    const GPtrArray *steps = leaving->graph->steps;
+    const struct step *last = NULL;
+    for (guint i = steps->len; !last && i-- > 0;)
+        last = ((const struct step *)steps->pdata[i])->kind == STEP_RETURN ? steps->pdata[i] : NULL;
+    return leaving->kind == STEP_RETURN && probe->limit == IN_OWN_CODE && !probe->point->is_by_hand &&
+           is_constant(leaving->value, NULL) && last != leaving && same_value(last->value, leaving->value);
+}
+
 /* Only the nearest counts: a user's macro around an await may go on to return an error. */
 static void find_departures(struct probe *probe, struct step *start)
 {
@@ -122,8 +133,10 @@ static void find_departures(struct probe *probe, struct step *start)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, start);
+    const struct node *scope = NULL;
     FOR_EACH(struct step *, step, queue) {
         if (!step || !g_hash_table_add(seen, step) || !is_in_reach(probe, step->node) ||
+            (scope && !node_is_within(step->node, scope)) ||
             (stores_state(coroutine, step) && step->node != probe->point->store))
             continue;
         if (!is_departure(probe, step)) {
@@ -133,7 +146,9 @@ static void find_departures(struct probe *probe, struct step *start)
         }
         if (!g_ptr_array_find(probe->departures, step, NULL))
             g_ptr_array_add(probe->departures, step);
-        if (probe->limit != ANYWHERE)
+        if (!scope && may_end_killed_task(probe, step) && node_ancestor(probe->point->label, NODE_DO))
+            scope = node_ancestor(probe->point->label, NODE_DO);
+        else if (probe->limit != ANYWHERE)
             return;
     }
 }

@@ -157,6 +157,17 @@ static void redirect_second_dispatch(const struct wiring *wiring, struct step *d
     }
 }
 
+/* A library's `default` that only returns is for a state that no suspension leaves. */
+static bool only_rejects(const struct step *entry)
+{
+    const struct step *step = entry;
+    while (step->kind != STEP_RETURN && step->kind != STEP_BRANCH && step->edges &&
+           step->edges->to->index > step->index)
+        step = step->edges->to;
+    return entry->node->kind == NODE_DEFAULT && step->kind == STEP_RETURN &&
+           same_expansion(step->node, entry->node);
+}
+
 /* A poll can also enter at a library's cleanup label, or by a jump from the prologue, whatever the point. */
 static void wire_other_entries(const struct wiring *wiring, struct step *dispatch)
 {
@@ -173,6 +184,10 @@ static void wire_other_entries(const struct wiring *wiring, struct step *dispatc
     }
     if (dispatch->node->kind == NODE_SWITCH)
         redirect_second_dispatch(wiring, dispatch, entries);
+    for (guint i = entries->len; i-- > 0;) {
+        if (only_rejects(entries->pdata[i]))
+            g_ptr_array_remove_index(entries, i);
+    }
     for (guint i = 0; i < dispatch->index; i++) {
         struct step *step = wiring->graph->steps->pdata[i];
         if (step->node->kind == NODE_GOTO && step->edges->to->index > dispatch->index)

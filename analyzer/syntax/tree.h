@@ -45,6 +45,7 @@ struct variable {
     const char *file;         /* the unit of a static, and the place of a local one; else NULL */
     bool from_macro;          /* its name is spelled in a macro's body */
     bool is_invalid;          /* its declaration is absent or did not compile */
+    bool is_accessor;         /* it stands for what a function always gives, so no code names it */
     bool has_cleanup;         /* the cleanup attribute */
     bool has_destructor;      /* a C++ local whose end runs code */
 

@@ -17,6 +17,16 @@
 #define RESTS "void usleep(int);\nstatic void rest(void) { usleep(1); }\nstatic void idle(void) {}\n"
 #define SETTER "static void (*hook)(void); void set_hook(void (*action)(void)) { hook = action; } "
 #define SENDS(store) CALLER("char text[2] = {1, 2}; " store, "")
+#define WAITS_FOR_QUIET \
+    THREAD_MACROS "volatile unsigned quiet; void on_tick(void) { if (quiet) quiet--; }\n" \
+                  "int run(int *at) { BEGIN(at); for (;;)\nwhile (quiet) YIELD(at);\nEND(at); }\n"
+#define PACED(lap) \
+    THREAD_MACROS "void start(void), step(void); int is_due(void);\n" \
+                  "int run(int *at) { BEGIN(at); start(); for (;;) {\nwhile (!is_due()) YIELD(at);\n" lap \
+                  " } END(at); }\n"
+#define PAUSE_TIMER \
+    "unsigned long ticks(void); static unsigned long due;\n" \
+    "void start(void) { due = ticks() + 5; }\nint is_due(void) { return ticks() >= due; }\n"
 #define BORROWED "a.c:9:borrow-across-await"
 #define BLOCKED "a.c:9:blocking-call"
 
@@ -24,6 +34,11 @@ static const struct {
     const char *caller, *callee, *findings;
 } pairs[] = {
     {CALLER("step();", ""), SLEEPS("step"), BLOCKED},
+    {WAITS_FOR_QUIET, "extern volatile unsigned quiet;\nunsigned peek(void) { return quiet; }\n",
+     "a.c:8:timer-not-rearmed"},
+    {WAITS_FOR_QUIET, "extern volatile unsigned quiet;\nvoid on_sound(void) { quiet = 9; }\n", ""},
+    {PACED("step();"), PAUSE_TIMER IDLES("step"), "a.c:8:timer-not-rearmed"},
+    {PACED("step();"), PAUSE_TIMER "void step(void) { due += 5; }\n", ""},
     {CALLER("step();", ""),
      "static " IDLES("other") "void usleep(int);\nstatic void step(void) { usleep(1); }\n", ""},
     {CALLER("step();", ""), "#include <absent_sdk.h>\nvoid step(void) { PORT->bits |= PIN; HAL_Delay(5); }\n",
@@ -132,6 +147,17 @@ START_TEST(a_struct_that_is_handed_in_has_the_functions_that_any_file_gives_it)
 }
 END_TEST
 
+START_TEST(a_file_uses_what_the_macros_that_it_calls_name)
+{
+    scratch_write("quiet.h", "extern volatile unsigned quiet;\n#define START_QUIET(ms) (quiet = (ms))\n"
+                             "#define NOTE_NOISE() START_QUIET(100)\n");
+    start_with("a.c", WAITS_FOR_QUIET);
+    EXPECT_FINDINGS(1, "a.c:8:timer-not-rearmed", "a.c");
+    scratch_write("microphone.c", "#include \"quiet.h\"\nvoid on_sound(void) { NOTE_NOISE(); }\n");
+    EXPECT_FINDINGS(0, "", "a.c");
+}
+END_TEST
+
 START_TEST(no_count_of_definitions_hides_what_all_of_them_do)
 {
     enum { BOARDS = 20 };
@@ -235,6 +261,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_test(tests, a_constructor_and_a_destructor_are_followed);
     tcase_add_test(tests, a_struct_that_is_handed_in_has_the_functions_that_any_file_gives_it);
+    tcase_add_test(tests, a_file_uses_what_the_macros_that_it_calls_name);
     tcase_add_test(tests, no_count_of_definitions_hides_what_all_of_them_do);
     tcase_add_test(tests, a_method_is_sought_only_among_those_of_its_class);
     tcase_add_loop_test(tests, one_file_gives_what_the_whole_project_gives_there, 0, G_N_ELEMENTS(pairs));

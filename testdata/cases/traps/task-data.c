@@ -25,3 +25,14 @@ int counts_in_other_objects(mark *m) {
     }
     CLOSE(m);
 }
+
+static void remember(struct blinker *blinker) { blinker->lap = 7; }
+
+int lets_a_helper_move_on(mark *m) {
+    ((struct blinker *)task_get_data())->lap = 0;
+    remember((struct blinker *)task_get_data());
+    OPEN(m);
+    while (((struct blinker *)task_get_data())->lap == 0)
+        PAUSE(m);
+    CLOSE(m);
+}

@@ -1,0 +1,110 @@
+#include "analysis/counters.h"
+
+#include "analysis/sharers.h"
+#include "analysis/unit_search.h"
+#include "analysis/writes.h"
+#include "base/each.h"
+
+/* The only term of the sum, or the only one that is volatile; else NULL. */
+static struct term *count_in(struct formula formula)
+{
+    struct term *count = NULL;
+    bool has_rival = false;
+    for (guint i = 0; i < formula.terms->len; i++) {
+        struct term *term = &g_array_index(formula.terms, struct term, i);
+        if (term->sign == 0)
+            continue;
+        if (term->kind != TERM_PLACE || !term->step)
+            return NULL;
+        if (count && term->is_volatile == count->is_volatile)
+            has_rival = true;
+        else if (!count || term->is_volatile)
+            count = term, has_rival = false;
+    }
+    return count && !has_rival && !count->place->is_in_frame && count->place->is_exact && !count->type->target
+               ? count
+               : NULL;
+}
+
+bool find_count_test(const struct wait_test *wait, struct timer_test *test)
+{
+    struct formula formula = formula_of(wait->test->graph, wait->test->value);
+    struct term *count = count_in(formula);
+    if (!count)
+        return false;
+    *test = (struct timer_test){.formula = formula,
+                                .present = count,
+                                .timer = count,
+                                .when_expired = goes_on_when(wait, true),
+                                .is_count = true};
+    count->kind = TERM_TIMER;
+    /* A bare number ends a wait by coming down to zero. */
+    return formula.is_test || (formula.terms->len == 1 && !counts_up(test));
+}
+
+bool counts_up(const struct timer_test *test)
+{
+    return (test->timer->sign > 0) == test->when_expired;
+}
+
+/* A tick, or the store that holds a count at its end. */
+static bool moves_towards_limit(const struct step *store, const struct timer_test *test)
+{
+    if (advances(store, store->place))
+        return store->value->operation == (counts_up(test) ? OPERATION_ADD : OPERATION_SUBTRACT);
+    return !counts_up(test) && is_zeros(store->value);
+}
+
+struct treatment {
+    bool ticks, sets;
+};
+
+static struct treatment treatment_by(const struct sharer *sharer, const struct timer_test *test)
+{
+    struct treatment treatment = {false, false};
+    FOR_EACH(const struct step *, step, sharer->graph->steps) {
+        if (!step->is_reachable || !is_seen_to_change(step, sharer->place))
+            continue;
+        /* A helper is judged as a sharer of its own, unless it is given the count. */
+        if (step->kind == STEP_CALL) {
+            struct range change = change_by(step, sharer->place);
+            treatment.sets |= may_overwrite(step, sharer->place) && !range_is_exact(change) &&
+                              !(call_effects_on(step, sharer->place) & EFFECT_READ);
+        } else if (step->kind == STEP_STORE && step->place == sharer->place &&
+                   moves_towards_limit(step, test)) {
+            treatment.ticks |= advances(step, step->place);
+        } else {
+            treatment.sets |= step->kind == STEP_STORE && places_overlap(step->place, sharer->place);
+        }
+    }
+    return treatment;
+}
+
+bool is_ticked(const struct timer_test *test)
+{
+    const struct graph *graph = test->timer->step->graph;
+    g_auto(Sharers) sharers = sharers_of(graph, test->timer->place);
+    bool has_ticker = false;
+    FOR_EACH(const struct sharer *, sharer, sharers.list) {
+        struct treatment treatment = treatment_by(sharer, test);
+        if (treatment.ticks && (treatment.sets || is_helper_of(sharer, graph)))
+            return false;
+        has_ticker |= treatment.ticks;
+    }
+    return has_ticker;
+}
+
+bool may_be_set_by_others(const struct timer_test *test)
+{
+    const struct graph *graph = test->timer->step->graph;
+    const struct place *count = test->timer->place;
+    g_auto(Sharers) sharers = sharers_of(graph, count);
+    FOR_EACH(const struct sharer *, sharer, sharers.list) {
+        /* What is given a named count is called by a sharer that names it. */
+        bool is_given = count->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
+        if (!is_given && treatment_by(sharer, test).sets && !is_helper_of(sharer, graph) &&
+            !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
+            return true;
+    }
+    return !sharers.is_whole;
+}

@@ -1,0 +1,135 @@
+// rules: lock-not-released
+#include "thread.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { IS_SENDING = 1, IS_RECEIVING = 2, HAS_MAIL = 4 };
+unsigned flags;
+
+int takes_a_bit(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !(flags & IS_SENDING));
+    flags |= IS_SENDING;
+    flags &= ~HAS_MAIL;
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    YIELD(t);
+    flags &= ~IS_SENDING;
+    END(t);
+}
+
+int forgets_the_bit(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, ~flags & IS_SENDING);
+    flags |= IS_SENDING;
+    YIELD(t);
+    END(t); // expect: lock-not-released
+}
+
+void on_received(void) { flags &= ~IS_RECEIVING; }
+
+int leaves_a_bit_to_an_interrupt(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, (flags & IS_RECEIVING) == 0);
+    flags |= IS_RECEIVING;
+    if (sense())
+        EXIT(t);
+    flags &= ~IS_RECEIVING;
+    END(t);
+}
+
+struct port { char *message; volatile bool is_busy; bool is_open, has_failed; };
+
+int refuses_a_second_message(struct thread *t, struct port *port, char *message) {
+    BEGIN(t);
+    if (port->message)
+        EXIT(t);
+    port->message = message;
+    YIELD(t);
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    port->message = NULL;
+    END(t);
+}
+
+int opens_once(struct thread *t, struct port *port) {
+    BEGIN(t);
+    if (port->is_open)
+        EXIT(t);
+    port->is_open = true;
+    YIELD(t);
+    if (sense()) {
+        port->is_open = false;
+        EXIT(t);
+    }
+    END(t);
+}
+
+static void check_reply(struct port *port) {
+    if (sense())
+        port->has_failed = true;
+}
+
+int gives_up_on_bad_news(struct thread *t, struct port *port) {
+    BEGIN(t);
+    UNTIL(t, !port->is_busy && sense());
+    port->is_busy = true;
+    port->has_failed = false;
+    YIELD(t);
+    check_reply(port);
+    if (port->has_failed)
+        EXIT(t); // expect: lock-not-released
+    port->is_busy = false;
+    END(t);
+}
+
+struct permits { unsigned count; };
+static struct permits bus, tokens;
+
+static bool try_take(struct permits *permits) {
+    if (permits->count == 0)
+        return false;
+    permits->count--;
+    return true;
+}
+
+static void give(struct permits *permits) { permits->count++; }
+
+int tries_through_a_function(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, try_take(&bus));
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    give(&bus);
+    END(t);
+}
+
+int keeps_to_a_rate(struct thread *t) {
+    BEGIN(t);
+    if (sense())
+        give(&tokens);
+    UNTIL(t, try_take(&tokens));
+    END(t);
+}
+
+struct queue { int items[4], count; };
+
+static bool pop(struct queue *queue, int *item) {
+    if (queue->count == 0)
+        return false;
+    queue->count--;
+    *item = queue->items[queue->count];
+    return true;
+}
+
+static void push(struct queue *queue, int item) { queue->items[queue->count++] = item; }
+
+int puts_an_item_back(struct thread *t, struct queue *queue) {
+    static int item;
+    BEGIN(t);
+    UNTIL(t, pop(queue, &item));
+    if (sense())
+        push(queue, item);
+    END(t);
+}
