@@ -16,19 +16,6 @@ static bool is_guarded_by(const struct step *jump, const struct step *branch)
     return false;
 }
 
-/* An argument that is compared with the coroutine's own copy names a request, which lasts for many polls. */
-static bool is_remembered(const struct step *branch, struct formula formula, const struct place *argument)
-{
-    FOR_EACH(const struct step *, step, branch->graph->steps) {
-        if (step->kind == STEP_STORE && !step->is_in_prologue && step->value &&
-            step->value->place == argument && step->place && !step->place->is_in_frame &&
-            formula_reads(formula, step->place))
-            return argument->root->storage == STORAGE_PARAMETER &&
-                   branch->value->operation == OPERATION_EQUAL;
-    }
-    return false;
-}
-
 /* Adds the places that the branch goes by. False if it goes by anything that a later poll may bring anew. */
 static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
 {
@@ -41,7 +28,7 @@ static bool add_lasting_inputs(const struct step *branch, GPtrArray *places)
             continue;
         is_lasting &= (term->kind == TERM_PLACE || term->kind == TERM_TIMER) &&
                       !term->place->root->is_invalid && !(term->is_in_callee && term->is_volatile) &&
-                      (is_timed || !term->place->is_in_frame || is_remembered(branch, formula, term->place));
+                      (is_timed || !term->place->is_in_frame);
         if (term->place)
             g_ptr_array_add(places, (void *)term->place);
     }
@@ -58,13 +45,19 @@ struct search {
 
 enum { HAS_JUMPED = 1 << 0, HAS_ACTED = 1 << 1, IS_WAITING = 1 << 2, HAS_REWRITTEN = 1 << 3 };
 
+static bool is_cleared_by(const struct step *step, const struct place *place)
+{
+    return !step->is_in_prologue &&
+           (is_store_to(step, place) || (call_effects_on(step, place) & EFFECTS_THAT_REPLACE));
+}
+
 /* A coroutine that clears its condition, though too late, does not count on a callee out of sight to do so.
  */
 static bool may_clear(const struct search *search, const struct step *step, const struct place *place)
 {
     return is_seen_to_change_input(step, place) ||
            (step->kind == STEP_CALL && may_change_input(step, place) &&
-            !has_route(search->jump, (struct route){.arrives = is_store_to, .object = place}));
+            !has_route(search->jump, (struct route){.arrives = is_cleared_by, .object = place}));
 }
 
 static enum verdict find_way_past(struct path *path, void *data)
@@ -196,7 +189,8 @@ const struct rule rule_jump_past_dispatch = {
     .summary = "A `goto` before the dispatch leads to a suspension, and the next poll takes it again.",
     .why =
         "The code before the begin macro runs on every poll. While the condition of the `goto` holds, no poll reaches "
-        "the dispatch, so the code at the label starts over each time and never gets past its first suspension.\n\n"
+        "the dispatch, so the code at the label starts over each time and never gets past its first suspension. "
+        "A store on the way does not help if the condition holds for the new value too.\n\n"
         "A jump to clean-up that never suspends is fine, and so is one that clears its condition first, or that "
         "depends on an argument of the poll.",
     .ignore_when = "Other code always clears the condition before the next poll.",

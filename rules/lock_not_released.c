@@ -58,10 +58,13 @@ const struct rule rule_lock_not_released = {
     .why =
         "These locks have no guard, so the next coroutine that wants one waits for ever. The holder must release it on "
         "every path to its end, and in `drop()` for each await at which it holds it.\n\n"
-        "The rule knows SafeC's `AsyncMutex` and `AsyncSemaphore`, cocoOS's semaphores, any macro that waits for a count and then takes from "
-        "it, such as `PT_SEM_WAIT`, a static flag that is waited for and then set, a wait for a try-lock to succeed, and functions with an "
-        "`acquire` [model](../models.md). A semaphore that none of its takers gives back is a signal, and is fine. So is a "
-        "lock that other code releases without having taken it.",
+        "The rule knows these locks:\n\n"
+        "- SafeC's `AsyncMutex` and `AsyncSemaphore`, cocoOS's semaphores, modm's `acquireMaster`, and functions with an `acquire` [model](../models.md);\n"
+        "- a count that a macro waits for and then takes from, as `PT_SEM_WAIT` does;\n"
+        "- a flag, a bit or an owner pointer that is waited for and then set;\n"
+        "- a try-lock that is waited for, and a function or a child that does nothing but take such a count or flag.\n\n"
+        "A semaphore that none of its takers gives back is a signal, and is fine, unless it starts at 1 and nothing at all gives it back. A "
+        "lock that other code releases without having taken it is fine too, and so is a bit of a hardware register.",
     .ignore_when =
         "The lock passes to code in another file, or the coroutine is never dropped while it waits.",
     .example = {LANGUAGE_C, SENDER(""), SENDER("        bus++;\n")},

@@ -60,10 +60,11 @@ const struct rule rule_reset_every_poll = {
     .summary = "A statement before the dispatch restarts what the body counts or waits for.",
     .why =
         "The code before the begin macro runs on every poll. A timer that is armed there never runs out, and nor does "
-        "a start time that a wait compares with a later reading of the same clock. A counter, a sum, a flag, a child's state "
+        "a start time that a wait compares with a later reading of the same clock. A counter, a cursor, a sum, a flag, a child's state "
         "or the coroutine's own that is set there loses what earlier polls did. In a poll function written by hand, the rule reports a child or a timer that is started before every Pending.\n\n"
         "A statement under a condition is fine. So are `now = clock()` that is compared with a stored time, and a "
-        "budget or time slice that makes the coroutine yield once it is used up.",
+        "budget or time slice that makes the coroutine yield once it is used up. So are a cursor into each poll's input, where the "
+        "coroutine suspends when that runs out or shows its caller how far it came, and a result that the caller reads after each poll.",
     .ignore_when = "An interrupt or another thread is meant to change the value within one poll.",
     .example = {LANGUAGE_C, COUNTING("    self->lap = 0;\n", ""), COUNTING("", "    self->lap = 0;\n")},
     .check_coroutine = check,

@@ -92,8 +92,12 @@ static bool is_same_count(const struct place *place, const struct place *count)
 /* Whether a plain function that is given a semaphore, or that names it, does all of `kinds` to its count. */
 static bool callee_changes(const struct step *call, const struct place *count, effect_set kinds)
 {
-    if (call->kind != STEP_CALL || !is_plain_memory(count) || !call->is_statement)
+    if (call->kind != STEP_CALL || !is_plain_memory(count) ||
+        (!call->is_statement && kinds != EFFECT_WRITE) ||
+        (call->user && find_effect(call, TOPIC_ATTEMPT, EFFECT_ACQUIRE)))
         return false;
+    if (may_overwrite(call, count) && (call_effects_on(call, count) & (kinds | EFFECT_RESUMES)) == kinds)
+        return true;
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     for (uint32_t i = 0; count->kind == PLACE_MEMBER && count->parent->type->name && i < call->argument_count;
          i++) {
@@ -116,9 +120,9 @@ static bool callee_changes(const struct step *call, const struct place *count, e
 bool releases_lock(const struct step *step, const struct place *lock)
 {
     if (bits_of(lock))
-        return step->kind == STEP_STORE ? is_same_count(step->place, lock->parent) && step->is_update &&
-                                              may_clear_bits(step, bits_of(lock))
-                                        : callee_changes(step, lock->parent, EFFECT_READ | EFFECT_WRITE);
+        return step->kind == STEP_STORE
+                   ? is_same_count(step->place, lock->parent) && may_clear_bits(step, bits_of(lock))
+                   : callee_changes(step, lock->parent, EFFECT_READ | EFFECT_WRITE);
     if (step->kind == STEP_STORE)
         return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
                is_same_count(step->place, lock);
@@ -134,10 +138,10 @@ bool releases_lock(const struct step *step, const struct place *lock)
     return false;
 }
 
-static bool clears(const struct step *step, const struct place *flag)
+bool clears_lock(const struct step *step, const struct place *flag)
 {
     if (step->kind == STEP_STORE && !bits_of(flag))
-        return is_same_count(step->place, flag) && !sets_free_flag(step);
+        return is_same_count(step->place, flag) && !sets_free_flag(step) && !counts(step, OPERATION_SUBTRACT);
     return releases_lock(step, flag) || callee_changes(step, flag, EFFECT_WRITE);
 }
 
@@ -148,7 +152,7 @@ bool is_flag_lock(const struct effect *acquisition)
 
 step_test *release_of(const struct effect *acquisition)
 {
-    return is_flag_lock(acquisition) ? clears : releases_lock;
+    return is_flag_lock(acquisition) ? clears_lock : releases_lock;
 }
 
 /* A summary tells that a callee reads a pointer in its argument, but not what it does behind that. */

@@ -10,6 +10,8 @@ bool is_flag_lock(const struct effect *acquisition);
 
 /* For these two, the lock may be a place of another function. */
 step_test acquires_lock, releases_lock;
+/* As releases_lock, for a flag: any other value frees it. */
+step_test clears_lock;
 /* Code out of sight that is given the lock may release it. */
 step_test may_release_lock;
 /* The test for a step that undoes the acquisition. */

@@ -3,63 +3,10 @@
 #include "analysis/cancellation.h"
 #include "analysis/flag_locks.h"
 #include "analysis/futures.h"
-#include "analysis/sharers.h"
+#include "analysis/lock_givers.h"
 #include "analysis/waits.h"
-#include "analysis/writes.h"
 #include "base/each.h"
-#include "project/path_hints.h"
 #include "shapes/future_types.h"
-
-/* The other functions that release the lock. Left out are helpers, whose callers stand for them, and what
- * only sets it up. */
-static GPtrArray *givers_of(const struct coroutine *holder, const struct effect *acquisition, bool *is_whole)
-{
-    const struct place *lock = acquisition->place;
-    struct program *program = holder->graph->program;
-    g_auto(Sharers) sharers = sharers_of(holder->graph, bits_of(lock) ? lock->parent : lock);
-    *is_whole = sharers.is_whole;
-    GPtrArray *givers = g_ptr_array_new();
-    FOR_EACH(struct function *, function, program->unit->functions) {
-        if (function != holder->function && !function->is_library && has_readable_body(function))
-            g_ptr_array_add(givers, flow_of(program, function));
-    }
-    FOR_EACH(const struct sharer *, sharer, sharers.list) {
-        if (sharer->graph->program != program && !is_helper_of(sharer, holder->graph))
-            g_ptr_array_add(givers, (void *)sharer->graph);
-    }
-    for (guint i = givers->len; i-- > 0;) {
-        const struct graph *graph = givers->pdata[i];
-        if (!find_in_graph(graph, release_of(acquisition), lock) ||
-            (!first_coroutine_of(graph->program, graph->function) &&
-             is_called_in_unit(graph->program, graph->function)) ||
-            does_only_at_start_up(graph, release_of(acquisition), lock))
-            g_ptr_array_remove_index(givers, i);
-    }
-    return givers;
-}
-
-/* What gives back a lock that it never takes has taken it over. */
-static bool is_handed_over(const GPtrArray *givers, const struct place *lock)
-{
-    FOR_EACH(const struct graph *, giver, givers) {
-        const struct coroutine *owner = coroutine_dropped_by(giver->program, giver->function);
-        if (!find_in_graph(owner ? owner->graph : giver, acquires_lock, lock))
-            return true;
-    }
-    return false;
-}
-
-/* Whether other code gives it back, and all that does has taken it before. */
-static bool is_mutex_elsewhere(const GPtrArray *givers, const struct effect *acquisition)
-{
-    FOR_EACH(const struct graph *, giver, givers) {
-        if (has_route(giver->entry, (struct route){.arrives = release_of(acquisition),
-                                                   .bars = acquires_lock,
-                                                   .object = acquisition->place}))
-            return false;
-    }
-    return givers->len > 0;
-}
 
 /* The await of the future that the start made has just finished. */
 static bool is_granted(const struct tracked *tracked, const struct path *path)
@@ -74,7 +21,8 @@ static bool is_released(const struct tracked *tracked, const struct path *path)
     const struct step *step = path->step;
     bool names_another = !bits_of(tracked->object) && step->kind == STEP_STORE && step->place &&
                          step->place != tracked->object && place_depends_on(tracked->object, step->place);
-    return names_another || (step != tracked->start && may_release_lock(step, tracked->object));
+    return names_another || (is_flag_lock(tracked->cause) && finds_flag_clear(path->via, tracked->object)) ||
+           (step != tracked->start && may_release_lock(step, tracked->object));
 }
 
 static const struct place *flag_tested_at(const struct step *step)
@@ -181,12 +129,14 @@ static bool is_released_later_in_lap(const struct tracked *tracked, const struct
 }
 
 /* A lap that runs to its end with a permit may collect several, or pass it on. One that is cut short does
- * not. */
+ * not, and nor does a coroutine that never gives any back. */
 static bool is_taken_again(const struct tracked *tracked, const struct path *path)
 {
     const struct step *start = tracked->start;
     if (path->step != start || !(tracked->cause->kinds & EFFECT_SEMAPHORE))
         return path->step == start && (range_is_any(tracked->cause->clause->result) || start->user);
+    if (!find_in_graph(start->graph, release_of(tracked->cause), tracked->object))
+        return true;
     for (; path; path = path->previous) {
         const struct step *step = path->step;
         if (step->kind == STEP_JUMP && !step->is_from_macro && is_released_later_in_lap(tracked, step))
@@ -233,14 +183,6 @@ static bool gives_it_back(const struct coroutine *coroutine, const struct effect
            find_in_graph(graph_of(program, drop), releases_lock, acquisition->place);
 }
 
-/* SafeC's unit is a whole package, and a class in a header has all its methods in sight. */
-static bool shows_all_givers(const struct coroutine *coroutine)
-{
-    const struct function *function = coroutine->function;
-    return coroutine->graph->program->unit->language == LANGUAGE_SAFEC ||
-           (function->is_method && is_header_path(function->span.source->path));
-}
-
 /* A flag that stays set at the coroutine's end says that something has been done. */
 static bool marks_completion(const struct effect *acquisition, const GArray *leaks)
 {
@@ -258,14 +200,13 @@ static bool marks_completion(const struct effect *acquisition, const GArray *lea
 static bool is_holders_to_release(const struct coroutine *coroutine, const struct effect *acquisition,
                                   const GArray *leaks)
 {
-    bool is_whole = false;
-    g_autoptr(GPtrArray) givers = givers_of(coroutine, acquisition, &is_whole);
-    if (is_handed_over(givers, acquisition->place))
+    enum lock_custom custom = custom_of(coroutine, acquisition);
+    if (custom == HANDED_OVER)
         return false;
-    if (gives_it_back(coroutine, acquisition) && !marks_completion(acquisition, leaks))
-        return true;
-    return is_mutex_elsewhere(givers, acquisition) ||
-           (!(acquisition->kinds & EFFECT_SEMAPHORE) && (is_whole || shows_all_givers(coroutine)));
+    return custom != CUSTOM_UNKNOWN ||
+           (gives_it_back(coroutine, acquisition) && !marks_completion(acquisition, leaks)) ||
+           (!(acquisition->kinds & EFFECT_SEMAPHORE) &&
+            coroutine->graph->program->unit->language == LANGUAGE_SAFEC);
 }
 
 GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *acquisition)

@@ -2,6 +2,7 @@
 
 #include "analysis/sharers.h"
 #include "analysis/unit_search.h"
+#include "analysis/uses.h"
 #include "analysis/writes.h"
 #include "base/each.h"
 
@@ -50,9 +51,12 @@ bool counts_up(const struct timer_test *test)
 /* A tick, or the store that holds a count at its end. */
 static bool moves_towards_limit(const struct step *store, const struct timer_test *test)
 {
-    if (advances(store, store->place))
-        return store->value->operation == (counts_up(test) ? OPERATION_ADD : OPERATION_SUBTRACT);
-    return !counts_up(test) && is_zeros(store->value);
+    if (!advances(store, store->place))
+        return !counts_up(test) && is_zeros(store->value);
+    const struct value *amount = store->value->operands[1];
+    int64_t number = 0;
+    return store->value->operation == (counts_up(test) ? OPERATION_ADD : OPERATION_SUBTRACT) &&
+           (is_constant(amount, &number) ? number > 0 : amount->type->is_unsigned);
 }
 
 struct treatment {
@@ -69,7 +73,8 @@ static struct treatment treatment_by(const struct sharer *sharer, const struct t
         if (step->kind == STEP_CALL) {
             struct range change = change_by(step, sharer->place);
             treatment.sets |= may_overwrite(step, sharer->place) && !range_is_exact(change) &&
-                              !(call_effects_on(step, sharer->place) & EFFECT_READ);
+                              (step->model || (call_effects_on(step, sharer->place) &
+                                               (EFFECT_READ | EFFECT_USE)) != EFFECT_READ);
         } else if (step->kind == STEP_STORE && step->place == sharer->place &&
                    moves_towards_limit(step, test)) {
             treatment.ticks |= advances(step, step->place);
@@ -94,6 +99,11 @@ bool is_ticked(const struct timer_test *test)
     return has_ticker;
 }
 
+static bool is_waiter(const struct graph *caller, const void *test)
+{
+    return same_function(caller->function, ((const struct timer_test *)test)->timer->step->graph->function);
+}
+
 bool may_be_set_by_others(const struct timer_test *test)
 {
     const struct graph *graph = test->timer->step->graph;
@@ -102,7 +112,7 @@ bool may_be_set_by_others(const struct timer_test *test)
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
         /* What is given a named count is called by a sharer that names it. */
         bool is_given = count->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
-        if (!is_given && treatment_by(sharer, test).sets && !is_helper_of(sharer, graph) &&
+        if (!is_given && treatment_by(sharer, test).sets && !is_run_only_by(sharer->graph, is_waiter, test) &&
             !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
             return true;
     }

@@ -3,6 +3,7 @@
 #include "analysis/bounds.h"
 #include "analysis/callbacks.h"
 #include "analysis/callees.h"
+#include "analysis/unit_search.h"
 #include "analysis/wrappers.h"
 #include "base/each.h"
 
@@ -260,7 +261,7 @@ const GPtrArray *global_effects(const struct step *call, const struct variable *
     FOR_EACH(const struct clause *, clause, summary->clauses) {
         const struct place *place =
             clause->object && clause->object[0] == '@' ? place_at_path(graph, clause->object) : NULL;
-        if (place && place->root == global)
+        if (place && same_variable(place->root, global))
             add_effect(effects, call, clause->kinds & topic_effects(TOPIC_ACCESS), place, clause);
     }
     return effects;

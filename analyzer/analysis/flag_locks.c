@@ -1,6 +1,5 @@
 #include "analysis/flag_locks.h"
 
-#include "analysis/typestate.h"
 #include "analysis/waits.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -52,19 +51,6 @@ bool sets_free_flag(const struct step *store)
     return mark_set_by(store) && guard_of(store, mark_set_by(store));
 }
 
-static bool is_suspension(const struct step *step, const struct place *object G_GNUC_UNUSED)
-{
-    return step->kind == STEP_SUSPEND;
-}
-
-/* As `if (port->is_busy) return BUSY;` */
-static bool refuses_otherwise(const struct edge *guard, const struct step *store)
-{
-    const struct edge *other = guard == guard->from->edges ? guard->next : guard->from->edges;
-    return !guard->from->is_in_prologue && store->index > other->to->index &&
-           !has_route(other->to, (struct route){.goal = store, .arrives = is_suspension});
-}
-
 /* A wait macro may act on its condition only later, by a flag of its own. To wait for a mark that is then set
  * would make no sense, so the wait is for its absence. */
 static bool follows_macro_that_tests(const struct step *store, int64_t mark)
@@ -89,13 +75,19 @@ const struct place *flag_taken_by(const struct step *store)
     int64_t mark = mark_set_by(store);
     const struct edge *guard = mark ? guard_of(store, mark) : NULL;
     struct wait_test wait;
-    if (guard ? !(find_wait(guard->from, &wait) && wait.is_needed && wait.going_on == guard) &&
-                    !refuses_otherwise(guard, store)
+    if (guard ? !(find_wait(guard->from, &wait) && wait.is_needed && wait.going_on == guard)
               : !mark || !follows_macro_that_tests(store, mark))
         return NULL;
     return sets_bits(store, &mark)
                ? place_child(store->graph->places, store->place, PLACE_MEMBER, "", mark, NULL)
                : store->place;
+}
+
+bool finds_flag_clear(const struct edge *edge, const struct place *lock)
+{
+    const struct place *word = bits_of(lock) ? lock->parent : lock;
+    return (edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && can_pass(edge, word, 0) &&
+           !can_pass(edge, word, bits_of(lock) ? bits_of(lock) : 1);
 }
 
 int64_t bits_of(const struct place *lock)
@@ -120,12 +112,20 @@ static bool takes_one(const struct step *store)
            is_constant(store->value->operands[1], &amount) && amount == 1;
 }
 
-/* One that moves anything else, as a queue's `pop` does, hands out an item. An owner may be noted. */
-static bool does_more_than(const struct step *taking)
+static bool is_machinery(const struct step *step, const struct coroutine *coroutine)
+{
+    return step->is_in_prologue || (step->is_from_macro && (step->wait || step->place == coroutine->state));
+}
+
+/* One that moves anything else, as a queue's `pop` does, hands out an item. An owner may be noted. A
+ * coroutine that goes on to do anything is the lock's user. */
+static bool does_more_than(const struct step *taking, const struct coroutine *coroutine)
 {
     FOR_EACH(const struct step *, step, taking->graph->steps) {
-        if (step == taking || !step->is_reachable)
+        if (step == taking || !step->is_reachable || (coroutine && is_machinery(step, coroutine)))
             continue;
+        if (coroutine && step->index > taking->index && (step->kind == STEP_CALL || step->kind == STEP_STORE))
+            return true;
         bool is_lasting = step->kind == STEP_STORE && !(step->place && step->place->is_in_frame);
         if (is_lasting && (step->place == taking->place || !mark_set_by(step)))
             return true;
@@ -155,7 +155,7 @@ static enum verdict note_result(struct path *path, void *data)
     results->given[has_taken] =
         results->is_known[has_taken] ? range_hull(results->given[has_taken], result) : result;
     results->is_known[has_taken] = true;
-    return END_PATH;
+    return path->step->point ? WALK_ON : END_PATH;
 }
 
 static void pass_on_attempt(const struct summary_draft *draft, const struct step *step)
@@ -174,16 +174,16 @@ static void pass_on_attempt(const struct summary_draft *draft, const struct step
 
 void summarise_attempts(struct summary_draft *draft)
 {
-    if (draft->coroutine)
-        return;
-    FOR_EACH(const struct step *, step, draft->graph->steps) {
-        pass_on_attempt(draft, step);
+    const struct graph *graph = draft->coroutine ? draft->coroutine->graph : draft->graph;
+    FOR_EACH(const struct step *, step, graph->steps) {
+        if (!draft->coroutine)
+            pass_on_attempt(draft, step);
         int64_t mark = step->is_update ? 0 : mark_set_by(step);
         struct results results = {.taking = step};
         if (!step->is_reachable || !(mark || takes_one(step)) || !guard_of(step, mark) ||
-            does_more_than(step))
+            does_more_than(step, draft->coroutine))
             continue;
-        walk_from_entry(draft, note_result, &results);
+        walk_after(graph->entry, (struct walk){.visit = note_result, .data = &results});
         struct clause clause =
             clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, path_of_place(draft->graph, step->place));
         clause.result = results.given[1];

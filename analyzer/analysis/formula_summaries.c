@@ -55,11 +55,35 @@ static void summarise_deeds(const struct step *step, struct summary *summary)
     }
 }
 
+/* As `if (now() - *last >= period) { *last = now(); return true; }` does, a timer may arm itself once it is
+ * due. */
+static bool moves_own_timer(const struct step *store)
+{
+    const struct edge *edge = store->incoming;
+    while (edge && !edge->next_incoming && edge->from->kind != STEP_BRANCH)
+        edge = edge->from->incoming;
+    struct timer_test test;
+    return edge && !edge->next_incoming && find_timer_test(edge->from, &test) && test.timer &&
+           test.timer->place == store->place && (edge->kind == EDGE_TRUE) == test.when_expired;
+}
+
+/* What names only absent things, as the heading of a critical section does, writes nothing of the project's.
+ */
+static bool is_unread_deed(const struct step *step)
+{
+    for (uint32_t i = 0; step->kind == STEP_OPAQUE && i < step->argument_count; i++) {
+        if (!argument_target(step, i) || !argument_target(step, i)->root->is_invalid)
+            return true;
+    }
+    return false;
+}
+
 static bool changes_nothing(const struct graph *graph)
 {
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && (step->kind == STEP_OPAQUE || step->kind == STEP_POLL ||
-                                   (step->kind == STEP_STORE && !(step->place && step->place->is_in_frame))))
+        if (step->is_reachable && (is_unread_deed(step) || step->kind == STEP_POLL ||
+                                   (step->kind == STEP_STORE && !(step->place && step->place->is_in_frame) &&
+                                    !moves_own_timer(step))))
             return false;
     }
     FOR_EACH(const struct step *, step, graph->steps) {
@@ -73,11 +97,12 @@ static bool changes_nothing(const struct graph *graph)
     return true;
 }
 
-/* The constant that an edge leads straight to the return of. */
+/* The constant that an edge leads to the return of, with no further test. */
 static bool returns_constant(const struct edge *edge, int64_t *number)
 {
     const struct step *step = edge->to;
-    while (step->kind == STEP_NOTHING && step->edges && step->edges->to->index > step->index)
+    while (step->kind != STEP_BRANCH && step->kind != STEP_RETURN && step->edges &&
+           step->edges->to->index > step->index)
         step = step->edges->to;
     return step->kind == STEP_RETURN && is_constant(step->value, number);
 }

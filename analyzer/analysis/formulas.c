@@ -177,6 +177,23 @@ static bool is_test_summary(const struct summary *summary)
     return false;
 }
 
+/* A function that is given nothing may be a clock. It goes by its name, or by that of a lasting pointer to
+ * it.
+ */
+static const struct place *clock_called_by(const struct step *call, bool gives_time)
+{
+    bool is_functor = call->argument_count == 1 && g_strcmp0(call->name, "operator()") == 0;
+    const struct place *pointer = is_functor    ? argument_target(call, 0)
+                                  : call->value ? call->value->place
+                                                : NULL;
+    if (call->argument_count > is_functor && !gives_time)
+        return NULL;
+    const char *name = is_functor ? NULL : call->name;
+    if (pointer && (pointer->kind == PLACE_MEMBER || (pointer->depth == 0 && !pointer->is_in_frame)))
+        name = pointer->kind == PLACE_MEMBER ? pointer->name : pointer->root->name;
+    return name ? place_of_global(call->graph->places, name, NULL) : NULL;
+}
+
 static void add_call(struct expansion *expansion, const struct step *call, struct term like)
 {
     const struct summary *summary = terms_of_callee(call);
@@ -190,9 +207,9 @@ static void add_call(struct expansion *expansion, const struct step *call, struc
         return;
     like.type = call->result;
     like.is_time = gives_time(callee_summary(call, (struct question){.topic = TOPIC_TIME}));
-    bool is_reading = call->name && (call->argument_count == 0 || like.is_time);
-    add_term(expansion, TERM_READING,
-             is_reading ? place_of_global(call->graph->places, call->name, NULL) : NULL, like);
+    const struct place *clock = clock_called_by(call, like.is_time);
+    bool is_reading = clock != NULL;
+    add_term(expansion, TERM_READING, clock, like);
     for (uint32_t i = 0; !is_reading && i < call->argument_count; i++) {
         const struct place *target = argument_target(call, i);
         if (target)

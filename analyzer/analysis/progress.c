@@ -6,6 +6,7 @@
 #include "analysis/writes.h"
 #include "base/each.h"
 #include "project/path_hints.h"
+#include "shapes/coroutine.h"
 
 /* As `n++`, `item = item->next` or `take(&buffer)`. */
 static bool steps_on(const struct step *step, const struct place *place)
@@ -28,7 +29,10 @@ static bool has_other_reader(const struct graph *graph, const struct place *plac
     g_auto(Sharers) sharers = sharers_of(graph, place);
     *is_whole = sharers.is_whole;
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
-        if (!find_in_graph(sharer->graph, is_store_to, sharer->place) && !is_helper_of(sharer, graph))
+        bool has_own_use = first_coroutine_of(sharer->graph->program, sharer->graph->function) ||
+                           !find_in_graph(sharer->graph, is_load_of, sharer->place);
+        if (!(has_own_use && find_in_graph(sharer->graph, is_store_to, sharer->place)) &&
+            !is_helper_of(sharer, graph))
             return true;
     }
     return false;
@@ -117,8 +121,11 @@ static enum reading reading_by(const struct step *test, const struct place *plac
     return reading;
 }
 
-static bool reads_what_prologue_sets(const struct step *test)
+/* To suspend once a poll's input or room is used up is the way to ask for more. */
+static bool may_ask_for_more(const struct step *test)
 {
+    if (test->kind != STEP_BRANCH || !test->value)
+        return false;
     FOR_EACH(const struct step *, step, test->graph->steps) {
         g_autoptr(GArray) starts = step->leads_to_dispatch ? starts_by(step) : NULL;
         for (guint i = 0; starts && i < starts->len; i++) {
@@ -143,9 +150,7 @@ static enum verdict find_lap_with_resume(struct path *path, void *data)
     if (path->via == lap->wait->going_on || !is_in_loop(step, lap->wait->loop) ||
         (is_seen_to_change_input(step, lap->place) && !steps_on(step, lap->place)))
         return END_PATH;
-    /* To suspend once a poll's input or room is used up is the way to ask for more. */
-    if (lap->may_be_used_up && step->kind == STEP_BRANCH && step->value && step != lap->wait->test &&
-        reads_what_prologue_sets(step))
+    if (lap->may_be_used_up && step != lap->wait->test && may_ask_for_more(step))
         return END_PATH;
     path->mark |= step == lap->wait->test;
     return step == lap->update && path->mark && path->has_resumed ? confirm(path) : WALK_ON;
@@ -199,6 +204,8 @@ static enum verdict find_read_after_reset(struct path *path, void *data)
     struct lost_write *search = data;
     const struct step *step = path->step;
     bool is_updated = advances(step, search->place) || (step->user && advances(step->user, search->place));
+    if (may_ask_for_more(step))
+        return END_PATH;
     if (path->has_resumed && uses_value(step, search->place)) {
         search->read = step;
         return confirm(path);

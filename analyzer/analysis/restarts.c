@@ -21,16 +21,31 @@ static bool is_overridden(const struct step *reset, const struct place *place)
     return false;
 }
 
+static bool is_moved_by_body(const struct place *timer, const struct step *test)
+{
+    FOR_EACH(const struct step *, step, test->graph->steps) {
+        if (is_in_loop(step, test->loop) &&
+            (is_store_to(step, timer) || (call_effects_on(step, timer) & EFFECT_WRITE)))
+            return true;
+    }
+    return false;
+}
+
 static bool restarts_timer(const struct step *step, const struct step *branch, struct restart *restart)
 {
     struct wait_test wait;
     struct timer_test test;
-    if (!find_wait(branch, &wait) || !find_timer_test(branch, &test) ||
-        !goes_on_when(&wait, test.when_expired) || may_end_slice(&wait))
+    bool is_wait = find_wait(branch, &wait) || find_wait_by_loop(branch, &wait);
+    if (!(is_wait || (branch->kind == STEP_BRANCH && branch->loop && branch->loop->suspends)) ||
+        !find_timer_test(branch, &test) ||
+        (is_wait && (!goes_on_when(&wait, test.when_expired) || may_end_slice(&wait))))
         return false;
     const struct place *timer = timer_armed_by(step, &test);
-    *restart = (struct restart){RESTARTS_TIMER, timer, branch, !loop_around(&wait)};
-    return timer && !is_overridden(step, timer);
+    *restart = (struct restart){RESTARTS_TIMER, timer, branch, is_wait && !loop_around(&wait)};
+    /* Another test may time one poll, unless the loop arms the timer for itself. */
+    return timer && !is_overridden(step, timer) &&
+           (is_wait ||
+            (!timer->is_in_frame && is_moved_by_body(timer, branch) && !repeats_within_poll(branch)));
 }
 
 /* The place, or its value just before or after an update, as in `++n`. */
@@ -153,7 +168,9 @@ static bool restarts_test(const struct start *start, const struct step *branch, 
     struct formula formula = formula_of(branch->graph, branch->value);
     FOR_EACH_TERM(term, formula) {
         struct start part = {start->step, term->place, start->value};
-        if (term->kind == TERM_PLACE && term->place->is_exact && range_is_exact(start->value) &&
+        /* An index may start afresh with each poll's input. */
+        bool is_index = term->sign == 0 && !branch->wait && !tests_place(branch, term->place);
+        if (term->kind == TERM_PLACE && !is_index && term->place->is_exact && range_is_exact(start->value) &&
             place_is_part_of(term->place, start->place) &&
             (restarts_count(&part, branch, restart) || restarts_flag(&part, branch, restart)))
             return true;

@@ -4,8 +4,9 @@
 #include "analysis/uses.h"
 #include "analysis/writes.h"
 #include "base/each.h"
+#include "shapes/coroutine.h"
 
-enum { DEEPEST_START_UP = 4 };
+enum { DEEPEST_CALLER = 4 };
 
 struct search {
     const struct graph *graph;
@@ -13,15 +14,10 @@ struct search {
     struct sharers found;
 };
 
-static bool is_same_function(const struct function *a, const struct function *b)
-{
-    return a == b || (a && g_str_equal(a->name, b->name) && g_strcmp0(a->owner, b->owner) == 0);
-}
-
 /* NULL for a use that is in no function, in the one that asks, or in one that cannot be read. */
 static const struct graph *graph_with(const struct search *search, const struct use *use)
 {
-    return has_readable_body(use->function) && !is_same_function(use->function, search->graph->function)
+    return has_readable_body(use->function) && !same_function(use->function, search->graph->function)
                ? flow_of(use->program, use->function)
                : NULL;
 }
@@ -33,6 +29,18 @@ static void add_sharer(struct search *search, struct sharer sharer)
             return;
     }
     g_ptr_array_add(search->found.list, g_memdup2(&sharer, sizeof sharer));
+}
+
+/* No search by name finds what writes a number through such a pointer. */
+static bool is_kept_by_pointer(const struct search *search)
+{
+    if (is_named_by_initialiser(search->graph->program->unit, search->place->root))
+        return true;
+    FOR_EACH(const struct sharer *, sharer, search->found.list) {
+        if (find_in_graph(sharer->graph, stores_address_of, sharer->place))
+            return true;
+    }
+    return find_in_graph(search->graph, stores_address_of, search->place);
 }
 
 /* Gives whether a pointer may lead to the variable. */
@@ -56,6 +64,8 @@ static bool add_users_of_variable(struct search *search)
                                                    place_of_variable(own->places, root),
                                                    place_of_variable(graph->places, use->node->variable))});
     }
+    if (search->place->depth == 0 && search->place->type->kind == TYPE_SCALAR && is_kept_by_pointer(search))
+        search->found.is_whole = false;
     return may_be_lent;
 }
 
@@ -98,6 +108,10 @@ static bool add_users_of_member(struct search *search, const struct place *membe
     FOR_EACH(const struct use *, use, uses) {
         const struct graph *graph = use->node->kind == NODE_MEMBER ? graph_with(search, use) : NULL;
         const struct place *named = graph ? place_of(graph->places, use->node) : NULL;
+        const char *owner = graph ? use->node->children[0]->type->name : NULL;
+        if (graph && !named && is_assigned(use->node) &&
+            (!owner || g_strcmp0(owner, member->parent->type->name) == 0))
+            search->found.has_nameless_writer = true;
         if (named && may_be_same_object(named, member))
             add_sharer(search,
                        (struct sharer){graph, place_transplant(graph->places, search->place, member, named)});
@@ -114,6 +128,7 @@ struct sharers sharers_of(const struct graph *graph, const struct place *place)
         member = member->parent;
     if ((!is_named || add_users_of_variable(&search)) && member->kind == PLACE_MEMBER)
         search.found.is_whole |= add_users_of_member(&search, member) && !is_named;
+    search.found.is_whole &= !search.found.has_nameless_writer;
     return search.found;
 }
 
@@ -121,24 +136,6 @@ void sharers_clear(struct sharers *sharers)
 {
     if (sharers->list)
         g_ptr_array_unref(sharers->list);
-}
-
-bool is_helper_of(const struct sharer *sharer, const struct graph *graph)
-{
-    g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_ptr_array_add(reached, graph->function);
-    FOR_EACH(struct function *, function, reached) {
-        const struct node *body = own_body(function);
-        FOR_EACH_NODE(node, body) {
-            if (node->kind != NODE_CALL || !node->function || !g_hash_table_add(seen, node->function))
-                continue;
-            if (is_same_function(node->function, sharer->graph->function))
-                return true;
-            g_ptr_array_add(reached, node->function);
-        }
-    }
-    return false;
 }
 
 static bool is_in_any_loop(const struct node *node)
@@ -151,30 +148,76 @@ static bool is_in_any_loop(const struct node *node)
     return false;
 }
 
-static bool runs_once_within(struct program *program, const struct function *function, unsigned calls)
+static bool is_constructor(const struct function *function)
 {
-    if (function->owner && g_str_equal(function->owner, function->name))
-        return true;
-    g_autoptr(GPtrArray) uses = calls > 0 ? uses_of_function(program, function) : NULL;
+    return function->owner && g_str_equal(function->owner, function->name);
+}
+
+static bool is_start_up_code(struct use code, bool is_on_own_object, unsigned depth)
+{
+    if (is_in_any_loop(code.node) || is_entry_point(code.function) || is_constructor(code.function))
+        return !is_in_any_loop(code.node) && (is_entry_point(code.function) || is_on_own_object);
+    g_autoptr(GPtrArray) uses = depth < DEEPEST_CALLER ? uses_of_function(code.program, code.function) : NULL;
     const struct use *use = uses && uses->len == 1 ? uses->pdata[0] : NULL;
-    return use && use->function && use->node->kind == NODE_CALL && !is_in_any_loop(use->node) &&
-           (is_entry_point(use->function) || runs_once_within(use->program, use->function, calls - 1));
+    return use && use->function && use->node->kind == NODE_CALL &&
+           is_start_up_code(*use, is_on_own_object, depth + 1);
 }
 
-bool runs_at_start_up(struct program *program, struct function *function, const struct node *code)
+bool runs_at_start_up(const struct graph *graph, const struct node *code, const struct place *place)
 {
-    return !is_in_any_loop(code) &&
-           (is_entry_point(function) || runs_once_within(program, function, DEEPEST_START_UP));
+    const struct function *function = graph->function;
+    bool is_own_member = function->is_method && place && place->root == function->parameters[0];
+    return is_start_up_code((struct use){graph->program, graph->function, code}, is_own_member, 0);
 }
 
-bool does_only_at_start_up(const struct graph *graph, step_test *test, const struct place *object)
+bool does_only_at_start_up(const struct graph *graph, step_test *test, const struct place *place)
 {
     FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && test(step, object) &&
-            !runs_at_start_up(graph->program, graph->function, step->node))
+        if (step->is_reachable && test(step, place) && !runs_at_start_up(graph, step->node, place))
             return false;
     }
     return true;
+}
+
+static bool has_only_such_callers(const struct graph *graph, caller_test *test, const void *data,
+                                  unsigned depth)
+{
+    g_autoptr(GPtrArray) uses =
+        depth < DEEPEST_CALLER ? visible_uses_of_function(graph->program, graph->function) : NULL;
+    for (guint i = 0; uses && i < uses->len; i++) {
+        const struct use *use = uses->pdata[i];
+        if (use->node->kind != NODE_CALL || !has_readable_body(use->function))
+            return false;
+        const struct graph *caller = flow_of(use->program, use->function);
+        if (!test(caller, data) && !runs_at_start_up(caller, use->node, NULL) &&
+            (first_coroutine_of(use->program, use->function) ||
+             !has_only_such_callers(caller, test, data, depth + 1)))
+            return false;
+    }
+    return uses && uses->len > 0;
+}
+
+bool is_run_only_by(const struct graph *graph, caller_test *test, const void *data)
+{
+    return has_only_such_callers(graph, test, data, 0);
+}
+
+bool is_helper_of(const struct sharer *sharer, const struct graph *graph)
+{
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(reached, graph->function);
+    FOR_EACH(struct function *, function, reached) {
+        const struct node *body = own_body(function);
+        FOR_EACH_NODE(node, body) {
+            if (node->kind != NODE_CALL || !node->function || !g_hash_table_add(seen, node->function))
+                continue;
+            if (same_function(node->function, sharer->graph->function))
+                return true;
+            g_ptr_array_add(reached, node->function);
+        }
+    }
+    return false;
 }
 
 bool is_changed_by_strangers(const struct graph *graph, const struct place *global)

@@ -87,7 +87,8 @@ bool is_handed_in(const struct start *start)
 {
     struct formula inputs = inputs_of(start);
     FOR_EACH_TERM(term, inputs) {
-        if (term->place && term->place->is_in_frame)
+        if (term->place && term->place->root->storage == STORAGE_PARAMETER &&
+            (term->place->is_in_frame || term->place->root != start->place->root))
             return true;
     }
     return false;

@@ -69,7 +69,7 @@ GPtrArray *visible_uses_of(struct program *program, const struct variable *globa
                      (struct query){names_variable, .variable = global, .takes_some = true});
 }
 
-static bool same_function(const struct function *a, const struct function *b)
+bool same_function(const struct function *a, const struct function *b)
 {
     return a == b || (a && !a->is_static && !b->is_static && g_str_equal(a->name, b->name) &&
                       g_strcmp0(a->owner, b->owner) == 0);
@@ -102,6 +102,12 @@ GPtrArray *uses_of_function(struct program *program, const struct function *func
 {
     return find_uses(program, function->is_static ? NULL : function->name,
                      (struct query){names_function, .function = function});
+}
+
+GPtrArray *visible_uses_of_function(struct program *program, const struct function *function)
+{
+    return find_uses(program, function->is_static ? NULL : function->name,
+                     (struct query){names_function, .function = function, .takes_some = true});
 }
 
 static bool names_member(const struct query *query, const struct node *node)

@@ -133,6 +133,44 @@ bool find_wait(const struct step *step, struct wait_test *wait)
     return eagerness(freed) > eagerness(held) && freed.leaves && !freed.repeats && held.suspension;
 }
 
+static bool is_all_of_its_loop(const struct step *test)
+{
+    const struct loop *loop = test->loop;
+    const struct node *choice = statement_of(test->node);
+    if (test->kind != STEP_BRANCH || test->wait || !loop->suspends || loop->end->is_reachable || !choice ||
+        choice->kind != NODE_IF || node_child(choice, 2))
+        return false;
+    for (uint32_t i = loop->head->index; i < loop->end->index; i++) {
+        const struct step *step = test->graph->steps->pdata[i];
+        bool is_outside = !step->wait && step->node && !node_is_within(step->node, choice);
+        bool is_other_test = step->kind == STEP_BRANCH && step != test && step->node &&
+                             node_is_within(step->node, choice->children[0]);
+        if (is_other_test || (is_outside && (step->kind == STEP_CALL || step->kind == STEP_STORE)))
+            return false;
+    }
+    return true;
+}
+
+bool find_wait_by_loop(const struct step *test, struct wait_test *wait)
+{
+    if (!test->loop || !test->is_reachable || !is_all_of_its_loop(test) || test->edges->kind != EDGE_TRUE)
+        return false;
+    const struct node *action = statement_of(test->node)->children[1];
+    /* Under a `!`, the test's own outcomes are exchanged. */
+    const struct step *next = test->edges->to;
+    while (next->kind == STEP_NOTHING && next->edges && !node_is_within(next->node, action) &&
+           next->edges->to->index > next->index)
+        next = next->edges->to;
+    const struct edge *going_on = node_is_within(next->node, action) ? test->edges : test->edges->next;
+    struct outcomes held = outcomes_of(going_on == test->edges ? test->edges->next : test->edges, test->loop);
+    *wait = (struct wait_test){.test = test,
+                               .suspension = held.suspension,
+                               .going_on = going_on,
+                               .is_needed = true,
+                               .suspends_every_time = !held.repeats};
+    return held.suspension;
+}
+
 bool goes_on_when(const struct wait_test *wait, bool truth)
 {
     return (wait->going_on->kind == EDGE_TRUE) == truth;
@@ -141,7 +179,7 @@ bool goes_on_when(const struct wait_test *wait, bool truth)
 const struct loop *loop_around(const struct wait_test *wait)
 {
     const struct loop *loop = wait->loop ? wait->loop->outer : wait->test->loop;
-    while (loop && !wait->loop && loop->head->wait == wait->test->wait)
+    while (loop && wait->test->wait && loop->head->wait == wait->test->wait)
         loop = loop->outer;
     return loop;
 }

@@ -15,6 +15,8 @@ struct wait_test {
 
 /* False unless one outcome of the branch does more than the other to end a wait. */
 bool find_wait(const struct step *step, struct wait_test *wait);
+/* For `for (;;) { YIELD(); if (test) ... }`, where the loop does nothing else. */
+bool find_wait_by_loop(const struct step *test, struct wait_test *wait);
 bool goes_on_when(const struct wait_test *wait, bool truth);
 /* The innermost loop that goes through the wait again and again, or NULL. */
 const struct loop *loop_around(const struct wait_test *wait);

@@ -41,6 +41,11 @@ const char *const builtin_models[] = {
     "thrd_sleep thrd_join cnd_wait cnd_timedwait: block",
     "mtx_lock mtx_trylock mtx_timedlock flockfile: lock $1 if result is 0",
     "mtx_unlock funlockfile: read unlock $1",
+    "__c11_atomic_load __atomic_load_n: read $1; term $1",
+    "__c11_atomic_init __c11_atomic_store __atomic_store_n: write $1",
+    "__c11_atomic_exchange __c11_atomic_fetch_add __c11_atomic_fetch_sub __c11_atomic_fetch_and: read write $1",
+    "__c11_atomic_fetch_or __c11_atomic_fetch_xor __atomic_exchange_n __atomic_fetch_add: read write $1",
+    "__atomic_fetch_sub __atomic_fetch_and __atomic_fetch_or __atomic_add_fetch __atomic_sub_fetch: read write $1",
 
     /* POSIX */
     "time/1: weak write $1; clock",

@@ -46,6 +46,7 @@ struct variable {
     bool from_macro;          /* its name is spelled in a macro's body */
     bool is_invalid;          /* its declaration is absent or did not compile */
     bool is_accessor;         /* it stands for what a function always gives, so no code names it */
+    bool is_in_initialiser;   /* see is_named_by_initialiser() */
     bool has_cleanup;         /* the cleanup attribute */
     bool has_destructor;      /* a C++ local whose end runs code */
 

@@ -95,6 +95,12 @@ const struct record *unit_record(struct unit *unit, const char *name)
     return record || !unit->read_record ? record : unit->read_record(unit, name);
 }
 
+bool is_named_by_initialiser(struct unit *unit, const struct variable *global)
+{
+    unit_globals(unit);
+    return global->is_in_initialiser;
+}
+
 const GPtrArray *unit_globals(struct unit *unit)
 {
     if (!unit->globals) {

@@ -133,4 +133,6 @@ bool has_future_poll_signature(const struct function *function);
 const struct record *unit_record(struct unit *unit, const char *name);
 /* A NODE_DECLARE with no children for each global that a file of the project defines. Empty in SafeC. */
 const GPtrArray *unit_globals(struct unit *unit);
+/* Whether a global of the unit starts out with its address, as a table of settings does. */
+bool is_named_by_initialiser(struct unit *unit, const struct variable *global);
 const struct field *record_field(const struct record *record, const char *name);

@@ -37,6 +37,7 @@ static const struct {
     {WAITS_FOR_QUIET, "extern volatile unsigned quiet;\nunsigned peek(void) { return quiet; }\n",
      "a.c:8:timer-not-rearmed"},
     {WAITS_FOR_QUIET, "extern volatile unsigned quiet;\nvoid on_sound(void) { quiet = 9; }\n", ""},
+    {WAITS_FOR_QUIET "volatile unsigned *const settings[] = {&quiet};\n", IDLES("step"), ""},
     {PACED("step();"), PAUSE_TIMER IDLES("step"), "a.c:8:timer-not-rearmed"},
     {PACED("step();"), PAUSE_TIMER "void step(void) { due += 5; }\n", ""},
     {CALLER("step();", ""),

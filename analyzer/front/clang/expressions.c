@@ -365,6 +365,23 @@ static bool is_va_arg(struct reader *reader, CXCursor cursor, CXCursor operand)
 }
 
 /* Implicit conversions, designators, `a ?: b`, atomics, and what clang made of a broken expression. */
+/* An atomic operation is a keyword to clang, with no callee. It counts as a call, which has a model. */
+static struct node *read_atomic(struct body *body, CXCursor cursor, const GArray *children)
+{
+    struct span word = peek_word(spelled_text(body->reader, clang_getCursorLocation(cursor)));
+    g_autofree char *name = word.source ? span_text(word) : NULL;
+    if (!name || !(g_str_has_prefix(name, "__c11_atomic_") || g_str_has_prefix(name, "__atomic_")))
+        return NULL;
+    struct node *call = typed_node(body, NODE_CALL, cursor);
+    call->name = arena_string(body->reader->arena, name);
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    g_ptr_array_add(operands, NULL);
+    for (guint i = 0; i < children->len; i++)
+        g_ptr_array_add(operands, read_expression(body, CURSOR_AT(children, i)));
+    node_set_children(body->reader->arena, call, (struct node **)operands->pdata, operands->len);
+    return call;
+}
+
 static struct node *read_unexposed(struct body *body, CXCursor cursor)
 {
     struct reader *reader = body->reader;
@@ -385,6 +402,9 @@ static struct node *read_unexposed(struct body *body, CXCursor cursor)
         node->name = keep_string(reader, clang_getCursorSpelling(first));
         return node;
     }
+    struct node *atomic = read_atomic(body, cursor, children);
+    if (atomic)
+        return atomic;
     struct node *node = with_operands(body, NODE_OTHER, cursor);
     if (node->count == 4 && span_equal(node->children[0]->span, node->children[1]->span)) {
         node->kind = NODE_CONDITIONAL;

@@ -70,6 +70,15 @@ bool add_initial_functions(const struct variable *variable, const char *record, 
 }
 
 /* To libclang, C's `int count;` is no definition. */
+static enum CXChildVisitResult note_named_variable(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                                   CXClientData reader)
+{
+    CXCursor named = cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor) : cursor;
+    if (cursor.kind == CXCursor_DeclRefExpr && named.kind == CXCursor_VarDecl)
+        read_variable(reader, named)->is_in_initialiser = true;
+    return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
 static enum CXChildVisitResult list_global(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
     struct reader *reader = data;
@@ -83,6 +92,11 @@ static enum CXChildVisitResult list_global(CXCursor cursor, CXCursor parent G_GN
         return CXChildVisit_Recurse;
     struct node *definition = node_new(reader->arena, NODE_DECLARE, (struct span){0});
     definition->variable = read_variable(reader, cursor);
+    const struct type *element = definition->variable->type;
+    while (element->kind == TYPE_ARRAY)
+        element = element->target;
+    if (element->kind != TYPE_SCALAR)
+        clang_visitChildren(cursor, note_named_variable, reader);
     g_ptr_array_add(reader->unit->globals, definition);
     return CXChildVisit_Continue;
 }

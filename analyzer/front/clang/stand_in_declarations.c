@@ -472,6 +472,12 @@ static bool is_braced_value(struct terms terms, guint opening)
     return !term_is_any(terms, after_term(terms, opening) - 2, ";}");
 }
 
+/* avr-libc's are loops of one lap. */
+static bool runs_block_once(const char *name)
+{
+    return g_str_equal(name, "ATOMIC_BLOCK") || g_str_equal(name, "NONATOMIC_BLOCK");
+}
+
 /* `__critical {`, `ATOMIC_BLOCK(mode) {`, `list_for_each(item, list)`, or a macro that needs no semicolon. */
 static bool scan_statement_prefix(struct head *head)
 {
@@ -501,10 +507,11 @@ static bool scan_statement_prefix(struct head *head)
         expansion_has(head->scanner->reader, span_of_terms(terms, prefix->at, prefix->end), is_jump_word))
         return false;
     /* A jump in the block may be meant for the macro's own loop, or depend on its condition. */
+    struct span block =
+        has_block ? span_of_terms(terms, prefix->end, after_term(terms, prefix->end)) : (struct span){0};
     bool may_branch =
-        has_block && has_arguments(prefix) &&
-        expansion_has(head->scanner->reader,
-                      span_of_terms(terms, prefix->end, after_term(terms, prefix->end)), is_jump_word);
+        has_block && has_arguments(prefix) && expansion_has(head->scanner->reader, block, is_jump_word) &&
+        (!runs_block_once(prefix->name) || has_word(block, "break") || has_word(block, "continue"));
     overwrite(head->scanner, terms, prefix, is_loop || may_branch ? "while(" STAND_IN_EXPRESSION ")" : "");
     return true;
 }

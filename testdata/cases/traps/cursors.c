@@ -218,3 +218,49 @@ void flush(struct writer *w) {
     writes_a_chunk_per_poll(w);
     emit(w->written);
 }
+
+struct packet { const char *bytes; size_t size; };
+
+int takes_a_packet_per_poll(struct thread *t, const struct packet *packet) {
+    static const char *at;
+    static size_t left;
+    at = packet->bytes;
+    left = packet->size;
+    BEGIN(t);
+    for (;;) {
+        UNTIL(t, left > 0);
+        left--;
+        emit(*at++);
+    }
+    END(t);
+}
+
+int indexes_each_chunk(struct thread *t, const char *chunk, size_t size) {
+    static size_t i;
+    i = 0;
+    BEGIN(t);
+    while (chunk[i] != '\n') {
+        if (++i == size)
+            YIELD(t);
+    }
+    END(t);
+}
+
+static int reply_length;
+static char reply[8];
+
+static int makes_a_reply_per_poll(struct thread *t) {
+    reply_length = 0;
+    BEGIN(t);
+    for (;;) {
+        reply[reply_length] = (char)sense();
+        reply_length++;
+        YIELD(t);
+    }
+    END(t);
+}
+
+void send_reply(struct thread *t) {
+    makes_a_reply_per_poll(t);
+    reply[reply_length++] = '\n';
+}

@@ -41,10 +41,9 @@ int leaves_a_bit_to_an_interrupt(struct thread *t) {
 
 struct port { char *message; volatile bool is_busy; bool is_open, has_failed; };
 
-int refuses_a_second_message(struct thread *t, struct port *port, char *message) {
+int notes_an_owner(struct thread *t, struct port *port, char *message) {
     BEGIN(t);
-    if (port->message)
-        EXIT(t);
+    UNTIL(t, port->message == NULL);
     port->message = message;
     YIELD(t);
     if (sense())
@@ -131,5 +130,75 @@ int puts_an_item_back(struct thread *t, struct queue *queue) {
     UNTIL(t, pop(queue, &item));
     if (sense())
         push(queue, item);
+    END(t);
+}
+
+static volatile bool is_transferring, is_draining;
+static void end_transfer(void) { is_transferring = false; }
+void on_transferred(void) { end_transfer(); }
+
+int leaves_it_to_a_handlers_helper(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !is_transferring);
+    is_transferring = true;
+    if (sense())
+        EXIT(t);
+    end_transfer();
+    END(t);
+}
+
+int sees_it_cleared(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !is_draining);
+    is_draining = true;
+    UNTIL(t, !is_draining || sense());
+    if (!is_draining)
+        EXIT(t);
+    is_draining = false;
+    END(t);
+}
+
+extern volatile unsigned char converter_control;
+
+int starts_a_conversion(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !(converter_control & 0x40));
+    converter_control |= 0x40;
+    if (sense())
+        EXIT(t);
+    converter_control &= ~0x40;
+    END(t);
+}
+
+#define TAKE(t, s) do { UNTIL(t, (s)->count > 0); --(s)->count; } while (0)
+static struct permits channel, card;
+
+static void set_up_channel(void) { channel.count = 1; }
+void set_up_links(void) { set_up_channel(); }
+
+int is_the_only_taker(struct thread *t) {
+    BEGIN(t);
+    for (;;) {
+        TAKE(t, &channel); // expect: lock-not-released
+        UNTIL(t, sense());
+    }
+    END(t);
+}
+
+static int wait_for_permit(struct thread *t, struct permits *permits) {
+    BEGIN(t);
+    while (permits->count == 0)
+        YIELD(t);
+    permits->count--;
+    END(t);
+}
+
+int takes_through_a_child(struct thread *t) {
+    static struct thread child;
+    BEGIN(t);
+    SPAWN(t, &child, wait_for_permit(&child, &card));
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    give(&card);
     END(t);
 }

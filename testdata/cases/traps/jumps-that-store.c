@@ -52,9 +52,9 @@ halt:
     END(t);
 }
 
-int skips_ahead_for_the_same_request(struct job *job, const char *request) {
+int answers_a_repeated_request(struct job *job, const char *request) {
     if (job->request == request)
-        goto send; // expect: jump-past-dispatch
+        goto send;
     BEGIN(&job->t);
     job->request = request;
 send:
