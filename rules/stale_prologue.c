@@ -80,6 +80,29 @@ static bool changes_source(const struct step *step, const struct place *source)
     return step->kind == STEP_CALL && (call_effects_on(step, source) & EFFECT_WRITE);
 }
 
+static int64_t bits_read(const struct value *value, const struct place *source)
+{
+    int64_t bits = 0;
+    if (!value || places_overlap(value->place, source) || value->kind == VALUE_RESULT || sole_store(value))
+        return value ? -1 : 0;
+    if (is_operation(value, "&") && value->count == 2 && value->operands[0]->place == source &&
+        is_constant(value->operands[1], &bits))
+        return bits;
+    for (uint32_t i = 0; i < value->count; i++)
+        bits |= bits_read(value->operands[i], source);
+    return bits;
+}
+
+static int64_t bits_changed(const struct step *step, const struct place *source)
+{
+    int64_t mask = 0;
+    if (!advances(step, source) || !is_constant(step->value->operands[1], &mask))
+        return -1;
+    if (is_operation(step->value, "&"))
+        return ~mask;
+    return is_operation(step->value, "|") || is_operation(step->value, "^") ? mask : -1;
+}
+
 static void check_local(struct lint *lint, const struct coroutine *coroutine, const struct step *store)
 {
     const struct place *local = store->place;
@@ -89,7 +112,7 @@ static void check_local(struct lint *lint, const struct coroutine *coroutine, co
             continue;
         FOR_EACH(const struct step *, step, coroutine->graph->steps) {
             const struct step *test =
-                changes_source(step, source)
+                changes_source(step, source) && (bits_read(store->value, source) & bits_changed(step, source))
                     ? first_fault(fresh_until_next_poll, (struct tracked){step, local, NULL})
                     : NULL;
             if (!test)

@@ -154,7 +154,10 @@ static bool are_interleaved(const struct run *a, const struct run *b)
 static bool goes_round_instances(const struct run *run)
 {
     const struct step *call = run->step;
-    if (!call->loop || call->wait || call->kind != STEP_CALL ||
+    /* A variable that the unit defines has its length, so such an array has one element. */
+    bool is_alone =
+        run->state->indirections == 0 && run->state->root->file && run->state->root->type->is_open;
+    if (!call->loop || call->wait || call->kind != STEP_CALL || is_alone ||
         (run->state->is_exact && run->state->indirections == 0))
         return false;
     g_autoptr(GPtrArray) loads = g_ptr_array_new();

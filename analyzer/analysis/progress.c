@@ -101,6 +101,16 @@ static bool shows_progress(const struct start *start, const struct loop *loop)
 
 enum reading { NOT_READ, READ_AS_NUMBER, READ_IN_OTHER_WAY, STEPPED_BY_CALLEE };
 
+/* What is sent in a wait's condition does not decide how long that takes. */
+static bool is_only_passed_on(const struct term *term)
+{
+    const struct step *user =
+        term->sign == 0 && term->step && term->step->kind == STEP_LOAD ? term->step->user : NULL;
+    while (user && user->kind == STEP_LOAD)
+        user = user->user;
+    return user && user->kind == STEP_CALL && user->wait;
+}
+
 static enum reading reading_by(const struct step *test, const struct place *place)
 {
     enum reading reading = NOT_READ;
@@ -110,7 +120,8 @@ static enum reading reading_by(const struct step *test, const struct place *plac
         bool is_given = term->step && term->step->kind == STEP_CALL && !term->is_in_callee;
         if (is_given && steps_on(term->step, place))
             return STEPPED_BY_CALLEE;
-        if (is_given ? call_effects_on(term->step, place) & EFFECT_READ : term->place == place)
+        if (is_given ? call_effects_on(term->step, place) & EFFECT_READ
+                     : term->place == place && !is_only_passed_on(term))
             reading = term->sign != 0 || (is_equality && (test->value->operands[0]->place == place ||
                                                           test->value->operands[1]->place == place))
                           ? READ_AS_NUMBER

@@ -16,6 +16,19 @@ int writes_a_string(struct thread *t, const char *text) {
     END(t);
 }
 
+int put(char byte);
+
+int puts_each_byte(struct thread *t, const char *text) {
+    static int i;
+    i = 0; // expect: reset-every-poll
+    BEGIN(t);
+    while (text[i]) {
+        UNTIL(t, put(text[i]));
+        i++;
+    }
+    END(t);
+}
+
 int counts_down_its_argument(struct thread *t, int count) {
     static int left;
     left = count; // expect: reset-every-poll

@@ -53,3 +53,19 @@ int taken_and_saved_back(struct job *job) {
     }
     END(&job->t);
 }
+
+int changes_another_bit(struct job *job) {
+    int is_fast = job->level & 1;
+    BEGIN(&job->t);
+    job->level |= 8;
+    UNTIL(&job->t, is_fast || sense());
+    END(&job->t);
+}
+
+int changes_that_bit(struct job *job) {
+    int is_fast = job->level & 1; // expect: stale-prologue
+    BEGIN(&job->t);
+    job->level &= ~3;
+    UNTIL(&job->t, is_fast || sense());
+    END(&job->t);
+}

@@ -160,3 +160,18 @@ void run(struct thread *any) {
         unknown_callers(any);
     }
 }
+
+static int has_one_channel(struct thread *t) {
+    static int reading;
+    BEGIN(t);
+    reading = sense();
+    YIELD(t);
+    emit(reading);
+    END(t);
+}
+
+void serve_the_channels(void) {
+    static struct thread channels[1];
+    for (int i = 0; i < 1; i++)
+        has_one_channel(&channels[i]);
+}
