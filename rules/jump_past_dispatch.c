@@ -1,4 +1,5 @@
 /* A goto before the dispatch that every later poll takes again. */
+#include "analysis/sharers.h"
 #include "analysis/timers.h"
 #include "analysis/typestate.h"
 #include "rules/examples.h"
@@ -51,13 +52,20 @@ static bool is_cleared_by(const struct step *step, const struct place *place)
            (is_store_to(step, place) || (call_effects_on(step, place) & EFFECTS_THAT_REPLACE));
 }
 
-/* A coroutine that clears its condition, though too late, does not count on a callee out of sight to do so.
- */
+static bool is_defined_by_project(const struct graph *graph, const struct place *global)
+{
+    g_auto(Sharers) sharers = sharers_of(graph, global);
+    return sharers.is_defined;
+}
+
+/* A coroutine that clears the project's flag, though too late, does not count on a library to do so. */
 static bool may_clear(const struct search *search, const struct step *step, const struct place *place)
 {
-    return is_seen_to_change_input(step, place) ||
-           (step->kind == STEP_CALL && may_change_input(step, place) &&
-            !has_route(search->jump, (struct route){.arrives = is_cleared_by, .object = place}));
+    if (is_seen_to_change_input(step, place))
+        return true;
+    return step->kind == STEP_CALL && may_change_input(step, place) &&
+           !(has_route(search->jump, (struct route){.arrives = is_cleared_by, .object = place}) &&
+             is_defined_by_project(step->graph, place));
 }
 
 static enum verdict find_way_past(struct path *path, void *data)

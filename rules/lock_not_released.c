@@ -63,7 +63,7 @@ const struct rule rule_lock_not_released = {
         "- a count that a macro waits for and then takes from, as `PT_SEM_WAIT` does;\n"
         "- a flag, a bit or an owner pointer that is waited for and then set;\n"
         "- a try-lock that is waited for, and a function or a child that does nothing but take such a count or flag.\n\n"
-        "A semaphore that none of its takers gives back is a signal, and is fine, unless it starts at 1 and nothing at all gives it back. A "
+        "A semaphore that none of its takers gives back is a signal, and is fine. A "
         "lock that other code releases without having taken it is fine too, and so is a bit of a hardware register.",
     .ignore_when =
         "The lock passes to code in another file, or the coroutine is never dropped while it waits.",

@@ -9,8 +9,8 @@ static const struct {
 } wordings[] = {
     [RESTARTS_TIMER] = {"is set from the clock again by every poll, so it never runs out",
                         "this waits for it"},
-    [RESTARTS_COUNT] = {"is set back by every poll, so the count is lost at each suspension",
-                        "this tests the count"},
+    [RESTARTS_COUNT] = {"is set back by every poll, so its progress is lost at each suspension",
+                        "this tests it"},
     [RESTARTS_VALUE] = {"is set back by every poll, so what the body keeps in it is lost", "this reads it"},
     [RESTARTS_FLAG] = {"is set back by every poll, just before it is tested", "this waits for it to change"},
     [RESTARTS_CHILD] = {"is reset by every poll, so the child starts over each time",

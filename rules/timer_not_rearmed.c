@@ -202,7 +202,7 @@ const struct rule rule_timer_not_rearmed = {
         "A timer is what a model says is one, or a place that is set from a clock and later compared with the same "
         "clock, also in callees. A clock is a function with such a model, as `clock_gettime` and `std::chrono`'s have, a global that only counts up, or a "
         "parameter or argumentless function of unknown source that gives at least 32 unsigned bits.\n\n"
-        "A count is a timer too if another function, such as an interrupt handler, only ever runs it down to zero or up to a limit.\n\n"
+        "A count is a timer too if another function, such as an interrupt handler, only ever steps it towards the end of the wait. Unless it is one of a list or a table, it counts only in a loop that would otherwise never suspend.\n\n"
         "A wait for Contiki's `PROCESS_EVENT_TIMER` is one for the timer, if the process has only one; so is a wait for `data` to be its address.\n\n"
         "A loop is fine if it or a callee writes the timer in any way, if it also waits for something else, or if "
         "another function may arm the timer after start-up.",

@@ -80,7 +80,7 @@ const struct effect *acquisition_at(const struct step *step)
 /* Whether its value can be seen, and is not that of a kernel's object. */
 static bool is_plain_memory(const struct place *lock)
 {
-    return lock->type->kind == TYPE_SCALAR || lock->type->kind == TYPE_POINTER;
+    return lock->type->kind != TYPE_RECORD && !(lock->kind == PLACE_MEMBER && !*lock->name);
 }
 
 static bool is_same_count(const struct place *place, const struct place *count)
@@ -124,8 +124,7 @@ bool releases_lock(const struct step *step, const struct place *lock)
                    ? is_same_count(step->place, lock->parent) && may_clear_bits(step, bits_of(lock))
                    : callee_changes(step, lock->parent, EFFECT_READ | EFFECT_WRITE);
     if (step->kind == STEP_STORE)
-        return lock->type->kind == TYPE_SCALAR && counts(step, OPERATION_ADD) &&
-               is_same_count(step->place, lock);
+        return counts(step, OPERATION_ADD) && is_same_count(step->place, lock);
     /* One that does not read the count sets it up. */
     if (callee_changes(step, lock, EFFECT_READ | EFFECT_WRITE))
         return true;

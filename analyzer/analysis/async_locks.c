@@ -22,7 +22,8 @@ static bool is_released(const struct tracked *tracked, const struct path *path)
     bool names_another = !bits_of(tracked->object) && step->kind == STEP_STORE && step->place &&
                          step->place != tracked->object && place_depends_on(tracked->object, step->place);
     return names_another || (is_flag_lock(tracked->cause) && finds_flag_clear(path->via, tracked->object)) ||
-           (step != tracked->start && may_release_lock(step, tracked->object));
+           (step != tracked->start && (may_release_lock(step, tracked->object) ||
+                                       (is_flag_lock(tracked->cause) && clears_lock(step, tracked->object))));
 }
 
 static const struct place *flag_tested_at(const struct step *step)
@@ -183,13 +184,16 @@ static bool gives_it_back(const struct coroutine *coroutine, const struct effect
            find_in_graph(graph_of(program, drop), releases_lock, acquisition->place);
 }
 
-/* A flag that stays set at the coroutine's end says that something has been done. */
+/* A flag that stays set at the coroutine's end says that something has been done. So may a count that a
+ * function of the project takes from: it may be one of jobs. */
 static bool marks_completion(const struct effect *acquisition, const GArray *leaks)
 {
+    bool is_own_attempt = acquisition->step->kind == STEP_CALL && !acquisition->step->model &&
+                          acquisition->place->type->kind == TYPE_SCALAR;
     const struct step *last = NULL;
     FOR_EACH(const struct step *, step, acquisition->step->graph->steps)
-        last = step->kind == STEP_RETURN && !step->point && step->is_reachable ? step : last;
-    for (guint i = 0; is_flag_lock(acquisition) && i < leaks->len; i++) {
+        last = step->kind == STEP_RETURN && !step->point && !step->is_in_prologue ? step : last;
+    for (guint i = 0; (is_flag_lock(acquisition) || is_own_attempt) && i < leaks->len; i++) {
         if (g_array_index(leaks, struct fault, i).step == last)
             return true;
     }
@@ -203,10 +207,10 @@ static bool is_holders_to_release(const struct coroutine *coroutine, const struc
     enum lock_custom custom = custom_of(coroutine, acquisition);
     if (custom == HANDED_OVER)
         return false;
-    return custom != CUSTOM_UNKNOWN ||
-           (gives_it_back(coroutine, acquisition) && !marks_completion(acquisition, leaks)) ||
-           (!(acquisition->kinds & EFFECT_SEMAPHORE) &&
-            coroutine->graph->program->unit->language == LANGUAGE_SAFEC);
+    if (gives_it_back(coroutine, acquisition))
+        return !marks_completion(acquisition, leaks);
+    return custom != CUSTOM_UNKNOWN || (!(acquisition->kinds & EFFECT_SEMAPHORE) &&
+                                        coroutine->graph->program->unit->language == LANGUAGE_SAFEC);
 }
 
 GArray *find_lock_leaks(const struct coroutine *coroutine, const struct effect *acquisition)

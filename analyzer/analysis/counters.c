@@ -1,5 +1,6 @@
 #include "analysis/counters.h"
 
+#include "analysis/runners.h"
 #include "analysis/sharers.h"
 #include "analysis/unit_search.h"
 #include "analysis/uses.h"
@@ -55,7 +56,8 @@ static bool moves_towards_limit(const struct step *store, const struct timer_tes
         return !counts_up(test) && is_zeros(store->value);
     const struct value *amount = store->value->operands[1];
     int64_t number = 0;
-    return store->value->operation == (counts_up(test) ? OPERATION_ADD : OPERATION_SUBTRACT) &&
+    return store->value->operands[0]->place == store->place &&
+           store->value->operation == (counts_up(test) ? OPERATION_ADD : OPERATION_SUBTRACT) &&
            (is_constant(amount, &number) ? number > 0 : amount->type->is_unsigned);
 }
 
@@ -79,24 +81,41 @@ static struct treatment treatment_by(const struct sharer *sharer, const struct t
                    moves_towards_limit(step, test)) {
             treatment.ticks |= advances(step, step->place);
         } else {
-            treatment.sets |= step->kind == STEP_STORE && places_overlap(step->place, sharer->place);
+            treatment.sets |= step->kind == STEP_STORE ? places_overlap(step->place, sharer->place)
+                                                       : may_overwrite(step, sharer->place);
         }
     }
     return treatment;
 }
 
-bool is_ticked(const struct timer_test *test)
+enum ticking ticking_of(const struct timer_test *test)
 {
     const struct graph *graph = test->timer->step->graph;
+    const struct type *type = test->timer->place->type;
+    /* So small a count that goes up comes round again. */
+    if (counts_up(test) && type->size == 1)
+        return NOT_TICKED;
     g_auto(Sharers) sharers = sharers_of(graph, test->timer->place);
-    bool has_ticker = false;
+    enum ticking ticking = NOT_TICKED;
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
         struct treatment treatment = treatment_by(sharer, test);
-        if (treatment.ticks && (treatment.sets || is_helper_of(sharer, graph)))
-            return false;
-        has_ticker |= treatment.ticks;
+        if (treatment.ticks && (treatment.sets || is_helper_of(sharer->graph->function, graph->function)))
+            return NOT_TICKED;
+        bool is_one_of_many = !sharer->place->is_exact || sharer->place->root->storage == STORAGE_LOCAL;
+        if (treatment.ticks)
+            ticking = is_one_of_many ? TICKED_WITH_OTHERS : TICKED_BY_NAME;
     }
-    return has_ticker;
+    return ticking;
+}
+
+static bool may_be_moved_by_others(const struct graph *graph, const struct place *limit)
+{
+    g_auto(Sharers) sharers = sharers_of(graph, limit);
+    FOR_EACH(const struct sharer *, sharer, sharers.list) {
+        if (!does_only_at_start_up(sharer->graph, may_overwrite, sharer->place))
+            return true;
+    }
+    return !sharers.is_whole;
 }
 
 static bool is_waiter(const struct graph *caller, const void *test)
@@ -108,6 +127,11 @@ bool may_be_set_by_others(const struct timer_test *test)
 {
     const struct graph *graph = test->timer->step->graph;
     const struct place *count = test->timer->place;
+    FOR_EACH_TERM(term, test->formula) {
+        if (term != test->timer && term->sign != 0 && !term->place->is_in_frame &&
+            may_be_moved_by_others(graph, term->place))
+            return true;
+    }
     g_auto(Sharers) sharers = sharers_of(graph, count);
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
         /* What is given a named count is called by a sharer that names it. */

@@ -344,7 +344,7 @@ static bool add_test(struct expansion *expansion, const struct value *value, int
     return true;
 }
 
-/* A count is never below zero, so `count == 0` is true if it is small enough. */
+/* For a count that runs down, `count == 0` says that it is small enough. */
 static bool add_zero_test(struct expansion *expansion, const struct value *value)
 {
     int sign = 1;

@@ -2,6 +2,7 @@
 
 #include "analysis/cancellation.h"
 #include "analysis/flag_locks.h"
+#include "analysis/runners.h"
 #include "analysis/sharers.h"
 #include "analysis/typestate.h"
 #include "base/each.h"
@@ -34,6 +35,11 @@ static bool is_only_helper(const struct graph *graph, const struct sharers *shar
     return sharer || is_called_in_unit(graph->program, graph->function);
 }
 
+static bool lends_to_stranger(const struct step *step, const struct place *lock)
+{
+    return !step->model && may_overwrite(step, lock) && (call_effects_on(step, lock) & EFFECT_USE);
+}
+
 static GPtrArray *givers_of(const struct coroutine *holder, const struct effect *acquisition,
                             const struct sharers *sharers)
 {
@@ -54,8 +60,10 @@ static GPtrArray *givers_of(const struct coroutine *holder, const struct effect 
     for (guint i = givers->len; i-- > 0;) {
         const struct graph *graph = givers->pdata[i];
         const struct sharer *sharer = sharer_in(sharers, graph);
-        if (!find_in_graph(graph, gives, lock) || is_only_helper(graph, sharers, lock) ||
-            does_only_at_start_up(graph, gives, sharer && !bits_of(lock) ? sharer->place : lock))
+        const struct place *named = sharer && !bits_of(lock) ? sharer->place : lock;
+        bool lends = sharer && lock->indirections == 0 && !takes_it(graph, lock) &&
+                     !does_only_at_start_up(graph, lends_to_stranger, sharer->place);
+        if (!lends && (does_only_at_start_up(graph, gives, named) || is_only_helper(graph, sharers, lock)))
             g_ptr_array_remove_index(givers, i);
     }
     return givers;
@@ -72,6 +80,9 @@ static bool shows_all_givers(const struct coroutine *coroutine)
 static bool is_cleared_out_of_sight(const struct place *lock, const struct sharers *sharers)
 {
     const struct place *word = bits_of(lock) ? lock->parent : lock;
+    /* What is unseen of a word of many flags may be about any of them. */
+    if (sharers->has_unseen_writer && !bits_of(lock))
+        return true;
     return (word->type->is_volatile || place_is_in_stand_in(word)) && !sharers->is_defined &&
            (bits_of(lock) || word->indirections == 0);
 }
@@ -85,33 +96,6 @@ static bool is_released_by_prologue(const struct coroutine *holder, const struct
     return false;
 }
 
-static bool is_any_caller(const struct graph *caller G_GNUC_UNUSED, const void *data G_GNUC_UNUSED)
-{
-    return true;
-}
-
-static bool sets_to_one(const struct step *step, const struct place *count)
-{
-    int64_t number = 0;
-    return step->kind == STEP_STORE && step->place == count && is_constant(step->value, &number) &&
-           number == 1;
-}
-
-/* A handler that sets it so, and that nothing calls, sends a signal. */
-static bool starts_at_one(const struct sharers *sharers)
-{
-    bool is_set_up = false;
-    FOR_EACH(const struct sharer *, sharer, sharers->list) {
-        const struct graph *graph = sharer->graph;
-        if (!find_in_graph(graph, sets_to_one, sharer->place))
-            continue;
-        if (!is_entry_point(graph->function) && !is_run_only_by(graph, is_any_caller, NULL))
-            return false;
-        is_set_up = true;
-    }
-    return is_set_up && sharers->is_defined;
-}
-
 enum lock_custom custom_of(const struct coroutine *holder, const struct effect *acquisition)
 {
     const struct place *lock = acquisition->place;
@@ -120,7 +104,7 @@ enum lock_custom custom_of(const struct coroutine *holder, const struct effect *
         summary_of(holder->graph->program, holder->function, (struct question){.topic = TOPIC_ATTEMPT})
             ->kinds &&
         is_run_only_by(holder->graph, takes_it, lock);
-    if (takes_for_parent || sharers.has_nameless_writer || is_released_by_prologue(holder, acquisition) ||
+    if (takes_for_parent || is_released_by_prologue(holder, acquisition) ||
         (is_flag_lock(acquisition) && is_cleared_out_of_sight(lock, &sharers)))
         return HANDED_OVER;
     g_autoptr(GPtrArray) givers = givers_of(holder, acquisition, &sharers);
@@ -136,9 +120,12 @@ enum lock_custom custom_of(const struct coroutine *holder, const struct effect *
             return HANDED_OVER;
         custom = may_give_first ? CUSTOM_UNKNOWN : custom;
     }
+    /* A volatile flag behind a pointer may be a register too. */
+    if (sharers.has_unseen_writer ||
+        (is_flag_lock(acquisition) && lock->type->is_volatile && !sharers.is_defined))
+        return CUSTOM_UNKNOWN;
     if (givers->len > 0)
         return custom;
-    bool is_mutex =
-        !(acquisition->kinds & EFFECT_SEMAPHORE) || (!is_flag_lock(acquisition) && starts_at_one(&sharers));
+    bool is_mutex = !(acquisition->kinds & EFFECT_SEMAPHORE);
     return is_mutex && (sharers.is_whole || shows_all_givers(holder)) ? NEVER_GIVEN : CUSTOM_UNKNOWN;
 }

@@ -7,7 +7,7 @@
 enum lock_custom {
     HANDED_OVER,     /* some code releases it that has not taken it */
     GIVEN_BY_TAKERS, /* other code releases it, and all that does has taken it before */
-    NEVER_GIVEN,     /* it has one permit, and no other code releases it */
+    NEVER_GIVEN,     /* it is no semaphore, and no other code releases it */
     CUSTOM_UNKNOWN,
 };
 

@@ -1,6 +1,7 @@
 #include "analysis/one_shots.h"
 
 #include "analysis/counters.h"
+#include "analysis/runners.h"
 #include "analysis/sharers.h"
 #include "analysis/writes.h"
 #include "base/each.h"
@@ -67,6 +68,15 @@ static const struct place *as_declared(const struct graph *graph, const struct p
     return timer;
 }
 
+/* A callee that does anything else with the address may keep it. */
+static bool is_armed_on_the_spot(const struct graph *graph, const struct mention *mention)
+{
+    const struct node *call = graph ? node_ancestor(mention->node, NODE_CALL) : NULL;
+    const struct step *step = call ? step_at(graph, call) : NULL;
+    g_autoptr(GArray) armings = step ? armings_by(step) : NULL;
+    return armings && armings->len > 0;
+}
+
 enum arming_elsewhere { NEVER, AT_START_UP, AT_ANY_TIME };
 
 static enum arming_elsewhere arming_elsewhere(const struct graph *graph, const struct place *timer)
@@ -81,7 +91,9 @@ static enum arming_elsewhere arming_elsewhere(const struct graph *graph, const s
             !takes_turns_with(graph, mention->function, timer)) {
             const struct graph *other =
                 has_readable_body(mention->function) ? flow_of(graph->program, mention->function) : NULL;
-            if (!other || !runs_at_start_up(other, mention->node, place_of(other->places, mention->node)))
+            bool is_given_to_armer = mention->assignment || is_armed_on_the_spot(other, mention);
+            if (!other || !is_given_to_armer ||
+                !runs_at_start_up(other, mention->node, place_of(other->places, mention->node)))
                 return AT_ANY_TIME;
             found = AT_START_UP;
         }
@@ -94,39 +106,51 @@ static enum arming_elsewhere arming_elsewhere(const struct graph *graph, const s
     return found;
 }
 
-static bool is_known_to_unit_alone(const struct graph *graph, const struct place *timer)
+static bool is_set_only_at_start_up(const struct graph *graph, const struct place *timer)
 {
     g_auto(Sharers) sharers = sharers_of(graph, timer);
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
-        if (sharer->graph->program != graph->program)
+        /* What is given the timer is called by a sharer that names it. */
+        bool is_given = timer->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
+        if (!is_given && !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
             return false;
     }
     return sharers.is_whole && (sharers.is_defined || timer->indirections > 0);
 }
 
-static bool is_only_suspension_of_loop(const struct wait_test *wait)
+static bool tests_timer(const struct point *point, const struct wait_test *wait, const struct place *timer)
+{
+    FOR_EACH(const struct step *, step, wait->test->graph->steps) {
+        if (step->kind == STEP_BRANCH && step->wait == point &&
+            formula_reads(formula_of(step->graph, step->value), timer))
+            return true;
+    }
+    return point == wait->suspension->point;
+}
+
+/* Then the wait may be a gate, which holds off the start of the loop and is meant to stay open. */
+static bool loop_yields_anyway(const struct wait_test *wait, const struct place *timer)
 {
     FOR_EACH(const struct step *, step, wait->test->graph->steps) {
         if (step->kind == STEP_SUSPEND && step->is_reachable && is_in_loop(step, loop_around(wait)) &&
-            step->point != wait->suspension->point)
-            return false;
+            !tests_timer(step->point, wait, timer))
+            return true;
     }
-    return true;
+    return !wait->test->wait && !wait->loop;
 }
 
-/* A time that nothing ever sets may be a setting, which holds off the start of a loop that yields anyway. */
-static bool is_meant_to_be_armed(const struct place *timer, const struct wait_test *wait)
+static bool is_one_shot_count(const struct timer_test *test, const struct wait_test *wait)
 {
-    return timer->root->storage == STORAGE_STATIC_LOCAL ? !timer->type->is_const
-                                                        : is_only_suspension_of_loop(wait);
+    enum ticking ticking = ticking_of(test);
+    return (ticking == TICKED_WITH_OTHERS ||
+            (ticking == TICKED_BY_NAME && !loop_yields_anyway(wait, test->timer->place))) &&
+           !may_be_set_by_others(test);
 }
 
 bool is_one_shot(const struct timer_test *test, const struct wait_test *wait, const struct step *arming)
 {
-    /* A count that goes up and is never set back may be a clock. */
     if (test->is_count)
-        return (!counts_up(test) || arming || is_only_suspension_of_loop(wait)) && is_ticked(test) &&
-               !may_be_set_by_others(test);
+        return is_one_shot_count(test, wait);
     const struct graph *graph = wait->test->graph;
     const struct place *timer = arming ? timer_armed_by(arming, test) : timer_object(test);
     bool is_private = test->present->is_in_callee && test->timer->is_in_callee && timer->indirections == 0 &&
@@ -136,6 +160,10 @@ bool is_one_shot(const struct timer_test *test, const struct wait_test *wait, co
     enum arming_elsewhere elsewhere = arming_elsewhere(graph, timer);
     if (elsewhere == AT_ANY_TIME || arming || is_private)
         return elsewhere != AT_ANY_TIME;
-    return (elsewhere == AT_START_UP || (timer->indirections == 0 && is_meant_to_be_armed(timer, wait))) &&
-           is_known_to_unit_alone(graph, timer);
+    bool is_own = timer->root->storage == STORAGE_STATIC_LOCAL && !timer->type->is_const;
+    bool is_object = test->present->kind == TERM_TIMER || test->timer->is_in_callee;
+    return (elsewhere == AT_START_UP || timer->indirections == 0) &&
+           (is_own || (is_object && elsewhere == AT_START_UP) ||
+            !loop_yields_anyway(wait, test->timer->place)) &&
+           is_set_only_at_start_up(graph, timer);
 }

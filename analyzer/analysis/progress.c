@@ -1,5 +1,6 @@
 #include "analysis/progress.h"
 
+#include "analysis/runners.h"
 #include "analysis/sharers.h"
 #include "analysis/unit_search.h"
 #include "analysis/uses.h"
@@ -32,7 +33,7 @@ static bool has_other_reader(const struct graph *graph, const struct place *plac
         bool has_own_use = first_coroutine_of(sharer->graph->program, sharer->graph->function) ||
                            !find_in_graph(sharer->graph, is_load_of, sharer->place);
         if (!(has_own_use && find_in_graph(sharer->graph, is_store_to, sharer->place)) &&
-            !is_helper_of(sharer, graph))
+            !is_helper_of(sharer->graph->function, graph->function))
             return true;
     }
     return false;
@@ -182,10 +183,31 @@ static bool may_be_budget(const struct start *start, const struct wait_test *wai
     if (!may_end_slice(wait))
         return false;
     FOR_EACH(const struct step *, step, wait->test->graph->steps) {
-        if (is_in_loop(step, wait->loop) && uses_value(step, start->place))
+        if (is_in_loop(step, wait->loop) && uses_value(step, start->place) &&
+            (start->place->type->target || step->user->kind != STEP_CALL))
             return is_handed_in(start);
     }
     return true;
+}
+
+/* To start over is harmless where the loop passes over the items that it has marked as done. */
+static bool skips_finished_items(const struct place *cursor, const struct wait_test *wait)
+{
+    const GPtrArray *steps = wait->test->graph->steps;
+    FOR_EACH(const struct step *, load, steps) {
+        bool is_of_item = load->kind == STEP_LOAD && load->place && load->place != cursor &&
+                          value_mentions(load->address, cursor->root) &&
+                          (place_depends_on(load->place, cursor) || !load->place->is_exact);
+        if (!is_of_item || load->wait || !load->user || load->user->kind != STEP_BRANCH ||
+            load->user == wait->test || !is_in_loop(load, wait->loop))
+            continue;
+        FOR_EACH(const struct step *, step, steps) {
+            if (is_in_loop(step, wait->loop) && (is_store_to(step, load->place) ||
+                                                 (call_effects_on(step, load->place) & EFFECTS_THAT_REPLACE)))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool loses_position(const struct start *start, const struct wait_test *wait)
@@ -199,7 +221,8 @@ bool loses_position(const struct start *start, const struct wait_test *wait)
         struct lap lap = {start->place, wait, step, reading != READ_AS_NUMBER};
         if (step->is_reachable && is_in_loop(step, wait->loop) && steps_on(step, start->place) &&
             walk_after(step, (struct walk){.visit = find_lap_with_resume, .data = &lap}))
-            return is_same_in_each_poll(start) && !(is_handed_in(start) && shows_progress(start, wait->loop));
+            return is_same_in_each_poll(start) && !skips_finished_items(start->place, wait) &&
+                   !(is_handed_in(start) && shows_progress(start, wait->loop));
     }
     return false;
 }

@@ -21,12 +21,23 @@ static bool is_overridden(const struct step *reset, const struct place *place)
     return false;
 }
 
+static bool moves(const struct step *step, const struct place *timer)
+{
+    return is_store_to(step, timer) || (call_effects_on(step, timer) & EFFECT_WRITE);
+}
+
+static bool is_suspension(const struct step *step, const struct place *timer G_GNUC_UNUSED)
+{
+    return step->kind == STEP_SUSPEND;
+}
+
+/* Whether the loop arms the timer once it has run out, and else lets it run on over a suspension. */
 static bool is_moved_by_body(const struct place *timer, const struct step *test)
 {
     FOR_EACH(const struct step *, step, test->graph->steps) {
-        if (is_in_loop(step, test->loop) &&
-            (is_store_to(step, timer) || (call_effects_on(step, timer) & EFFECT_WRITE)))
-            return true;
+        if (is_in_loop(step, test->loop) && moves(step, timer))
+            return step->index > test->index &&
+                   has_route(test, (struct route){.arrives = is_suspension, .bars = moves, .object = timer});
     }
     return false;
 }
@@ -158,7 +169,7 @@ static bool restarts_countdown(const struct start *start, const struct wait_test
     struct range truth = truth_given(wait->test, start->place, start->value);
     return wait->suspends_every_time && !(range_is_exact(truth) && goes_on_when(wait, truth.low != 0)) &&
            find_count_test(wait, &test) && place_is_part_of(test.timer->place, start->place) &&
-           is_same_in_each_poll(start) && is_ticked(&test);
+           is_same_in_each_poll(start) && ticking_of(&test) != NOT_TICKED;
 }
 
 static bool restarts_test(const struct start *start, const struct step *branch, struct restart *restart)
@@ -267,7 +278,8 @@ bool find_restart(const struct coroutine *coroutine, const struct step *step, st
         return false;
     bool may_be_time = step->kind == STEP_CALL || (step->value && !step->value->target &&
                                                    present_in(formula_of(step->graph, step->value)));
-    g_autoptr(GArray) starts = may_reset(step) ? starts_by(step) : g_array_new(FALSE, FALSE, 1);
+    g_autoptr(GArray) starts =
+        may_reset(step) ? starts_by(step) : g_array_new(FALSE, FALSE, sizeof(struct start));
     FOR_EACH(const struct step *, victim, coroutine->graph->steps) {
         if (!victim->is_reachable || victim->is_in_prologue)
             continue;

@@ -4,9 +4,7 @@
 #include "analysis/uses.h"
 #include "analysis/writes.h"
 #include "base/each.h"
-#include "shapes/coroutine.h"
-
-enum { DEEPEST_CALLER = 4 };
+#include "lex/words.h"
 
 struct search {
     const struct graph *graph;
@@ -31,16 +29,85 @@ static void add_sharer(struct search *search, struct sharer sharer)
     g_ptr_array_add(search->found.list, g_memdup2(&sharer, sizeof sharer));
 }
 
-/* No search by name finds what writes a number through such a pointer. */
-static bool is_kept_by_pointer(const struct search *search)
+static guint count_words(struct span text, const char *name)
 {
-    if (is_named_by_initialiser(search->graph->program->unit, search->place->root))
-        return true;
-    FOR_EACH(const struct sharer *, sharer, search->found.list) {
-        if (find_in_graph(sharer->graph, stores_address_of, sharer->place))
+    guint count = 0;
+    for (struct span word; text.source && next_word(&text, &word);)
+        count += word_is(word, name);
+    return count;
+}
+
+/* Whether the name stands in code that an #if or an error has left out. */
+static bool has_unread_use(struct program *program, const char *name, const GPtrArray *uses)
+{
+    const GArray *skipped = program->unit->skipped;
+    for (guint i = 0; skipped && i < skipped->len; i++) {
+        if (has_word(g_array_index(skipped, struct span, i), name))
             return true;
     }
-    return find_in_graph(search->graph, stores_address_of, search->place);
+    FOR_EACH(const struct problem *, problem, program->unit->problems) {
+        if (problem->function && problem->function->extent.source &&
+            has_word(problem->function->extent, name))
+            return true;
+    }
+    FOR_EACH(const struct function *, function, program->unit->functions) {
+        guint unread = function->has_stand_ins ? count_words(function->extent, name) : 0;
+        for (guint i = 0; unread > 0 && i < uses->len; i++)
+            unread -= ((const struct use *)uses->pdata[i])->function == function;
+        if (unread > 0)
+            return true;
+    }
+    return false;
+}
+
+static void note_unread_uses(struct search *search, const char *name, const GPtrArray *uses)
+{
+    g_autoptr(GHashTable) programs = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(programs, search->graph->program);
+    search->found.has_unseen_writer |= has_unread_use(search->graph->program, name, uses);
+    FOR_EACH(const struct use *, use, uses) {
+        if (g_hash_table_add(programs, use->program))
+            search->found.has_unseen_writer |= has_unread_use(use->program, name, uses);
+    }
+}
+
+/* The address of a whole struct counts only for a variable, since a pointer's target is handed round anyway.
+ */
+static bool leads_to(const struct place *target, const struct place *place)
+{
+    return place->indirections == 0 ? places_overlap(target, place) : place_is_part_of(target, place);
+}
+
+static bool gives_address_away(const struct step *step, const struct place *place)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    add_targets(step->kind == STEP_STORE || step->kind == STEP_RETURN ? step->value : NULL, targets);
+    FOR_EACH(const struct place *, target, targets) {
+        if (leads_to(target, place))
+            return true;
+    }
+    for (uint32_t i = 0; step->kind == STEP_CALL && i < step->argument_count; i++) {
+        if (leads_to(argument_target(step, i), place) && !is_const_argument(step, i) &&
+            (first_with(argument_effects(step, TOPIC_ACCESS, i), EFFECT_USE) ||
+             (!step->model &&
+              first_with(argument_effects(step, TOPIC_ESCAPE, i), EFFECT_KEEP | EFFECT_LINK))))
+            return true;
+    }
+    return false;
+}
+
+/* No search by name finds what writes through such a pointer. A struct that the function itself registers is
+ * followed by the names of its members. */
+static bool is_kept_by_pointer(const struct search *search)
+{
+    const struct place *place = search->place;
+    if (place->indirections == 0 && is_named_by_initialiser(search->graph->program->unit, place->root))
+        return true;
+    FOR_EACH(const struct sharer *, sharer, search->found.list) {
+        if (find_in_graph(sharer->graph, gives_address_away, sharer->place))
+            return true;
+    }
+    return place->depth == 0 && find_in_graph(search->graph, gives_address_away, place);
 }
 
 /* Gives whether a pointer may lead to the variable. */
@@ -64,8 +131,8 @@ static bool add_users_of_variable(struct search *search)
                                                    place_of_variable(own->places, root),
                                                    place_of_variable(graph->places, use->node->variable))});
     }
-    if (search->place->depth == 0 && search->place->type->kind == TYPE_SCALAR && is_kept_by_pointer(search))
-        search->found.is_whole = false;
+    if (root->storage == STORAGE_GLOBAL)
+        note_unread_uses(search, root->name, uses);
     return may_be_lent;
 }
 
@@ -111,11 +178,13 @@ static bool add_users_of_member(struct search *search, const struct place *membe
         const char *owner = graph ? use->node->children[0]->type->name : NULL;
         if (graph && !named && is_assigned(use->node) &&
             (!owner || g_strcmp0(owner, member->parent->type->name) == 0))
-            search->found.has_nameless_writer = true;
+            search->found.has_unseen_writer = true;
         if (named && may_be_same_object(named, member))
             add_sharer(search,
                        (struct sharer){graph, place_transplant(graph->places, search->place, member, named)});
     }
+    if (search->place->indirections > 0)
+        note_unread_uses(search, member->name, uses);
     return is_whole;
 }
 
@@ -123,12 +192,18 @@ struct sharers sharers_of(const struct graph *graph, const struct place *place)
 {
     struct search search = {graph, place, {.list = g_ptr_array_new_with_free_func(g_free)}};
     bool is_named = place->indirections == 0;
-    const struct place *member = place;
-    while (member->kind == PLACE_ELEMENT)
-        member = member->parent;
-    if ((!is_named || add_users_of_variable(&search)) && member->kind == PLACE_MEMBER)
-        search.found.is_whole |= add_users_of_member(&search, member) && !is_named;
-    search.found.is_whole &= !search.found.has_nameless_writer;
+    bool may_have_pointer = !is_named || add_users_of_variable(&search);
+    bool is_innermost = true;
+    /* A struct around it may be written as a whole. */
+    for (const struct place *link = place; may_have_pointer && link->parent && link->kind != PLACE_TARGET;
+         link = link->parent) {
+        if (link->kind != PLACE_MEMBER)
+            continue;
+        search.found.is_whole |= add_users_of_member(&search, link) && !is_named && is_innermost;
+        is_innermost = false;
+    }
+    search.found.has_unseen_writer |= is_kept_by_pointer(&search);
+    search.found.is_whole &= !search.found.has_unseen_writer;
     return search.found;
 }
 
@@ -136,88 +211,6 @@ void sharers_clear(struct sharers *sharers)
 {
     if (sharers->list)
         g_ptr_array_unref(sharers->list);
-}
-
-static bool is_in_any_loop(const struct node *node)
-{
-    int64_t repeats = 1;
-    for (; node; node = node->parent) {
-        if (node_is_loop(node) && !(constant_value(node_child(node, 0), &repeats) && repeats == 0))
-            return true;
-    }
-    return false;
-}
-
-static bool is_constructor(const struct function *function)
-{
-    return function->owner && g_str_equal(function->owner, function->name);
-}
-
-static bool is_start_up_code(struct use code, bool is_on_own_object, unsigned depth)
-{
-    if (is_in_any_loop(code.node) || is_entry_point(code.function) || is_constructor(code.function))
-        return !is_in_any_loop(code.node) && (is_entry_point(code.function) || is_on_own_object);
-    g_autoptr(GPtrArray) uses = depth < DEEPEST_CALLER ? uses_of_function(code.program, code.function) : NULL;
-    const struct use *use = uses && uses->len == 1 ? uses->pdata[0] : NULL;
-    return use && use->function && use->node->kind == NODE_CALL &&
-           is_start_up_code(*use, is_on_own_object, depth + 1);
-}
-
-bool runs_at_start_up(const struct graph *graph, const struct node *code, const struct place *place)
-{
-    const struct function *function = graph->function;
-    bool is_own_member = function->is_method && place && place->root == function->parameters[0];
-    return is_start_up_code((struct use){graph->program, graph->function, code}, is_own_member, 0);
-}
-
-bool does_only_at_start_up(const struct graph *graph, step_test *test, const struct place *place)
-{
-    FOR_EACH(const struct step *, step, graph->steps) {
-        if (step->is_reachable && test(step, place) && !runs_at_start_up(graph, step->node, place))
-            return false;
-    }
-    return true;
-}
-
-static bool has_only_such_callers(const struct graph *graph, caller_test *test, const void *data,
-                                  unsigned depth)
-{
-    g_autoptr(GPtrArray) uses =
-        depth < DEEPEST_CALLER ? visible_uses_of_function(graph->program, graph->function) : NULL;
-    for (guint i = 0; uses && i < uses->len; i++) {
-        const struct use *use = uses->pdata[i];
-        if (use->node->kind != NODE_CALL || !has_readable_body(use->function))
-            return false;
-        const struct graph *caller = flow_of(use->program, use->function);
-        if (!test(caller, data) && !runs_at_start_up(caller, use->node, NULL) &&
-            (first_coroutine_of(use->program, use->function) ||
-             !has_only_such_callers(caller, test, data, depth + 1)))
-            return false;
-    }
-    return uses && uses->len > 0;
-}
-
-bool is_run_only_by(const struct graph *graph, caller_test *test, const void *data)
-{
-    return has_only_such_callers(graph, test, data, 0);
-}
-
-bool is_helper_of(const struct sharer *sharer, const struct graph *graph)
-{
-    g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_ptr_array_add(reached, graph->function);
-    FOR_EACH(struct function *, function, reached) {
-        const struct node *body = own_body(function);
-        FOR_EACH_NODE(node, body) {
-            if (node->kind != NODE_CALL || !node->function || !g_hash_table_add(seen, node->function))
-                continue;
-            if (same_function(node->function, sharer->graph->function))
-                return true;
-            g_ptr_array_add(reached, node->function);
-        }
-    }
-    return false;
 }
 
 bool is_changed_by_strangers(const struct graph *graph, const struct place *global)
@@ -232,8 +225,7 @@ bool is_changed_by_strangers(const struct graph *graph, const struct place *glob
         !sharers.is_whole || !sharers.is_defined || find_in_graph(graph, stores_address_of, global);
     for (guint i = 0; !is_changed && i < sharers.list->len; i++) {
         const struct sharer *sharer = sharers.list->pdata[i];
-        is_changed = find_in_graph(sharer->graph, may_overwrite, sharer->place) ||
-                     find_in_graph(sharer->graph, stores_address_of, sharer->place);
+        is_changed = find_in_graph(sharer->graph, may_overwrite, sharer->place);
     }
     g_hash_table_insert(program->answers, (void *)arena_string(program->arena, question),
                         is_changed ? program : NULL);

@@ -16,7 +16,8 @@ struct place {
     const struct place *parent;
     const struct variable *root;
     const char *name; /* a member's */
-    int64_t offset;   /* of an element or target: in bytes among scalars, or ANY_OFFSET */
+    int64_t offset;   /* of an element or target: in bytes among scalars, or ANY_OFFSET; of a nameless member,
+                         its bits */
     const struct type *type;
     uint32_t depth;
     uint32_t indirections;

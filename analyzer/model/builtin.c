@@ -46,6 +46,9 @@ const char *const builtin_models[] = {
     "__c11_atomic_exchange __c11_atomic_fetch_add __c11_atomic_fetch_sub __c11_atomic_fetch_and: read write $1",
     "__c11_atomic_fetch_or __c11_atomic_fetch_xor __atomic_exchange_n __atomic_fetch_add: read write $1",
     "__atomic_fetch_sub __atomic_fetch_and __atomic_fetch_or __atomic_add_fetch __atomic_sub_fetch: read write $1",
+    "__atomic_fetch_xor __atomic_and_fetch __atomic_or_fetch __atomic_xor_fetch: read write $1",
+    "__c11_atomic_compare_exchange_strong __c11_atomic_compare_exchange_weak: read write $1; use $2...",
+    "__atomic_compare_exchange_n: read write $1; use $2...",
 
     /* POSIX */
     "time/1: weak write $1; clock",

@@ -50,11 +50,11 @@ static bool add_key(GHashTable *keys, name_key key)
     return g_hash_table_add(keys, g_memdup2(&(name_key){key | USE_BITS}, sizeof key));
 }
 
-/* The keys of the headers' macros that expand to one of the words. */
-static GHashTable *macros_with_words(const struct index *index, char **words)
+/* The keys of the headers' macros and inline functions that lead to one of the words. */
+static GHashTable *wrappers_of_words(const struct index *index, char **words)
 {
     g_autoptr(GHashTable) sought = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    GHashTable *macros = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    GHashTable *wrappers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (; *words; words++)
         add_key(sought, key_of_name(*words));
     for (guint known = 0; known < g_hash_table_size(sought);) {
@@ -63,21 +63,20 @@ static GHashTable *macros_with_words(const struct index *index, char **words)
             struct outline rest = file->outline;
             for (const struct outline_record *record;
                  is_header_path(file->path) && (record = outline_next_record(&rest));) {
-                if (record->kind == RECORD_MACRO && names_any(record, sought) &&
-                    add_key(sought, record->name))
-                    add_key(macros, record->name);
+                if (record->name && names_any(record, sought) && add_key(sought, record->name))
+                    add_key(wrappers, record->name);
             }
         }
     }
-    return macros;
+    return wrappers;
 }
 
-static bool uses_macro(const struct indexed_file *file, GHashTable *macros)
+static bool uses_wrapper(const struct indexed_file *file, GHashTable *wrappers)
 {
     struct outline rest = file->outline;
     for (const struct outline_record *record;
-         g_hash_table_size(macros) > 0 && (record = outline_next_record(&rest));) {
-        if (names_any(record, macros))
+         g_hash_table_size(wrappers) > 0 && (record = outline_next_record(&rest));) {
+        if (names_any(record, wrappers))
             return true;
     }
     return false;
@@ -87,14 +86,14 @@ GPtrArray *files_with_words(const struct index *index, const char *words, GHashT
 {
     GPtrArray *found = g_ptr_array_new();
     g_auto(GStrv) wanted = g_strsplit(words, " ", -1);
-    g_autoptr(GHashTable) macros = macros_with_words(index, wanted);
+    g_autoptr(GHashTable) wrappers = wrappers_of_words(index, wanted);
     FOR_EACH(struct indexed_file *, file, index_files(index)) {
         char **word = wanted;
         if (found->len == most || is_header_path(file->path))
             continue;
         while (*word && !file_has_word(file, *word, overlays))
             word++;
-        if (*word || uses_macro(file, macros))
+        if (*word || uses_wrapper(file, wrappers))
             g_ptr_array_add(found, file);
     }
     return found;

@@ -184,8 +184,11 @@ static void audit_file(struct reader *reader, const char *name)
     GPtrArray *texts = reader->may_lack_code ? texts_of(reader, source_of(reader, file)) : NULL;
     for (guint i = 0; texts && i < texts->len; i++)
         audit_text(reader, texts->pdata[i], skipped);
-    if (is_own)
-        g_array_append_vals(unit->skipped, skipped->data, skipped->len);
+    for (guint i = 0; is_own && i < skipped->len; i++) {
+        struct span text = g_array_index(skipped, struct span, i);
+        text.source = source_of(reader, file);
+        g_array_append_val(unit->skipped, text);
+    }
 }
 
 struct file_list {

@@ -364,7 +364,6 @@ static bool is_va_arg(struct reader *reader, CXCursor cursor, CXCursor operand)
            word_is(peek_word(spelled_text(reader, start)), "__builtin_va_arg");
 }
 
-/* Implicit conversions, designators, `a ?: b`, atomics, and what clang made of a broken expression. */
 /* An atomic operation is a keyword to clang, with no callee. It counts as a call, which has a model. */
 static struct node *read_atomic(struct body *body, CXCursor cursor, const GArray *children)
 {
@@ -382,6 +381,7 @@ static struct node *read_atomic(struct body *body, CXCursor cursor, const GArray
     return call;
 }
 
+/* Implicit conversions, designators, `a ?: b`, atomics, and what clang made of a broken expression. */
 static struct node *read_unexposed(struct body *body, CXCursor cursor)
 {
     struct reader *reader = body->reader;

@@ -69,7 +69,6 @@ bool add_initial_functions(const struct variable *variable, const char *record, 
     return variable->file || !clang_Cursor_isNull(definition);
 }
 
-/* To libclang, C's `int count;` is no definition. */
 static enum CXChildVisitResult note_named_variable(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
                                                    CXClientData reader)
 {
@@ -79,6 +78,7 @@ static enum CXChildVisitResult note_named_variable(CXCursor cursor, CXCursor par
     return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
 }
 
+/* To libclang, C's `int count;` is no definition. */
 static enum CXChildVisitResult list_global(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
     struct reader *reader = data;

@@ -58,7 +58,6 @@ int ages_once(struct thread *t) {
     for (;;) {
         UNTIL(t, age_ms >= 500); // expect: timer-not-rearmed
         emit(1);
-        YIELD(t);
     }
     END(t);
 }

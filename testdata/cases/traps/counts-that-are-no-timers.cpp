@@ -74,3 +74,51 @@ struct Backlight {
         END(&t);
     }
 };
+
+static volatile unsigned warm_up_ms = 2000, key_ms, screen_ms;
+struct Window { thread t; volatile unsigned acknowledged; unsigned sent; };
+
+void count_down_by_name(Window *window) {
+    warm_up_ms = warm_up_ms - 1;
+    key_ms = key_ms - 1;
+    screen_ms = screen_ms - 1;
+    window->acknowledged = window->acknowledged + 1;
+}
+
+int samples_once_warm(thread *t) {
+    BEGIN(t);
+    for (;;) {
+        UNTIL(t, warm_up_ms == 0);
+        YIELD(t);
+    }
+    END(t);
+}
+
+void note_sent(Window *window) { window->sent++; }
+
+int waits_for_a_limit_that_moves(Window *window) {
+    BEGIN(&window->t);
+    for (;;)
+        UNTIL(&window->t, window->acknowledged >= window->sent);
+    END(&window->t);
+}
+
+volatile unsigned *key_timer() { return &key_ms; }
+
+int waits_for_what_an_accessor_gives(thread *t) {
+    BEGIN(t);
+    for (;;)
+        UNTIL(t, key_ms == 0);
+    END(t);
+}
+
+#ifdef HAS_TOUCH_SCREEN
+void on_touch() { screen_ms = 100; }
+#endif
+
+int waits_for_what_another_board_sets(thread *t) {
+    BEGIN(t);
+    for (;;)
+        UNTIL(t, screen_ms == 0);
+    END(t);
+}

@@ -277,3 +277,35 @@ void send_reply(struct thread *t) {
     makes_a_reply_per_poll(t);
     reply[reply_length++] = '\n';
 }
+
+struct letter { struct letter *next; int is_sent; };
+static struct letter *outbox;
+
+int passes_over_what_it_has_sent(struct thread *t) {
+    static struct letter *letter;
+    letter = outbox;
+    BEGIN(t);
+    for (; letter; letter = letter->next) {
+        if (letter->is_sent)
+            continue;
+        letter->is_sent = 1;
+        YIELD(t);
+    }
+    END(t);
+}
+
+int send_up_to(int size);
+
+int spends_a_quota(struct thread *t) {
+    static int quota;
+    quota = 1460;
+    BEGIN(t);
+    for (;;) {
+        while (quota > 0) {
+            UNTIL(t, has_room());
+            quota -= send_up_to(quota);
+        }
+        YIELD(t);
+    }
+    END(t);
+}

@@ -170,20 +170,7 @@ int starts_a_conversion(struct thread *t) {
     END(t);
 }
 
-#define TAKE(t, s) do { UNTIL(t, (s)->count > 0); --(s)->count; } while (0)
-static struct permits channel, card;
-
-static void set_up_channel(void) { channel.count = 1; }
-void set_up_links(void) { set_up_channel(); }
-
-int is_the_only_taker(struct thread *t) {
-    BEGIN(t);
-    for (;;) {
-        TAKE(t, &channel); // expect: lock-not-released
-        UNTIL(t, sense());
-    }
-    END(t);
-}
+static struct permits card;
 
 static int wait_for_permit(struct thread *t, struct permits *permits) {
     BEGIN(t);
@@ -200,5 +187,26 @@ int takes_through_a_child(struct thread *t) {
     if (sense())
         EXIT(t); // expect: lock-not-released
     give(&card);
+    END(t);
+}
+
+static _Atomic bool is_printing;
+
+int prints_a_header(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !is_printing);
+    is_printing = true;
+    YIELD(t);
+    is_printing = false;
+    END(t);
+}
+
+int prints_a_line(struct thread *t) {
+    BEGIN(t);
+    UNTIL(t, !is_printing);
+    is_printing = true;
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    is_printing = false;
     END(t);
 }

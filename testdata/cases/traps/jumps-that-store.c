@@ -27,7 +27,8 @@ stop:
     END(&job->t);
 }
 
-extern volatile int must_halt;
+volatile int must_halt;
+void on_stop_button(void) { must_halt = 1; }
 
 int clears_too_late(struct thread *t) {
     if (must_halt)
@@ -61,4 +62,18 @@ send:
     emit(1);
     YIELD(&job->t);
     END(&job->t);
+}
+
+extern volatile int library_alarm;
+
+int clears_a_librarys_flag_again(struct thread *t) {
+    if (library_alarm)
+        goto acknowledge;
+    BEGIN(t);
+    YIELD(t);
+acknowledge:
+    emit(0);
+    YIELD(t);
+    library_alarm = 0;
+    END(t);
 }
