@@ -35,11 +35,12 @@ static bool takes_permit(const struct step *step)
 static const struct effect *awaited_attempt(const struct step *call)
 {
     struct wait_test wait;
-    if (!call->user || !find_wait(call->user, &wait))
+    if (!find_wait_for_result(call, &wait))
         return NULL;
     const struct effect *attempt = find_effect(call, TOPIC_LOCK, EFFECT_LOCK);
-    attempt = attempt ? attempt : find_effect(call, TOPIC_ATTEMPT, EFFECT_ACQUIRE);
-    return attempt && !range_is_any(attempt->clause->result) ? attempt : NULL;
+    if (!attempt)
+        return find_effect(call, TOPIC_ATTEMPT, EFFECT_ACQUIRE);
+    return range_is_any(attempt->clause->result) ? NULL : attempt;
 }
 
 /* Where a kernel knows a lock by a number, the lock counts as a nameless member of what holds that number. */

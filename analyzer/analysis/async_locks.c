@@ -8,9 +8,12 @@
 #include "base/each.h"
 #include "shapes/future_types.h"
 
-/* The await of the future that the start made has just finished. */
+/* The await of the future that the start made, or of the child that it calls, has just finished. */
 static bool is_granted(const struct tracked *tracked, const struct path *path)
 {
+    struct wait_test wait;
+    if (path->via->from->wait == tracked->start->wait && find_wait_for_result(tracked->start, &wait))
+        return wait.is_needed && path->via == wait.going_on;
     const struct step *poll = path->previous->previous ? path->previous->previous->step : NULL;
     return poll && poll->kind == STEP_POLL && poll->place && poll->place == place_of_result(tracked->start) &&
            !path->step->point;
@@ -191,8 +194,14 @@ static bool marks_completion(const struct effect *acquisition, const GArray *lea
     bool is_own_attempt = acquisition->step->kind == STEP_CALL && !acquisition->step->model &&
                           acquisition->place->type->kind == TYPE_SCALAR;
     const struct step *last = NULL;
-    FOR_EACH(const struct step *, step, acquisition->step->graph->steps)
+    FOR_EACH(const struct step *, step, acquisition->step->graph->steps) {
         last = step->kind == STEP_RETURN && !step->point && !step->is_in_prologue ? step : last;
+        /* What each lap gives back is a lock. */
+        if (step->loop && step->loop == loop_of(acquisition->step) &&
+            step->index > acquisition->step->index && release_of(acquisition)(step, acquisition->place) &&
+            has_route(step, (struct route){.goal = acquisition->step}) && is_flag_lock(acquisition))
+            return false;
+    }
     for (guint i = 0; (is_flag_lock(acquisition) || is_own_attempt) && i < leaks->len; i++) {
         if (g_array_index(leaks, struct fault, i).step == last)
             return true;

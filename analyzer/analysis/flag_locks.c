@@ -117,6 +117,11 @@ static bool is_machinery(const struct step *step, const struct coroutine *corout
     return step->is_in_prologue || (step->is_from_macro && (step->wait || step->place == coroutine->state));
 }
 
+static bool makes_status(const struct step *call)
+{
+    return call->argument_count == 0 && call->user && call->user->kind == STEP_RETURN;
+}
+
 /* One that moves anything else, as a queue's `pop` does, hands out an item. An owner may be noted. A
  * coroutine that goes on to do anything is the lock's user. */
 static bool does_more_than(const struct step *taking, const struct coroutine *coroutine)
@@ -124,7 +129,8 @@ static bool does_more_than(const struct step *taking, const struct coroutine *co
     FOR_EACH(const struct step *, step, taking->graph->steps) {
         if (step == taking || !step->is_reachable || (coroutine && is_machinery(step, coroutine)))
             continue;
-        if (coroutine && step->index > taking->index && (step->kind == STEP_CALL || step->kind == STEP_STORE))
+        if (coroutine && step->index > taking->index &&
+            (step->kind == STEP_STORE || (step->kind == STEP_CALL && !makes_status(step))))
             return true;
         bool is_lasting = step->kind == STEP_STORE && !(step->place && step->place->is_in_frame);
         if (is_lasting && (step->place == taking->place || !mark_set_by(step)))
@@ -188,8 +194,11 @@ void summarise_attempts(struct summary_draft *draft)
             clause_of(EFFECT_ACQUIRE | EFFECT_SEMAPHORE, path_of_place(draft->graph, step->place));
         clause.result = results.given[1];
         clause.value = mark ? range_of(mark) : any_value;
-        if (clause.object && results.is_known[0] && results.is_known[1] && range_is_exact(clause.result) &&
-            !range_has(results.given[0], clause.result.low))
+        bool tells = results.is_known[0] && results.is_known[1] && range_is_exact(clause.result) &&
+                     !range_has(results.given[0], clause.result.low);
+        /* A child has taken it once its parent's wait is over, whatever its status looks like. */
+        clause.result = tells ? clause.result : any_value;
+        if (clause.object && (tells || draft->coroutine))
             summary_add(draft->graph->arena, draft->summary, clause);
     }
 }

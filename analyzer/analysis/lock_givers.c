@@ -121,7 +121,7 @@ enum lock_custom custom_of(const struct coroutine *holder, const struct effect *
         custom = may_give_first ? CUSTOM_UNKNOWN : custom;
     }
     /* A volatile flag behind a pointer may be a register too. */
-    if (sharers.has_unseen_writer ||
+    if ((sharers.has_unseen_writer && (acquisition->kinds & EFFECT_SEMAPHORE)) ||
         (is_flag_lock(acquisition) && lock->type->is_volatile && !sharers.is_defined))
         return CUSTOM_UNKNOWN;
     if (givers->len > 0)

@@ -162,7 +162,7 @@ bool is_one_shot(const struct timer_test *test, const struct wait_test *wait, co
         return elsewhere != AT_ANY_TIME;
     bool is_own = timer->root->storage == STORAGE_STATIC_LOCAL && !timer->type->is_const;
     bool is_object = test->present->kind == TERM_TIMER || test->timer->is_in_callee;
-    return (elsewhere == AT_START_UP || timer->indirections == 0) &&
+    return (elsewhere == AT_START_UP || (timer->indirections == 0 && timer->root->file)) &&
            (is_own || (is_object && elsewhere == AT_START_UP) ||
             !loop_yields_anyway(wait, test->timer->place)) &&
            is_set_only_at_start_up(graph, timer);

@@ -171,6 +171,14 @@ bool find_wait_by_loop(const struct step *test, struct wait_test *wait)
     return held.suspension;
 }
 
+bool find_wait_for_result(const struct step *call, struct wait_test *wait)
+{
+    const struct step *user = call->user;
+    while (user && user->kind == STEP_LOAD)
+        user = user->user;
+    return user && find_wait(user, wait);
+}
+
 bool goes_on_when(const struct wait_test *wait, bool truth)
 {
     return (wait->going_on->kind == EDGE_TRUE) == truth;

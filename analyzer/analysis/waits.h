@@ -17,6 +17,8 @@ struct wait_test {
 bool find_wait(const struct step *step, struct wait_test *wait);
 /* For `for (;;) { YIELD(); if (test) ... }`, where the loop does nothing else. */
 bool find_wait_by_loop(const struct step *test, struct wait_test *wait);
+/* For a test of the result, or of a member of it. */
+bool find_wait_for_result(const struct step *call, struct wait_test *wait);
 bool goes_on_when(const struct wait_test *wait, bool truth);
 /* The innermost loop that goes through the wait again and again, or NULL. */
 const struct loop *loop_around(const struct wait_test *wait);

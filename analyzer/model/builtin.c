@@ -263,6 +263,10 @@ const char *const builtin_models[] = {
     "clock_wait: block",
     "clock_delay_usec: block if $1 is 1000..",
 
+    /* Ruane's protothreads */
+    "pt_lock_acquire_read_f pt_lock_acquire_write_f: also acquire $2",
+    "pt_lock_release_read pt_lock_release_write: also unlock $2",
+
     /* cocoOS, and its stand-in. A task that has to wait is handed the permit by the one that signals. */
     "os_sem_decrement corolint_os_take: also acquire semaphore $1",
     "task_get_data/0: term",

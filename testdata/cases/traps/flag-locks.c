@@ -210,3 +210,31 @@ int prints_a_line(struct thread *t) {
     is_printing = false;
     END(t);
 }
+
+struct status { int code; };
+#define CALL(t, call) UNTIL(t, (call).code == ENDED)
+
+static struct status wait_for_count(struct thread *t, unsigned *count) {
+    switch (t->at) {
+    case 0:
+        while (*count == 0) {
+            t->at = 1;
+            return (struct status){WAITING};
+        case 1:;
+        }
+    }
+    (*count)--;
+    return (struct status){ENDED};
+}
+
+static void give_count(unsigned *count) { (*count)++; }
+
+int takes_through_a_child_with_a_struct_for_status(struct thread *t, unsigned *count) {
+    static struct thread child;
+    BEGIN(t);
+    CALL(t, wait_for_count(&child, count));
+    if (sense())
+        EXIT(t); // expect: lock-not-released
+    give_count(count);
+    END(t);
+}
