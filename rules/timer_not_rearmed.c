@@ -50,10 +50,17 @@ static bool tests_only_arguments(const struct step *branch)
     return true;
 }
 
+/* As modm's PT_CALL, which keeps what the child gave in a local of its own. */
+static bool asks_macros_own_status(const struct step *call)
+{
+    const struct place *status = call->wait && call->is_method ? argument_target(call, 0) : NULL;
+    return status && status->is_in_frame && status->root->from_macro;
+}
+
 /* One that never waits gives the same status each time. */
 static bool runs_child(const struct step *call)
 {
-    if (find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND))
+    if (find_effect(call, TOPIC_SUSPEND, EFFECT_SUSPEND) || asks_macros_own_status(call))
         return true;
     const struct summary *returns = callee_summary(call, (struct question){.topic = TOPIC_RETURN});
     return returns && returns->clauses->len == 1 &&

@@ -123,7 +123,8 @@ static bool may_end_killed_task(const struct probe *probe, const struct step *le
     for (guint i = steps->len; !last && i-- > 0;)
         last = ((const struct step *)steps->pdata[i])->kind == STEP_RETURN ? steps->pdata[i] : NULL;
     return leaving->kind == STEP_RETURN && probe->limit == IN_OWN_CODE && !probe->point->is_by_hand &&
-           is_constant(leaving->value, NULL) && last != leaving && same_value(last->value, leaving->value);
+           is_constant(leaving->value, NULL) && last && last != leaving &&
+           same_value(last->value, leaving->value);
 }
 
 /* Only the nearest counts: a user's macro around an await may go on to return an error. */

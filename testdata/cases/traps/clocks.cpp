@@ -110,3 +110,19 @@ struct Job {
         END(&t);
     }
 };
+
+struct Outcome { int state() const; };
+Outcome read_rotation();
+#define CALL(t, child) \
+    do { (t)->at = __LINE__; case __LINE__: auto outcome = child; if (outcome.state() > 1) return WAITING; } while (0)
+
+int calls_a_child_in_each_lap(thread *t) {
+    static struct alarm pause;
+    BEGIN(t);
+    alarm_set(&pause, 5);
+    for (;;) {
+        CALL(t, read_rotation());
+        UNTIL(t, alarm_rang(&pause)); // expect: timer-not-rearmed
+    }
+    END(t);
+}
