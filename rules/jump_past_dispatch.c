@@ -2,6 +2,7 @@
 #include "analysis/sharers.h"
 #include "analysis/timers.h"
 #include "analysis/typestate.h"
+#include "analysis/writes.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 
@@ -63,7 +64,7 @@ static bool may_clear(const struct search *search, const struct step *step, cons
 {
     if (is_seen_to_change_input(step, place))
         return true;
-    return step->kind == STEP_CALL && may_change_input(step, place) &&
+    return calls_stranger_to(step, place) && is_changed_by_strangers(step->graph, place) &&
            !(has_route(search->jump, (struct route){.arrives = is_cleared_by, .object = place}) &&
              is_defined_by_project(step->graph, place));
 }

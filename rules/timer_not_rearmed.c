@@ -136,10 +136,7 @@ static bool waits_for_more(const struct timer_test *test)
 
 static bool arms(const struct step *step, const struct timer_test *test)
 {
-    if (!test->is_count)
-        return timer_armed_by(step, test) != NULL;
-    return is_store_to(step, test->timer->place) ||
-           (call_effects_on(step, test->timer->place) & EFFECT_WRITE);
+    return test->is_count ? is_write_to(step, test->timer->place) : timer_armed_by(step, test) != NULL;
 }
 
 static void check_wait(struct lint *lint, const struct wait_test *wait, const struct loop *loop,

@@ -197,9 +197,9 @@ static bool marks_completion(const struct effect *acquisition, const GArray *lea
     FOR_EACH(const struct step *, step, acquisition->step->graph->steps) {
         last = step->kind == STEP_RETURN && !step->point && !step->is_in_prologue ? step : last;
         /* What each lap gives back is a lock. */
-        if (step->loop && step->loop == loop_of(acquisition->step) &&
+        if (is_flag_lock(acquisition) && step->loop && step->loop == loop_of(acquisition->step) &&
             step->index > acquisition->step->index && release_of(acquisition)(step, acquisition->place) &&
-            has_route(step, (struct route){.goal = acquisition->step}) && is_flag_lock(acquisition))
+            has_route(step, (struct route){.goal = acquisition->step}))
             return false;
     }
     for (guint i = 0; (is_flag_lock(acquisition) || is_own_attempt) && i < leaks->len; i++) {

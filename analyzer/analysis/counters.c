@@ -134,9 +134,8 @@ bool may_be_set_by_others(const struct timer_test *test)
     }
     g_auto(Sharers) sharers = sharers_of(graph, count);
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
-        /* What is given a named count is called by a sharer that names it. */
-        bool is_given = count->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
-        if (!is_given && treatment_by(sharer, test).sets && !is_run_only_by(sharer->graph, is_waiter, test) &&
+        if (!is_given_variable(sharer, count) && treatment_by(sharer, test).sets &&
+            !is_run_only_by(sharer->graph, is_waiter, test) &&
             !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
             return true;
     }

@@ -85,7 +85,7 @@ const struct place *flag_taken_by(const struct step *store)
 
 bool finds_flag_clear(const struct edge *edge, const struct place *lock)
 {
-    const struct place *word = bits_of(lock) ? lock->parent : lock;
+    const struct place *word = word_of(lock);
     return (edge->kind == EDGE_TRUE || edge->kind == EDGE_FALSE) && can_pass(edge, word, 0) &&
            !can_pass(edge, word, bits_of(lock) ? bits_of(lock) : 1);
 }
@@ -93,6 +93,11 @@ bool finds_flag_clear(const struct edge *edge, const struct place *lock)
 int64_t bits_of(const struct place *lock)
 {
     return lock->kind == PLACE_MEMBER ? lock->offset : 0;
+}
+
+const struct place *word_of(const struct place *lock)
+{
+    return bits_of(lock) ? lock->parent : lock;
 }
 
 bool may_clear_bits(const struct step *store, int64_t bits)

@@ -11,6 +11,8 @@ bool sets_free_flag(const struct step *store);
 bool finds_flag_clear(const struct edge *edge, const struct place *lock);
 /* For a lock that is some bits of its parent, those bits; else 0. */
 int64_t bits_of(const struct place *lock);
+/* That parent, or else the lock itself. */
+const struct place *word_of(const struct place *lock);
 /* Whether the store may clear those bits of the word that it stores to. */
 bool may_clear_bits(const struct step *store, int64_t bits);
 

@@ -100,10 +100,7 @@ static bool changes_nothing(const struct graph *graph)
 /* The constant that an edge leads to the return of, with no further test. */
 static bool returns_constant(const struct edge *edge, int64_t *number)
 {
-    const struct step *step = edge->to;
-    while (step->kind != STEP_BRANCH && step->kind != STEP_RETURN && step->edges &&
-           step->edges->to->index > step->index)
-        step = step->edges->to;
+    const struct step *step = end_of_straight_run(edge->to);
     return step->kind == STEP_RETURN && is_constant(step->value, number);
 }
 

@@ -30,7 +30,7 @@ static bool is_only_helper(const struct graph *graph, const struct sharers *shar
     if (first_coroutine_of(graph->program, graph->function))
         return false;
     const struct sharer *sharer = sharer_in(sharers, graph);
-    if (sharer && (lock->indirections > 0 || sharer->place->root->storage != STORAGE_PARAMETER))
+    if (sharer && !is_given_variable(sharer, lock))
         return is_run_only_by(graph, takes_it, lock);
     return sharer || is_called_in_unit(graph->program, graph->function);
 }
@@ -79,7 +79,7 @@ static bool shows_all_givers(const struct coroutine *coroutine)
 /* The hardware clears a register's bit, and an absent library its own flag. */
 static bool is_cleared_out_of_sight(const struct place *lock, const struct sharers *sharers)
 {
-    const struct place *word = bits_of(lock) ? lock->parent : lock;
+    const struct place *word = word_of(lock);
     /* What is unseen of a word of many flags may be about any of them. */
     if (sharers->has_unseen_writer && !bits_of(lock))
         return true;
@@ -99,7 +99,7 @@ static bool is_released_by_prologue(const struct coroutine *holder, const struct
 enum lock_custom custom_of(const struct coroutine *holder, const struct effect *acquisition)
 {
     const struct place *lock = acquisition->place;
-    g_auto(Sharers) sharers = sharers_of(holder->graph, bits_of(lock) ? lock->parent : lock);
+    g_auto(Sharers) sharers = sharers_of(holder->graph, word_of(lock));
     bool takes_for_parent =
         summary_of(holder->graph->program, holder->function, (struct question){.topic = TOPIC_ATTEMPT})
             ->kinds &&

@@ -110,9 +110,8 @@ static bool is_set_only_at_start_up(const struct graph *graph, const struct plac
 {
     g_auto(Sharers) sharers = sharers_of(graph, timer);
     FOR_EACH(const struct sharer *, sharer, sharers.list) {
-        /* What is given the timer is called by a sharer that names it. */
-        bool is_given = timer->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
-        if (!is_given && !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
+        if (!is_given_variable(sharer, timer) &&
+            !does_only_at_start_up(sharer->graph, is_seen_to_change, sharer->place))
             return false;
     }
     return sharers.is_whole && (sharers.is_defined || timer->indirections > 0);

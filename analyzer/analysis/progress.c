@@ -106,9 +106,7 @@ enum reading { NOT_READ, READ_AS_NUMBER, READ_IN_OTHER_WAY, STEPPED_BY_CALLEE };
 static bool is_only_passed_on(const struct term *term)
 {
     const struct step *user =
-        term->sign == 0 && term->step && term->step->kind == STEP_LOAD ? term->step->user : NULL;
-    while (user && user->kind == STEP_LOAD)
-        user = user->user;
+        term->sign == 0 && term->step && term->step->kind == STEP_LOAD ? final_user(term->step) : NULL;
     return user && user->kind == STEP_CALL && user->wait;
 }
 

@@ -21,11 +21,6 @@ static bool is_overridden(const struct step *reset, const struct place *place)
     return false;
 }
 
-static bool moves(const struct step *step, const struct place *timer)
-{
-    return is_store_to(step, timer) || (call_effects_on(step, timer) & EFFECT_WRITE);
-}
-
 static bool is_suspension(const struct step *step, const struct place *timer G_GNUC_UNUSED)
 {
     return step->kind == STEP_SUSPEND;
@@ -35,9 +30,10 @@ static bool is_suspension(const struct step *step, const struct place *timer G_G
 static bool is_moved_by_body(const struct place *timer, const struct step *test)
 {
     FOR_EACH(const struct step *, step, test->graph->steps) {
-        if (is_in_loop(step, test->loop) && moves(step, timer))
+        if (is_in_loop(step, test->loop) && is_write_to(step, timer))
             return step->index > test->index &&
-                   has_route(test, (struct route){.arrives = is_suspension, .bars = moves, .object = timer});
+                   has_route(test,
+                             (struct route){.arrives = is_suspension, .bars = is_write_to, .object = timer});
     }
     return false;
 }

@@ -27,8 +27,10 @@ static bool is_constructor(const struct function *function)
 
 static bool is_start_up_code(struct use code, bool is_on_own_object, unsigned depth)
 {
-    if (may_repeat(code.node) || is_entry_point(code.function) || is_constructor(code.function))
-        return !may_repeat(code.node) && (is_entry_point(code.function) || is_on_own_object);
+    if (may_repeat(code.node))
+        return false;
+    if (is_entry_point(code.function) || is_constructor(code.function))
+        return is_entry_point(code.function) || is_on_own_object;
     g_autoptr(GPtrArray) uses = depth < DEEPEST_CALLER ? uses_of_function(code.program, code.function) : NULL;
     const struct use *use = uses && uses->len == 1 ? uses->pdata[0] : NULL;
     return use && use->function && use->node->kind == NODE_CALL &&

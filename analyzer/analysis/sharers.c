@@ -213,6 +213,11 @@ void sharers_clear(struct sharers *sharers)
         g_ptr_array_unref(sharers->list);
 }
 
+bool is_given_variable(const struct sharer *sharer, const struct place *place)
+{
+    return place->indirections == 0 && sharer->place->root->storage == STORAGE_PARAMETER;
+}
+
 bool is_changed_by_strangers(const struct graph *graph, const struct place *global)
 {
     struct program *program = graph->program;

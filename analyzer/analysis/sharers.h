@@ -20,5 +20,7 @@ struct sharers sharers_of(const struct graph *graph, const struct place *place);
 void sharers_clear(struct sharers *sharers);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sharers, sharers_clear)
 
+/* Whether it only gets the variable as an argument. Its callers name that, and so are sharers too. */
+bool is_given_variable(const struct sharer *sharer, const struct place *place);
 /* Whether code outside the project may change the global: it may be its own, or it may call back a writer. */
 bool is_changed_by_strangers(const struct graph *graph, const struct place *global);

@@ -173,9 +173,7 @@ bool find_wait_by_loop(const struct step *test, struct wait_test *wait)
 
 bool find_wait_for_result(const struct step *call, struct wait_test *wait)
 {
-    const struct step *user = call->user;
-    while (user && user->kind == STEP_LOAD)
-        user = user->user;
+    const struct step *user = final_user(call);
     return user && find_wait(user, wait);
 }
 

@@ -3,6 +3,11 @@
 #include "analysis/unit_search.h"
 #include "base/each.h"
 
+bool is_write_to(const struct step *step, const struct place *place)
+{
+    return is_store_to(step, place) || (call_effects_on(step, place) & EFFECT_WRITE);
+}
+
 bool is_seen_to_change(const struct step *step, const struct place *place)
 {
     if (step->kind == STEP_STORE || step->kind == STEP_POLL)

@@ -3,6 +3,8 @@
 
 #include "analysis/effects.h"
 
+/* By a store, or by a callee that is known to write it. */
+bool is_write_to(const struct step *step, const struct place *place);
 /* Also by moving a pointer that leads to it, or by handing it to a callee out of sight. */
 bool is_seen_to_change(const struct step *step, const struct place *place);
 /* Whether the step calls code out of sight that could name the global. */

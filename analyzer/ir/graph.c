@@ -83,6 +83,22 @@ const struct place *place_of_result(const struct step *call)
     return user && user->kind == STEP_STORE && user->value && user->value->step == call ? user->place : NULL;
 }
 
+const struct step *final_user(const struct step *step)
+{
+    const struct step *user = step->user;
+    while (user && user->kind == STEP_LOAD)
+        user = user->user;
+    return user;
+}
+
+const struct step *end_of_straight_run(const struct step *step)
+{
+    while (step->kind != STEP_RETURN && step->kind != STEP_BRANCH && step->edges &&
+           step->edges->to->index > step->index)
+        step = step->edges->to;
+    return step;
+}
+
 bool may_overwrite(const struct step *step, const struct place *place)
 {
     for (uint32_t i = 0; i < step->argument_count; i++) {

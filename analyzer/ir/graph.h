@@ -162,6 +162,11 @@ const struct node *closure_of(const struct value *value);
 /* Where the call's result is stored as it is. */
 const struct place *place_of_result(const struct step *call);
 
+/* The step that takes the value, past the loads that only select from it; or NULL. */
+const struct step *final_user(const struct step *step);
+/* Where the code from the step on first returns, branches, ends or goes back. */
+const struct step *end_of_straight_run(const struct step *step);
+
 /* Whether the step stores to the place, or is given its address. No callee is looked into. */
 bool may_overwrite(const struct step *step, const struct place *place);
 bool step_has_model(const struct step *step, effect_set kinds);

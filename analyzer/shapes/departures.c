@@ -118,13 +118,14 @@ static bool is_departure(const struct probe *probe, const struct step *step)
 /* A wait macro may first end a task that was killed, with the status that the coroutine's end gives. */
 static bool may_end_killed_task(const struct probe *probe, const struct step *leaving)
 {
+    if (leaving->kind != STEP_RETURN || probe->limit != IN_OWN_CODE || probe->point->is_by_hand ||
+        !is_constant(leaving->value, NULL))
+        return false;
     const GPtrArray *steps = leaving->graph->steps;
     const struct step *last = NULL;
     for (guint i = steps->len; !last && i-- > 0;)
         last = ((const struct step *)steps->pdata[i])->kind == STEP_RETURN ? steps->pdata[i] : NULL;
-    return leaving->kind == STEP_RETURN && probe->limit == IN_OWN_CODE && !probe->point->is_by_hand &&
-           is_constant(leaving->value, NULL) && last && last != leaving &&
-           same_value(last->value, leaving->value);
+    return last && last != leaving && same_value(last->value, leaving->value);
 }
 
 /* Only the nearest counts: a user's macro around an await may go on to return an error. */

@@ -160,10 +160,7 @@ static void redirect_second_dispatch(const struct wiring *wiring, struct step *d
 /* A library's `default` that only returns is for a state that no suspension leaves. */
 static bool only_rejects(const struct step *entry)
 {
-    const struct step *step = entry;
-    while (step->kind != STEP_RETURN && step->kind != STEP_BRANCH && step->edges &&
-           step->edges->to->index > step->index)
-        step = step->edges->to;
+    const struct step *step = end_of_straight_run(entry);
     return entry->node->kind == NODE_DEFAULT && step->kind == STEP_RETURN &&
            same_expansion(step->node, entry->node);
 }
